@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(Strandline VERSION 0.1.0 DESCRIPTION "Exact sequence database search on GPU and CPU" LANGUAGES CXX)
+
+option(STRANDLINE_CUDA "Build the GPU scanner if nvcc is found" ON)
+option(STRANDLINE_TESTS "Build the tests" ON)
+option(STRANDLINE_WERROR "Treat warnings in the source as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+add_subdirectory(index)
+add_subdirectory(gpu)
+add_subdirectory(tools)
+if(STRANDLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+add_library(strandline_gpu STATIC without_cuda.cpp)
+target_include_directories(strandline_gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(strandline_gpu PUBLIC strandline_search)

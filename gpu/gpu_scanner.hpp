@@ -1,0 +1,44 @@
+// The full scan on GPUs. This header is all that the program sees of CUDA.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "search/scanner.hpp"
+
+namespace strandline {
+
+struct GpuInfo {
+    int index = 0;
+    std::string name;
+    int major = 0, minor = 0;  // Compute capability.
+    std::uint64_t memory = 0;  // Bytes.
+    std::string problem;       // Why it cannot be used; empty if it can.
+};
+
+struct GpuInventory {
+    std::vector<GpuInfo> gpus;
+    std::string problem;  // Why there are none.
+};
+
+[[nodiscard]] bool built_with_cuda();
+[[nodiscard]] GpuInventory find_gpus();
+
+// How the scan takes maxima: with the DPX instructions of Hopper and later, or with half-precision ones.
+enum class GpuArithmetic { automatic, dpx, half };
+
+struct GpuOptions {
+    std::vector<int> devices = {};  // One worker for each entry; empty means every usable GPU.
+    std::uint64_t memory = 0;       // Bytes for each worker, beside CUDA's own; 0 means what is free.
+    GpuArithmetic arithmetic = GpuArithmetic::automatic;
+    // For tests; 0 means chosen from the memory.
+    std::uint32_t pool_capacity = 0, window_length = 0;
+    std::uint64_t chunk_letters = 0;
+};
+
+// Throws Fault::gpu, with the cause, if a device cannot be used.
+[[nodiscard]] std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource& source, ThreadPool& pool,
+                                                        const GpuOptions& options);
+
+}  // namespace strandline

@@ -1,0 +1,15 @@
+// gpu_scanner.hpp in a build without CUDA.
+#include "gpu_scanner.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+
+bool built_with_cuda() { return false; }
+
+GpuInventory find_gpus() { return {{}, "this build has no GPU support, because it was made without nvcc"}; }
+
+std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource&, ThreadPool&, const GpuOptions&) {
+    throw Error(Fault::gpu, find_gpus().problem);
+}
+
+}  // namespace strandline

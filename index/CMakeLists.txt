@@ -1,0 +1,1 @@
+strandline_library(index ${CMAKE_CURRENT_SOURCE_DIR} strandline_search PkgConfig::xxhash)

@@ -1,0 +1,37 @@
+// Builds a database from sequences in any order, in bounded memory.
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "database.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+
+// Overwrites its argument with the next sequence; false at the end.
+using SequenceStream = std::function<bool(Sequence&)>;
+
+struct BuildOptions {
+    Alphabet alphabet = Alphabet::protein;
+    std::string title = {};
+    bool parse_ids = false;
+    std::uint64_t memory = 0;    // Bytes; 0 means from what is free.
+    MessageSink warn = nullptr;  // Of repeated IDs.
+};
+
+struct BuildTotals {
+    std::uint64_t sequences = 0, letters = 0, file_bytes = 0;
+};
+
+// Replaces `path` only when the new file is whole. Its bytes depend on neither memory nor threads.
+BuildTotals build_database(const SequenceStream& next, const std::string& path, const BuildOptions& options,
+                           ThreadPool& pool);
+
+// A database without a name, which lasts as long as the object.
+[[nodiscard]] std::unique_ptr<Database> build_temporary_database(const SequenceStream& next,
+                                                                 const BuildOptions& options,
+                                                                 ThreadPool& pool);
+
+}  // namespace strandline

@@ -1,0 +1,1 @@
+strandline_library(align ${source_root} strandline_scoring PkgConfig::hwy)

@@ -1,0 +1,31 @@
+// A local alignment of a query and a subject.
+#pragma once
+#include <cstdint>
+#include <vector>
+
+#include "sequence/sequence.hpp"
+
+namespace strandline {
+
+enum class Edit : std::uint8_t { pair, query_only, subject_only };
+
+struct EditRun {
+    Edit edit;
+    std::uint32_t length;
+    friend bool operator==(EditRun, EditRun) = default;
+};
+
+// A rectangle of the dynamic-programming matrix.
+struct Region {
+    Interval query, subject;
+    friend constexpr auto operator<=>(const Region&, const Region&) = default;
+};
+
+struct Alignment {
+    int score = 0;
+    Interval query, subject;
+    std::vector<EditRun> path;  // Begins and ends with pairs; neighbours differ in their edit.
+    friend bool operator==(const Alignment&, const Alignment&) = default;
+};
+
+}  // namespace strandline

@@ -1,0 +1,54 @@
+// Writes results in one of the output formats.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/options.hpp"
+#include "search/result.hpp"
+#include "search/subject_source.hpp"
+#include "support/output_file.hpp"
+
+namespace strandline {
+
+enum class FormatKind { pairwise, xml, tabular, commented, csv, json, sam, bam, html, table };
+
+struct OutputFormat {
+    FormatKind kind = FormatKind::tabular;
+    std::vector<std::string> columns = {};  // Of the tabular formats, with "std" spelled out.
+    std::optional<std::string> delimiter = std::nullopt;
+    bool header = false, no_hit_rows = false;  // Tabular formats.
+    // The pairwise format: subjects in its table, subjects with alignments, columns in a row.
+    std::optional<std::uint64_t> descriptions = std::nullopt, alignments = std::nullopt;
+    unsigned line_length = 60;
+};
+
+// Reads the value of --outfmt: "6 qseqid sseqid", "sam". Throws Fault::usage. BLAST drops the columns that
+// it does not know; so does this if `like_blast` is set.
+[[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
+
+struct ReportContext {
+    SearchOptions options;
+    const SubjectSource* subjects = nullptr;
+    std::string database_name, database_title;  // As the user gave it; as it was built.
+    bool is_subject_file = false;               // BLAST's -subject.
+    bool parse_subject_ids = false;             // The database was built with -parse_seqids.
+    bool parse_query_ids = false;               // BLAST's -parse_deflines.
+    std::string command_line = {};
+};
+
+class Reporter {
+public:
+    virtual ~Reporter() = default;
+    virtual void write(const QueryResult& result) = 0;
+    // Ends the report, also one of no queries. The caller then commits the file.
+    virtual void finish() = 0;
+};
+
+// Throws Fault::usage if the format cannot hold this kind of search.
+[[nodiscard]] std::unique_ptr<Reporter> make_reporter(const OutputFormat& format,
+                                                      const ReportContext& context, OutputFile& out);
+
+}  // namespace strandline

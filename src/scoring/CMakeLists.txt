@@ -1,0 +1,1 @@
+strandline_library(scoring ${source_root} strandline_sequence)

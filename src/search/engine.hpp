@@ -1,0 +1,64 @@
+// Runs searches: batches of queries are scanned, then finished while the next batch is scanned.
+#pragma once
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "search/options.hpp"
+#include "search/result.hpp"
+#include "search/scanner.hpp"
+
+namespace strandline {
+
+struct SearchTotals {
+    std::uint64_t queries = 0, query_letters = 0;
+    std::uint64_t cells = 0, rescored_cells = 0, candidates = 0, aligned_pairs = 0;
+    // The stages overlap.
+    double read_seconds = 0, scan_seconds = 0, finish_seconds = 0, write_seconds = 0;
+};
+
+struct SearchProgress {
+    std::uint64_t cells_done = 0;
+    std::uint64_t cells_read = 0;  // Of all the queries read so far.
+};
+
+struct SearchStreams {
+    // Overwrites its argument with the next query; false at the end.
+    std::function<bool(Sequence&)> next_query;
+    // Gets each batch of results, in the queries' order, from one thread at a time.
+    std::function<void(std::vector<QueryResult>)> write;
+    // Called often, from one thread at a time, and first before a batch is scanned. May be empty.
+    std::function<void(const SearchProgress&)> progress = nullptr;
+    // A part of the database. E-values still use the whole.
+    std::optional<Range> subjects = std::nullopt;
+    std::uint64_t first_number = 0;  // Of the first query.
+};
+
+struct Cancelled : std::runtime_error {
+    Cancelled() : std::runtime_error("the search was cancelled") {}
+};
+
+// Outlives its searches, which run one at a time; its scanner keeps resident chunks between them.
+class Engine {
+public:
+    Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool);
+
+    SearchTotals search(const SearchOptions& options, const SearchStreams& streams);
+
+    // Makes the running search throw Cancelled. Safe from any thread and from a signal handler.
+    void cancel() { cancelled_ = true; }
+
+    [[nodiscard]] const Scanner& scanner() const { return *scanner_; }
+
+private:
+    const SubjectSource& source_;
+    std::unique_ptr<Scanner> scanner_;
+    ThreadPool& pool_;
+    std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace strandline

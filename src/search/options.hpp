@@ -1,0 +1,53 @@
+// What a search looks for. Nothing here names a device: the hits are the same on all.
+#pragma once
+#include <cstdint>
+#include <optional>
+
+#include "scoring/scoring.hpp"
+#include "sequence/masking.hpp"
+
+namespace strandline {
+
+enum class SearchMode { blastp, blastn, blastx, tblastn, tblastx };
+
+[[nodiscard]] constexpr bool translates_query(SearchMode mode) {
+    return mode == SearchMode::blastx || mode == SearchMode::tblastx;
+}
+[[nodiscard]] constexpr bool translates_subjects(SearchMode mode) {
+    return mode == SearchMode::tblastn || mode == SearchMode::tblastx;
+}
+
+enum class Strands { both, plus, minus };
+
+// The values are those of --comp-stats.
+enum class CompositionMode { none = 0, demote = 1, adjust_matrix = 2 };
+
+struct MaskOptions {
+    std::optional<DustOptions> dust = std::nullopt;  // For the queries of a DNA search.
+    std::optional<SegOptions> seg = std::nullopt;    // For the queries of the others.
+    bool lowercase = false;                          // In queries and subjects.
+};
+
+// Per cent. They apply to each alignment, before the cut to the top N.
+struct Filters {
+    double identity = 0, query_cover = 0, subject_cover = 0;
+};
+
+struct SearchOptions {
+    SearchMode mode = SearchMode::blastp;
+    Scoring scoring;
+    std::uint64_t top = 500;     // Subjects for each query; 0 means all.
+    std::uint64_t max_hsps = 0;  // Alignments for each subject; 0 means all.
+    double evalue = 0.001;       // Has no effect if the scoring has no statistics.
+    int min_score = 0;           // Unscaled.
+    Filters filters = {};
+    unsigned culling_limit = 0;  // Drops an alignment whose query range lies within so many better ones.
+    CompositionMode composition = CompositionMode::none;
+    MaskOptions masks = {};
+    Strands strands = Strands::both;  // Of a DNA query.
+    int query_code = 1, subject_code = 1;
+    std::optional<std::uint64_t> database_letters = std::nullopt;  // BLAST's -dbsize.
+    std::optional<double> search_space = std::nullopt;             // BLAST's -searchsp.
+};
+
+}  // namespace strandline

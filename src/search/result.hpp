@@ -1,0 +1,49 @@
+// What a search finds, complete enough to be reported without the database.
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sequence/sequence.hpp"
+
+namespace strandline {
+
+// What was done about composition, as BLAST's pairwise report tells them apart.
+enum class Correction : std::uint8_t { none, rescaled, adjusted_matrix };
+
+// One alignment (a "high-scoring segment pair").
+struct Hsp {
+    int score = 0;                // Raw and unscaled.
+    double bits = 0, evalue = 0;  // Both NaN if the scoring has no statistics.
+    Correction correction = Correction::none;
+    // On the forward strand, in the sequence's own letters: bases for a translated side.
+    Interval query, subject;
+    // 0 for a protein, and -3 ... 3 for a translated side. DNA against DNA has query frame 1, and subject
+    // frame -1 if the subject's row is its reverse complement.
+    int query_frame = 0, subject_frame = 0;
+    std::string query_row, subject_row;  // The aligned letters, in upper case, with '-' for gaps.
+    std::uint32_t identities = 0, positives = 0;
+    std::uint32_t gaps = 0, gap_opens = 0;  // Letters and runs, of both rows together.
+
+    [[nodiscard]] std::size_t length() const { return query_row.size(); }
+};
+
+struct Hit {
+    std::uint64_t input_position = 0;  // Of the subject, from 0.
+    std::string title;
+    std::uint32_t length = 0;
+    std::vector<Hsp> hsps;  // Best first; never empty.
+};
+
+struct QueryResult {
+    std::uint64_t number = 0;  // The query's position in the input, from 0.
+    Sequence query;
+    std::vector<Hit> hits;   // Best first.
+    bool cut = false;        // The list is full, and further subjects reached the threshold.
+    bool capped = false;     // A pair reached the limit on its alignments.
+    bool too_short = false;  // Not even a perfect match could reach the threshold.
+    std::uint32_t length_adjustment = 0;
+    double effective_space = 0;
+};
+
+}  // namespace strandline

@@ -1,0 +1,58 @@
+// A sequence in memory, and positions in one.
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sequence/alphabet.hpp"
+
+namespace strandline {
+
+inline constexpr std::uint64_t kMaxSequenceLength = 0xffff'ffff;
+
+// Positions begin ... end - 1, counted from 0.
+struct Interval {
+    std::uint32_t begin = 0, end = 0;
+
+    [[nodiscard]] constexpr std::uint32_t size() const { return end - begin; }
+    [[nodiscard]] constexpr bool empty() const { return begin == end; }
+    [[nodiscard]] constexpr bool contains(Interval other) const {
+        return begin <= other.begin && other.end <= end;
+    }
+    friend constexpr auto operator<=>(Interval, Interval) = default;
+};
+
+struct Sequence {
+    std::string title;  // The header line without its '>' and outer blanks.
+    std::vector<Letter> letters;
+    std::vector<Interval> lowercase = {};  // Ascending and apart.
+};
+
+// A title's first word.
+[[nodiscard]] constexpr std::string_view id_of(std::string_view title) {
+    return title.substr(0, title.find_first_of(" \t\x01"));
+}
+
+// A sequence that may be too long to hold unpacked. Safe to read from several threads.
+class LetterSource {
+public:
+    virtual ~LetterSource() = default;
+    [[nodiscard]] virtual std::uint32_t length() const = 0;
+    virtual void read(Interval positions, Letter* out) const = 0;
+};
+
+class LettersInMemory final : public LetterSource {
+public:
+    explicit LettersInMemory(Letters letters) : letters_(letters) {}
+    [[nodiscard]] std::uint32_t length() const override { return letters_.size(); }
+    void read(Interval positions, Letter* out) const override {
+        for (const Letter letter : letters_.subspan(positions.begin, positions.size())) *out++ = letter;
+    }
+
+private:
+    Letters letters_;
+};
+
+}  // namespace strandline
