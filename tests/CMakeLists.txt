@@ -19,3 +19,23 @@ foreach(folder support sequence scoring align report index)
 endforeach()
 strandline_tests(search strandline_index)
 strandline_tests(gpu strandline_gpu strandline_index)
+
+# Each */test_*.py is a unittest module that runs the programs as a user does. The distribution's own
+# python3 comes first, since that is the one that its Biopython package serves.
+find_program(STRANDLINE_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Python 3 with Biopython, for the tests")
+set(environment
+  STRANDLINE=${PROJECT_BINARY_DIR}/strandline
+  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/common
+  PYTHONDONTWRITEBYTECODE=1
+  BLAST_USAGE_REPORT=false)
+if(TARGET strandline-mpi)
+  list(APPEND environment STRANDLINE_MPI=${PROJECT_BINARY_DIR}/strandline-mpi)
+endif()
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(module ${modules})
+  cmake_path(GET module PARENT_PATH folder)
+  cmake_path(GET module STEM name)
+  add_test(NAME ${folder}/${name} COMMAND ${STRANDLINE_PYTHON} -m unittest --verbose ${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()
