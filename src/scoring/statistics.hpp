@@ -13,9 +13,26 @@ struct SearchSpace {
     std::optional<double> effective = std::nullopt;  // BLAST's -searchsp.
 };
 
+// A quantity that grows in step with the unscaled score, from a least value.
+struct Trend {
+    double slope = 0, intercept = 0, least = 0;
+};
+
+// The lengths of a chance alignment on its two sequences, for Spouge's finite-size correction.
+struct ChanceLengths {
+    Trend mean, variance, covariance;
+};
+
 // The Karlin-Altschul and Gumbel parameters of one scoring scheme.
 struct Statistics {
     double lambda = 0, k = 0, entropy = 0;  // For unscaled scores.
+    // The length adjustment is edge_slope * ln(k * search space) + edge_intercept.
+    double edge_slope = 0, edge_intercept = 0;
+    // With these, E depends on the subject's length and not on the length adjustment.
+    std::optional<ChanceLengths> lengths = std::nullopt;
+    int scale = 1;
+    int score_step =
+        0;  // If not 0, E rounds an unscaled score down to a multiple of this, and bits to a whole one.
 };
 
 // Empty if none are known for the scheme.
@@ -35,8 +52,16 @@ public:
     [[nodiscard]] int min_score(double evalue, std::uint32_t shortest, std::uint32_t longest) const;
 
     // As BLAST's reports print them.
-    [[nodiscard]] std::uint32_t length_adjustment() const;
-    [[nodiscard]] double effective_space() const;
+    [[nodiscard]] std::uint32_t length_adjustment() const { return length_adjustment_; }
+    [[nodiscard]] double effective_space() const { return effective_space_; }
+
+private:
+    [[nodiscard]] bool some_length_reaches(double evalue, int score, std::uint32_t shortest,
+                                           std::uint32_t longest) const;
+
+    Statistics statistics_;
+    std::uint32_t query_length_, length_adjustment_;
+    double database_letters_, effective_space_;
 };
 
 }  // namespace strandline
