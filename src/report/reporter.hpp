@@ -13,7 +13,8 @@
 
 namespace strandline {
 
-enum class FormatKind { pairwise, xml, tabular, commented, csv, json, sam, bam, html, table };
+// `alignments` is the lean pairwise layout of `strandline align`. It needs no database in its context.
+enum class FormatKind { pairwise, xml, tabular, commented, csv, json, sam, bam, html, table, alignments };
 
 struct OutputFormat {
     FormatKind kind = FormatKind::tabular;
@@ -23,11 +24,16 @@ struct OutputFormat {
     // The pairwise format: subjects in its table, subjects with alignments, columns in a row.
     std::optional<std::uint64_t> descriptions = std::nullopt, alignments = std::nullopt;
     unsigned line_length = 60;
+    // SAM and BAM. BLAST's format 17 has these two only with its words SQ and SR.
+    bool with_letters = true, subjects_are_references = true;
 };
 
 // Reads the value of --outfmt: "6 qseqid sseqid", "sam". Throws Fault::usage. BLAST drops the columns that
 // it does not know; so does this if `like_blast` is set.
 [[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
+
+// The columns of the tabular formats, for help texts.
+[[nodiscard]] std::vector<std::string> column_names();
 
 struct ReportContext {
     SearchOptions options;

@@ -1,0 +1,67 @@
+#include "report/labels.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "report/text.hpp"
+
+namespace strandline {
+
+std::string_view program_name(SearchMode mode) {
+    constexpr std::array<std::string_view, 5> kNames = {"blastp", "blastn", "blastx", "tblastn", "tblastx"};
+    return kNames.at(static_cast<std::size_t>(mode));
+}
+
+std::string blast_banner(SearchMode mode) {
+    std::string banner(program_name(mode));
+    for (char& c : banner) c = static_cast<char>(c - 'a' + 'A');
+    return banner.append(" ").append(kBlastVersion);
+}
+
+std::string_view strandline_version() { return STRANDLINE_VERSION; }
+
+Label::Label(std::string_view header, std::optional<Alphabet> parse_as)
+    : header_(printable(header)), word_length_(std::min(header_.find(' '), header_.size())) {
+    if (parse_as) id_ = parse_seq_id(word(), *parse_as);
+}
+
+std::string_view Label::description() const {
+    return header().substr(std::min(header_.find_first_not_of(' ', word_length_), header_.size()));
+}
+
+std::string Label::display() const {
+    if (!id_) return header_;
+    return description().empty() ? id_->versioned : id_->versioned + ' ' + std::string(description());
+}
+
+Label query_label(const QueryResult& result, const ReportContext& context) {
+    const std::string& title = result.query.title;
+    if (id_of(title).empty()) return {"Query_" + std::to_string(result.number + 1) + title, std::nullopt};
+    if (!context.parse_query_ids) return {title, std::nullopt};
+    return {title, query_alphabet(context.options.mode)};
+}
+
+Label subject_label(std::string_view title, std::uint64_t input_position, const ReportContext& context) {
+    if (title.empty() || id_of(title.substr(0, 1)).empty())
+        return {("Subject_" + std::to_string(input_position + 1)).append(title), std::nullopt};
+    if (!context.parse_subject_ids) return {title, std::nullopt};
+    return {title.substr(0, title.find('\x01')), subject_alphabet(context.options.mode)};
+}
+
+std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context) {
+    std::vector<Label> labels = {subject_label(hit, context)};
+    if (!context.parse_subject_ids || context.is_subject_file) return labels;
+    std::string_view rest = hit.title;
+    for (std::size_t end = 0; (end = rest.find('\x01')) != std::string_view::npos;) {
+        rest.remove_prefix(end + 1);
+        if (!id_of(rest).empty()) labels.push_back(subject_label(rest, hit.input_position, context));
+    }
+    return labels;
+}
+
+std::string database_label(const std::string& name, const ReportContext& context) {
+    if (!context.is_subject_file) return printable(name);
+    return "User specified sequence set (Input: " + printable(context.database_name) + ")";
+}
+
+}  // namespace strandline

@@ -1,0 +1,69 @@
+// What reports call the sequences, the database and the program. All text here is printable.
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/reporter.hpp"
+#include "sequence/seq_id.hpp"
+
+namespace strandline {
+
+// The release of BLAST+ whose formats these are. Parsers look for it.
+inline constexpr std::string_view kBlastVersion = "2.12.0+";
+
+[[nodiscard]] std::string_view program_name(SearchMode mode);  // "blastp"
+[[nodiscard]] std::string blast_banner(SearchMode mode);       // "BLASTP 2.12.0+"
+[[nodiscard]] std::string_view strandline_version();           // "0.1.0"
+
+[[nodiscard]] constexpr Alphabet query_alphabet(SearchMode mode) {
+    return mode == SearchMode::blastn || translates_query(mode) ? Alphabet::dna : Alphabet::protein;
+}
+[[nodiscard]] constexpr Alphabet subject_alphabet(SearchMode mode) {
+    return mode == SearchMode::blastn || translates_subjects(mode) ? Alphabet::dna : Alphabet::protein;
+}
+
+class Label {
+public:
+    // Reads the ID as one of NCBI's if `parse_as` is given. The header is not empty.
+    Label(std::string_view header, std::optional<Alphabet> parse_as);
+
+    [[nodiscard]] std::string_view header() const { return header_; }
+    [[nodiscard]] std::string_view word() const { return header().substr(0, word_length_); }
+    [[nodiscard]] std::string_view description() const;  // What follows the word.
+
+    // Each of these is the word, unless IDs are parsed.
+    [[nodiscard]] bool is_parsed() const { return id_.has_value(); }
+    [[nodiscard]] std::string_view seqid() const { return id_ ? id_->seqid : word(); }
+    [[nodiscard]] std::string_view accession() const { return id_ ? id_->accession : word(); }
+    [[nodiscard]] std::string_view versioned() const { return id_ ? id_->versioned : word(); }
+    [[nodiscard]] std::uint64_t gi() const { return id_ ? id_->gi : 0; }
+    [[nodiscard]] bool is_local() const { return id_ && id_->is_local; }
+
+    // BLAST's title: the description if IDs are parsed, and otherwise the whole header.
+    [[nodiscard]] std::string_view title() const { return id_ ? description() : header(); }
+    // The header, with a parsed ID as accession.version.
+    [[nodiscard]] std::string display() const;
+
+private:
+    std::string header_;
+    std::size_t word_length_;
+    std::optional<SeqId> id_;
+};
+
+// A sequence without a header is named after its position.
+[[nodiscard]] Label query_label(const QueryResult& result, const ReportContext& context);
+[[nodiscard]] Label subject_label(std::string_view title, std::uint64_t input_position,
+                                  const ReportContext& context);
+[[nodiscard]] inline Label subject_label(const Hit& hit, const ReportContext& context) {
+    return subject_label(hit.title, hit.input_position, context);
+}
+
+// With parsed IDs, one for each of the headers that Ctrl-A joins in a non-redundant database.
+[[nodiscard]] std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context);
+
+// `name`, or BLAST's phrase for a -subject file.
+[[nodiscard]] std::string database_label(const std::string& name, const ReportContext& context);
+
+}  // namespace strandline

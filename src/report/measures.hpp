@@ -1,0 +1,34 @@
+// What reports derive from alignments.
+#pragma once
+#include <cstdint>
+#include <string>
+
+#include "search/result.hpp"
+
+namespace strandline {
+
+// Counted from 1 and inclusive, in the order of the aligned row: `first` is the higher on a minus strand.
+struct Ends {
+    std::uint32_t first, last;
+};
+
+[[nodiscard]] constexpr Ends ends_of(Interval range, int frame) {
+    return frame < 0 ? Ends{range.end, range.begin + 1} : Ends{range.begin + 1, range.end};
+}
+[[nodiscard]] constexpr Ends query_ends(const Hsp& hsp) { return ends_of(hsp.query, hsp.query_frame); }
+[[nodiscard]] constexpr Ends subject_ends(const Hsp& hsp) { return ends_of(hsp.subject, hsp.subject_frame); }
+
+// Dividing first gives BLAST's last digit.
+[[nodiscard]] inline double percent_of_columns(std::uint32_t count, const Hsp& hsp) {
+    return static_cast<double>(count) / static_cast<double>(hsp.length()) * 100;
+}
+
+// The query letters that lie in any of the hit's alignments.
+[[nodiscard]] std::uint32_t covered_query_letters(const Hit& hit);
+// The same for DNA, where each subject letter counts only in the best alignment that holds it.
+[[nodiscard]] std::uint32_t uniquely_covered_query_letters(const Hit& hit);
+
+// BLAST's traceback operations: runs of identities as numbers, and each other column as its two letters.
+void append_btop(std::string& out, const Hsp& hsp);
+
+}  // namespace strandline

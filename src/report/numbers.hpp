@@ -1,0 +1,22 @@
+// Numbers as BLAST rounds them. A missing statistic (NaN) is "NA".
+#pragma once
+#include <cstdint>
+#include <string>
+
+namespace strandline {
+
+void append_integer(std::string& out, std::int64_t value);
+void append_fixed(std::string& out, double value, int decimals);
+
+// Small E-values have three digits in tables and one in the pairwise report.
+enum class Precision { table, pairwise };
+void append_evalue(std::string& out, double evalue, Precision precision);
+void append_bits(std::string& out, double bits);
+
+[[nodiscard]] std::string evalue_text(double evalue, Precision precision);
+[[nodiscard]] std::string bits_text(double bits);
+
+// Rounded half up, but 100 only for the whole.
+[[nodiscard]] unsigned whole_percent(std::uint64_t part, std::uint64_t whole);
+
+}  // namespace strandline

@@ -1,0 +1,128 @@
+#include "report/reporter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "report/columns.hpp"
+#include "report/formats.hpp"
+#include "report/text.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+struct FormatName {
+    std::string_view name;
+    FormatKind kind;
+};
+
+constexpr auto kFormatNames = std::to_array<FormatName>({
+    {"0", FormatKind::pairwise},
+    {"5", FormatKind::xml},
+    {"6", FormatKind::tabular},
+    {"7", FormatKind::commented},
+    {"10", FormatKind::csv},
+    {"15", FormatKind::json},
+    {"17", FormatKind::sam},
+    {"sam", FormatKind::sam},
+    {"bam", FormatKind::bam},
+    {"html", FormatKind::html},
+    {"table", FormatKind::table},
+});
+
+[[noreturn]] void refuse(const std::string& message) { throw Error(Fault::usage, printable(message)); }
+
+std::vector<std::string_view> split_words(std::string_view text) {
+    constexpr std::string_view kBlanks = " \t\r\n";
+    std::vector<std::string_view> words;
+    for (std::size_t begin = 0; (begin = text.find_first_not_of(kBlanks)) != std::string_view::npos;) {
+        text.remove_prefix(begin);
+        words.push_back(text.substr(0, text.find_first_of(kBlanks)));
+        text.remove_prefix(words.back().size());
+    }
+    return words;
+}
+
+FormatKind find_kind(std::string_view name) {
+    const auto* found = std::ranges::find(kFormatNames, name, &FormatName::name);
+    if (found != kFormatNames.end()) return found->kind;
+    std::string names;
+    for (const FormatName& format : kFormatNames) names.append(names.empty() ? "" : ", ").append(format.name);
+    refuse(fmt::format("output format '{}' is not supported; choose from {}", name, names));
+}
+
+// BLAST prints a column only once, and takes "-name" to remove one.
+void read_columns(Words words, bool like_blast, OutputFormat& format) {
+    constexpr std::string_view kDelimiter = "delim=";
+    std::vector<std::string>& columns = format.columns;
+    for (const std::string_view word : words) {
+        if (word == "std") {
+            read_columns(split_words(kStandardColumns), like_blast, format);
+        } else if (word.starts_with(kDelimiter)) {
+            if (word.size() > kDelimiter.size())
+                format.delimiter = word.substr(kDelimiter.size());
+            else if (!like_blast)
+                refuse("'delim=' needs a delimiter, as in 'delim=;'");
+        } else if (word.starts_with('-') && find_column(word.substr(1)) != nullptr) {
+            std::erase(columns, word.substr(1));
+        } else if (find_column(word) != nullptr) {
+            if (!like_blast || std::ranges::find(columns, word) == columns.end()) columns.emplace_back(word);
+        } else if (!like_blast) {
+            std::string names = "std";
+            for (const Column& column : all_columns()) names.append(" ").append(column.name);
+            refuse(fmt::format("there is no column '{}'; choose from {}", word, names));
+        }
+    }
+}
+
+void read_sam_words(Words words, bool like_blast, OutputFormat& format) {
+    format.with_letters = format.subjects_are_references = false;
+    for (const std::string_view word : words) {
+        if (word == "SQ")
+            format.with_letters = true;
+        else if (word == "SR")
+            format.subjects_are_references = true;
+        else if (!like_blast)
+            refuse(fmt::format("output format 17 takes the words SQ and SR, not '{}'", word));
+    }
+}
+
+bool has_columns(FormatKind kind) {
+    return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
+}
+
+}  // namespace
+
+OutputFormat parse_output_format(const std::string& text, bool like_blast) {
+    const std::vector<std::string_view> words = split_words(text);
+    OutputFormat format{.kind = find_kind(words.empty() ? "" : words.front())};
+    const Words rest = Words(words).subspan(1);
+    if (has_columns(format.kind)) {
+        read_columns(rest, like_blast, format);
+        if (format.columns.empty()) read_columns(split_words(kStandardColumns), like_blast, format);
+    } else if (words.front() == "17") {
+        read_sam_words(rest, like_blast, format);
+    } else if (!rest.empty() && !like_blast) {
+        refuse(fmt::format("output format {} takes no columns; 6, 7 and 10 do", words.front()));
+    }
+    return format;
+}
+
+std::vector<std::string> column_names() {
+    std::vector<std::string> names;
+    for (const Column& column : all_columns()) names.emplace_back(column.name);
+    return names;
+}
+
+std::unique_ptr<Reporter> make_reporter(const OutputFormat& format, const ReportContext& context,
+                                        OutputFile& out) {
+    if (!has_columns(format.kind)) refuse("this output format is not available yet");
+    return make_tabular_reporter(format, context, out);
+}
+
+}  // namespace strandline

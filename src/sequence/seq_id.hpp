@@ -1,0 +1,26 @@
+// NCBI's sequence identifiers, as BLAST reads a header's first word under -parse_seqids.
+#pragma once
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "sequence/alphabet.hpp"
+
+namespace strandline {
+
+struct SeqId {
+    std::string seqid;      // "ref|WP_000002.1|", and "loc1" for "lcl|loc1": the column sseqid.
+    std::string accession;  // "WP_000002": sacc.
+    std::string versioned;  // "WP_000002.1": saccver. makeblastdb refuses two that differ only in case.
+    std::string name = {};  // "AATM_RABIT" of "sp|P12345|AATM_RABIT"; blastdbcmd finds entries by it too.
+    std::uint64_t gi = 0;   // 0 if there is none.
+    bool is_local = false;
+    // Why makeblastdb would refuse the word, to follow "ID 'word' "; empty if it would not.
+    // The other members of a refused word are those of a local ID.
+    std::string_view fault = {};
+};
+
+// `word` is id_of(title). A bare accession is known only in a sequence of its own `alphabet`.
+[[nodiscard]] SeqId parse_seq_id(std::string_view word, Alphabet alphabet);
+
+}  // namespace strandline
