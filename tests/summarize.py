@@ -19,7 +19,9 @@ def main(log_path: str) -> None:
 
     unittest_failed = total(r"^FAILED \(failures=(\d+)", log) + total(r"^FAILED \(.*errors=(\d+)", log)
     unittest_skipped = total(r"^(?:OK|FAILED) \(.*skipped=(\d+)", log)
-    passed = total(r"^\[  PASSED  \] (\d+) test", log) + len(re.findall(r"(?:^| \.\.\. )ok$", log, re.MULTILINE))
+    passed = total(r"^\[  PASSED  \] (\d+) test", log) + len(
+        re.findall(r"(?:^| \.\.\. )ok$", log, re.MULTILINE)
+    )
     failed = total(r"^\[  FAILED  \] (\d+) test", log) + unittest_failed
     skipped = total(r"^\[  SKIPPED \] (\d+) test", log) + unittest_skipped
     # A program that crashes prints no count of its own.

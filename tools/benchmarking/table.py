@@ -1,0 +1,62 @@
+"""Prints results as Markdown."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from statistics import median
+
+from .measure import Result
+
+HEADER = (
+    "| Job | Program | Runs | Wall, s | Ratio | Scan, s | TCUPS | Peak RSS, MB | Check |\n"
+    "|---|---|--:|--:|--:|--:|--:|--:|---|"
+)
+
+
+def hardware() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    parts = [
+        model[1] if model else os.uname().machine,
+        f"{len(os.sched_getaffinity(0))} logical cores",
+        f"{memory / 2**30:.0f} GiB",
+    ]
+    if shutil.which("nvidia-smi"):
+        query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
+        answer = subprocess.run(query, capture_output=True, text=True, check=False)
+        parts += answer.stdout.splitlines() if answer.returncode == 0 else []
+    return f"Hardware: {', '.join(parts)}. Times are medians; a ratio is to the first row of its job."
+
+
+def wall_seconds(result: Result) -> float:
+    return median(timing.seconds for timing in result.timings)
+
+
+def scan_cells(result: Result) -> list[str]:
+    scans = [timing.scan for timing in result.timings if timing.scan and timing.scan.seconds > 0]
+    if not scans:
+        return ["", ""]
+    seconds = median(scan.seconds for scan in scans)
+    text = f"{seconds:.3g}"
+    if kernel := median(scan.kernel_seconds for scan in scans):
+        text += f" (copies {median(scan.copy_seconds for scan in scans):.3g}, kernels {kernel:.3g})"
+    return [text, f"{scans[0].cells / seconds / 1e12:.3g}"]
+
+
+def rows(job: str, results: list[Result]) -> str:
+    lines = []
+    for result in results:
+        cells = [
+            job if result is results[0] else "",
+            f"`{result.label}`",
+            str(len(result.timings)),
+            f"{wall_seconds(result):.3f}",
+            f"{wall_seconds(result) / wall_seconds(results[0]):.2f}",
+            *scan_cells(result),
+            f"{max(timing.peak_bytes for timing in result.timings) / 1e6:,.0f}",
+            result.remark,
+        ]
+        lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    return "\n".join(lines)
