@@ -23,7 +23,8 @@ ONLY_PARSE = "--checks=-*,bugprone-terminating-continue"  # It refuses to run wi
 
 def read_build(folder: Path) -> tuple[list[Path], list[str]]:
     """Returns the project's files, and all the options of the preprocessor that any of them has."""
-    files, options = set(), {}
+    files = set()
+    options: dict[str, None] = {}  # A set that keeps its order.
     for entry in json.loads((folder / "compile_commands.json").read_text()):
         if not Path(entry["file"]).is_relative_to(folder):
             files.add(Path(entry["file"]))

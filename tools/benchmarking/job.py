@@ -54,7 +54,8 @@ def read_table(path: Path) -> Iterator[Row]:
 
 
 def lines_of(path: Path) -> Iterator[str]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="latin-1") as file:
+    is_packed = path.suffix == ".gz"
+    with gzip.open(path, "rt", encoding="latin-1") if is_packed else path.open(encoding="latin-1") as file:
         for line in file:
             yield line.rstrip("\n")
 
