@@ -21,6 +21,12 @@ struct Region {
     friend constexpr auto operator<=>(const Region&, const Region&) = default;
 };
 
+// Adds edits to the end of a path.
+inline void append(std::vector<EditRun>& path, Edit edit, std::uint32_t length = 1) {
+    if (path.empty() || path.back().edit != edit) path.push_back({edit, 0});
+    path.back().length += length;
+}
+
 struct Alignment {
     int score = 0;
     Interval query, subject;

@@ -12,6 +12,9 @@
 
 namespace strandline {
 
+// The most alignments returned for one pair. selection.hpp has the rest of the cap.
+inline constexpr std::size_t kMaxPairAlignments = 10'000;
+
 struct PairSearch {
     Profile query;
     const LetterSource* subject = nullptr;
@@ -35,7 +38,7 @@ struct PairAlignments {
 
 // Each alignment is the best that shares no aligned pair of letters with an earlier one, and is left out if
 // it lies within a better one on both sequences. The result does not depend on the regions, the CPU or the
-// threads.
+// threads. Throws Fault::input if a score would pass 2^31 - 1.
 [[nodiscard]] PairAlignments local_alignments(const PairSearch& search);
 
 }  // namespace strandline
