@@ -7,11 +7,16 @@
 
 namespace strandline {
 
-// A regular file is written under a temporary name and replaces `path` on commit(); until then an older
-// file stays whole. "-" is stdout; it, devices and named pipes are written directly. Throws Fault::output.
+// Where a regular file waits for commit(). One without a name vanishes even if the process is killed; a
+// hidden name is the fallback on file systems that lack such files.
+enum class Staging { unnamed_if_possible, named };
+
+// A regular file is written aside and replaces `path` (or what that links to) on commit(); until then an
+// older file stays whole. "-" is stdout; it, /dev/stdout, /dev/fd/N, devices and named pipes are written
+// directly. Throws Fault::output, for a closed pipe too if SIGPIPE is ignored.
 class OutputFile {
 public:
-    explicit OutputFile(const std::string& path);
+    explicit OutputFile(const std::string& path, Staging staging = Staging::unnamed_if_possible);
     ~OutputFile();  // Discards what was not committed.
 
     void write(std::string_view bytes);  // Buffered.
@@ -22,10 +27,15 @@ public:
     [[nodiscard]] int descriptor() const;
     [[nodiscard]] const std::string& path() const;
     [[nodiscard]] bool is_terminal() const;
+    // Whether descriptor() is a new regular file, which can be read, mapped and written anywhere.
+    [[nodiscard]] bool is_staged() const;
 
 private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+// Removes the temporary names of all uncommitted outputs. For the handler of a signal that ends the process.
+void remove_temporary_outputs() noexcept;
 
 }  // namespace strandline
