@@ -12,9 +12,16 @@ namespace strandline {
 struct ReaderOptions {
     std::optional<Alphabet> alphabet = std::nullopt;  // As stated by the user; detected otherwise.
     MessageSink warn = nullptr;                       // Gets one summary of what was dropped, at the end.
+    // As in BLAST: letters that contradict `alphabet`, and a file whose records are all empty, get a warning
+    // in place of a refusal. Letters that DNA does not have are dropped.
+    bool trust_alphabet = false;
+    bool warn_of_repeated_ids = false;         // Remembers the first million IDs, in 16 MiB.
+    std::string unnamed_prefix = "sequence_";  // With its number, the ID of a record that has none.
+    std::uint64_t max_length = kMaxSequenceLength;
 };
 
-// Damaged or ambiguous input throws Fault::input, with file, line, record and cause.
+// Damaged or ambiguous input throws Fault::input, with file, line, record and cause; a record that does not
+// fit in memory throws Fault::memory. A file without any record is no error, but gets a warning.
 class SequenceReader {
 public:
     SequenceReader(const std::string& path, ReaderOptions options);  // "-" is stdin.

@@ -1,0 +1,91 @@
+// FASTA, with what people paste into it.
+#include <algorithm>
+
+#include "sequence/input/record_parser.hpp"
+
+namespace strandline::input {
+namespace {
+
+// What web pages and word processors put between letters, in UTF-8: no-break, thin, zero-width and wide
+// spaces and the soft hyphen. The last is the no-break space of Latin-1.
+constexpr auto kOddSpaces = std::to_array<std::string_view>(
+    {"\u00a0", "\u00ad", "\u2002", "\u2003", "\u2009", "\u200b", "\u202f", "\u2060", "\u3000", "\xa0"});
+
+class FastaParser final : public RecordParser {
+public:
+    using RecordParser::RecordParser;
+
+private:
+    bool read_record() override {
+        const int first = text_.next_byte();
+        if (first == TextStream::kEnd) return false;
+        first_line_ = text_.line();
+        if (first == '>') {
+            text_.skip(1);
+            text_.read_text(Until::line_end, "title", title_);
+        } else {
+            notes_.add(Note::no_header, first_line_);
+        }
+        while (start_line()) read_lines();
+        return true;
+    }
+
+    // Moves to the next line that has part of this sequence, if there is one.
+    bool start_line() {
+        for (;;) {
+            text_.skip_white_space();
+            const int c = text_.next_byte();
+            if (c == '>' || c == TextStream::kEnd) return false;
+            if (starts_comment(c) || (c == '/' && text_.starts_with("//"))) {  // GenBank's end of a record.
+                notes_.add(Note::comment, text_.line());
+                text_.skip_line();
+            } else if (c < 0x80 || !skip_odd_space()) {
+                return true;
+            }
+        }
+    }
+
+    // Reads at least to the end of this line.
+    void read_lines() {
+        while (take_letters(true) != '\n') {
+            const int c = text_.next_byte();
+            if (is_line_end(c) || c == TextStream::kEnd) return;
+            if (c == '>')
+                throw BadInput(
+                    "'>' inside a sequence line; were files joined, the first without a final line end?");
+            if (is_blank(c))
+                text_.skip(1);
+            else if (is_digit(c))
+                drop_run(Note::digit, is_digit);
+            else if (c == '-' || c == '.')
+                drop_run(Note::gap, [c](int other) { return other == c; });
+            else if (c < 0x80 || !skip_odd_space())
+                take_mark();
+        }
+    }
+
+    template <class Predicate>
+    void drop_run(Note note, Predicate belongs) {
+        const std::string_view window = text_.peek();
+        const std::size_t count = std::ranges::find_if_not(window, belongs) - window.begin();
+        notes_.add(note, text_.line(), count);
+        text_.skip(count);
+    }
+
+    bool skip_odd_space() {
+        const auto* space = std::ranges::find_if(
+            kOddSpaces, [&](std::string_view bytes) { return text_.starts_with(bytes); });
+        if (space == kOddSpaces.end()) return false;
+        notes_.add(Note::odd_space, text_.line());
+        text_.skip(space->size());
+        return true;
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<RecordParser> fasta_parser(TextStream& text, Notes& notes, const LetterRules& rules) {
+    return std::make_unique<FastaParser>(text, notes, rules);
+}
+
+}  // namespace strandline::input
