@@ -18,7 +18,7 @@ struct BuildOptions {
     std::string title = {};
     bool parse_ids = false;
     std::uint64_t memory = 0;    // Bytes; 0 means from what is free.
-    MessageSink warn = nullptr;  // Of repeated IDs.
+    MessageSink warn = nullptr;  // Of repeated IDs, before the file appears. It may throw.
 };
 
 struct BuildTotals {
@@ -26,10 +26,11 @@ struct BuildTotals {
 };
 
 // Replaces `path` only when the new file is whole. Its bytes depend on neither memory nor threads.
+// If there are no sequences, the totals are 0 and nothing is written.
 BuildTotals build_database(const SequenceStream& next, const std::string& path, const BuildOptions& options,
                            ThreadPool& pool);
 
-// A database without a name, which lasts as long as the object.
+// A database without a name, which lasts as long as the object. It may be empty.
 [[nodiscard]] std::unique_ptr<Database> build_temporary_database(const SequenceStream& next,
                                                                  const BuildOptions& options,
                                                                  ThreadPool& pool);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "byte_source.hpp"
 #include "search/subject_source.hpp"
 #include "support/thread_pool.hpp"
 
@@ -37,6 +38,10 @@ struct OpenOptions {
 // Looks at a regular file's first bytes; reads nothing from a pipe.
 [[nodiscard]] bool is_database_file(const std::string& path);
 [[nodiscard]] std::unique_ptr<Database> open_database(const std::string& path,
+                                                      const OpenOptions& options = {});
+// `name` is for messages.
+[[nodiscard]] std::unique_ptr<Database> open_database(std::unique_ptr<ByteSource> source,
+                                                      const std::string& name,
                                                       const OpenOptions& options = {});
 
 }  // namespace strandline

@@ -1,0 +1,175 @@
+#include "builder.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <optional>
+#include <unordered_map>
+
+#include "container_writer.hpp"
+#include "intake.hpp"
+#include "merge.hpp"
+#include "search/subject_source.hpp"
+#include "support/memory.hpp"
+#include "support/output_file.hpp"
+
+namespace strandline {
+namespace {
+
+using format::Section;
+
+// Batches, spools and the merge's buffers each get this much. The last quarter is the rest of the program's.
+std::uint64_t memory_share(const BuildOptions& options) {
+    return (options.memory > 0 ? options.memory : allocatable_memory()) / 4;
+}
+
+class Builder {
+public:
+    Builder(const BuildOptions& options, const std::string& spill_folder, ThreadPool& pool)
+        : options_(options),
+          pool_(pool),
+          share_(memory_share(options)),
+          scratch_(std::make_shared<Scratch>(share_, spill_folder)),
+          intake_(scratch_) {}
+
+    [[nodiscard]] const std::shared_ptr<Scratch>& scratch() const { return scratch_; }
+
+    BuildTotals read(const SequenceStream& next) {
+        take_in(next, options_, share_, intake_, pool_);
+        return {intake_.sequences, intake_.letters, 0};
+    }
+
+    // The letters go straight to the file, while the other sections are made beside them. Returns its size.
+    std::uint64_t write(const ByteSink& sink) {
+        reduce_runs(intake_.runs, options_.alphabet, share_, scratch_, pool_);
+        Spool lengths(scratch_), ambiguities(scratch_), lowercase(scratch_), positions(scratch_),
+            entries(scratch_), ids(scratch_);
+        const Merge merge(intake_.runs, options_.alphabet, share_, scratch_, lengths);
+        ContainerWriter file(sink, scratch_);
+        write_summary(file);
+        const std::array<std::function<void()>, 6> tasks = {
+            [&] { write_letters(merge, file); },
+            [&] { write_ids(merge, ids); },
+            [&] { write_entries(lengths, entries); },
+            [&] { merge.positions(positions); },
+            [&] { merge.stretches(&SortedRun::ambiguities, ambiguities); },
+            [&] { merge.stretches(&SortedRun::lowercase, lowercase); }};
+        pool_.for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
+        if (repeated_id_ && options_.warn)
+            options_.warn(fmt::format("some IDs name more than one sequence, such as '{}'", *repeated_id_));
+
+        for (const auto& [section, spool] : {std::pair{Section::lengths, &lengths},
+                                             {Section::ambiguities, &ambiguities},
+                                             {Section::lowercase, &lowercase},
+                                             {Section::positions, &positions},
+                                             {Section::entries, &entries},
+                                             {Section::titles, &intake_.titles},
+                                             {Section::ids, &ids}}) {
+            spool->finish();
+            file.begin(section);
+            spool->copy_to([&](std::string_view bytes) { file.write(bytes); });
+        }
+        return file.finish();
+    }
+
+private:
+    void write_summary(ContainerWriter& file) const {
+        file.begin(Section::summary);
+        file.write(format::bytes_of(
+            format::Summary{static_cast<std::uint8_t>(options_.alphabet), options_.parse_ids}));
+        file.write(options_.title);
+    }
+
+    void write_letters(const Merge& merge, ContainerWriter& file) const {
+        file.begin(Section::letters);
+        std::uint64_t left = packed_bytes(intake_.letters, options_.alphabet);
+        merge.letters([&](std::string_view padded) {
+            const std::string_view bytes = padded.substr(0, left);
+            file.write(bytes);
+            left -= bytes.size();
+        });
+    }
+
+    // Subjects of one length are numbered in input order.
+    void write_entries(const Spool& lengths, Spool& entries) const {
+        std::unordered_map<std::uint32_t, std::uint64_t> next_subject;
+        std::uint64_t subjects = 0;
+        for (SpoolReader reader(lengths); !reader.done();) {
+            const auto run = reader.get<format::LengthCount>();
+            next_subject[run.length] = subjects;
+            subjects += run.count;
+        }
+        for (SpoolReader reader(intake_.records); !reader.done();) {
+            const auto record = reader.get<InputRecord>();
+            entries.put(format::Entry{next_subject[record.length]++, record.title_end});
+        }
+    }
+
+    void write_ids(const Merge& merge, Spool& ids) {
+        const std::uint64_t mask = format::position_mask(intake_.sequences);
+        std::optional<HashedKey> last;
+        merge.keys([&](const HashedKey& key) {
+            ids.put((key.hash & ~mask) | (key.position & mask));
+            if (!repeated_id_ && last && last->hash == key.hash && key.position < HashedKey::kAlias)
+                if (std::string id = id_at(key.position); id == id_at(last->position))
+                    repeated_id_ = std::move(id);
+            last = key;
+        });
+    }
+
+    [[nodiscard]] std::uint64_t title_end(std::uint64_t position) const {
+        InputRecord record{};
+        intake_.records.read(position * sizeof record, sizeof record, &record);
+        return record.title_end;
+    }
+
+    [[nodiscard]] std::string id_at(std::uint64_t position) const {
+        const std::uint64_t begin = position > 0 ? title_end(position - 1) : 0;
+        std::string title(title_end(position) - begin, ' ');
+        intake_.titles.read(begin, title.size(), title.data());
+        return std::string(id_of(title));
+    }
+
+    const BuildOptions& options_;
+    ThreadPool& pool_;
+    std::uint64_t share_;
+    std::shared_ptr<Scratch> scratch_;
+    Intake intake_;
+    std::optional<std::string> repeated_id_;
+};
+
+// The database's own folder has room for its like, whereas /tmp is often small or in memory.
+std::string spill_folder_for(const OutputFile& output) {
+    struct stat status = {};
+    if (output.path() == "-" || fstat(output.descriptor(), &status) != 0 || !S_ISREG(status.st_mode))
+        return "";
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(output.path(), ignored), ignored)
+        .parent_path();
+}
+
+}  // namespace
+
+BuildTotals build_database(const SequenceStream& next, const std::string& path, const BuildOptions& options,
+                           ThreadPool& pool) {
+    OutputFile output(path);
+    Builder builder(options, spill_folder_for(output), pool);
+    BuildTotals totals = builder.read(next);
+    if (totals.sequences == 0) return totals;
+    totals.file_bytes = builder.write([&](std::string_view bytes) { output.write(bytes); });
+    output.commit();
+    return totals;
+}
+
+std::unique_ptr<Database> build_temporary_database(const SequenceStream& next, const BuildOptions& options,
+                                                   ThreadPool& pool) {
+    Builder builder(options, "", pool);
+    builder.read(next);
+    auto file = std::make_unique<Spool>(builder.scratch());
+    builder.write([&](std::string_view bytes) { file->write(bytes); });
+    file->finish();
+    return open_database(std::move(file), "temporary database", {.memory = options.memory});
+}
+
+}  // namespace strandline

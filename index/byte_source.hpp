@@ -1,0 +1,51 @@
+// Bytes that can be read at any offset, from several threads.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace strandline {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+class ByteSource {
+public:
+    virtual ~ByteSource() = default;
+    [[nodiscard]] virtual std::uint64_t size() const = 0;
+    virtual void read(std::uint64_t offset, std::size_t bytes, void* out) const = 0;
+    // Says that the bytes will be read soon.
+    virtual void prefetch(std::uint64_t /*offset*/, std::uint64_t /*bytes*/) const {}
+};
+
+// A regular file that belongs to a database; every failure throws Fault::database. It is read, not mapped:
+// that takes no page faults and no resident memory, and a file cut meanwhile gives an error, not SIGBUS.
+class FileSource final : public ByteSource {
+public:
+    explicit FileSource(std::string path);
+    ~FileSource() override;
+    FileSource(const FileSource&) = delete;
+    FileSource& operator=(const FileSource&) = delete;
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] std::uint64_t size() const override { return size_; }
+    void read(std::uint64_t offset, std::size_t bytes, void* out) const override;
+    void prefetch(std::uint64_t offset, std::uint64_t bytes) const override;
+
+private:
+    std::string path_;
+    int descriptor_ = -1;
+    std::uint64_t size_ = 0;
+};
+
+// Reads all the bytes, or returns false with errno set: to 0 if the file ends too soon.
+[[nodiscard]] bool read_fully(int descriptor, std::uint64_t offset, std::size_t bytes, void* out);
+
+// The text for errno.
+[[nodiscard]] std::string system_cause();
+
+// Throws Fault::database.
+[[noreturn]] void throw_damaged(const std::string& path, const std::string& cause);
+
+}  // namespace strandline

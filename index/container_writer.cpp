@@ -1,0 +1,61 @@
+#include "container_writer.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr std::size_t kBufferBytes = 128 * format::kBlockBytes;
+
+}  // namespace
+
+ContainerWriter::ContainerWriter(ByteSink sink, std::shared_ptr<Scratch> scratch)
+    : sink_(std::move(sink)), checksums_(std::move(scratch)) {
+    write(format::bytes_of(format::Header{format::kMagic, format::kVersion, 0}));
+}
+
+void ContainerWriter::begin(format::Section section, std::uint32_t flags) {
+    end_section();
+    directory_.push_back({static_cast<std::uint32_t>(section), flags, body_bytes_, 0});
+}
+
+void ContainerWriter::end_section() {
+    if (!directory_.empty()) directory_.back().bytes = body_bytes_ - directory_.back().offset;
+}
+
+void ContainerWriter::write(std::string_view bytes) {
+    body_bytes_ += bytes.size();
+    while (!bytes.empty()) {
+        const std::string_view part = bytes.substr(0, kBufferBytes - buffer_.size());
+        buffer_ += part;
+        bytes.remove_prefix(part.size());
+        if (buffer_.size() == kBufferBytes) flush();
+    }
+}
+
+void ContainerWriter::flush() {
+    for (std::size_t offset = 0; offset < buffer_.size(); offset += format::kBlockBytes) {
+        const std::uint64_t hash =
+            format::hash(std::string_view(buffer_).substr(offset, format::kBlockBytes));
+        checksums_.put(hash);
+        fingerprint_ = format::hash(format::bytes_of(std::array{fingerprint_, hash}));
+    }
+    sink_(buffer_);
+    buffer_.clear();
+}
+
+std::uint64_t ContainerWriter::finish() {
+    end_section();
+    const std::uint64_t directory_offset = body_bytes_;
+    for (const format::DirectoryEntry& entry : directory_) write(format::bytes_of(entry));
+    flush();
+
+    checksums_.finish();
+    for (SpoolReader hashes(checksums_); !hashes.done();)
+        sink_(format::bytes_of(hashes.get<std::uint64_t>() ^ fingerprint_));
+
+    format::Footer footer{body_bytes_, directory_offset, fingerprint_, 0};
+    footer.checksum = format::hash(format::bytes_of(footer).substr(0, offsetof(format::Footer, checksum)));
+    sink_(format::bytes_of(footer));
+    return body_bytes_ + checksums_.size() + sizeof footer;
+}
+
+}  // namespace strandline

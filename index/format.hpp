@@ -1,0 +1,110 @@
+// The constants and records of the database file, as docs/database.md defines them. None may ever change.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "sequence/alphabet.hpp"
+
+namespace strandline::format {
+
+static_assert(std::endian::native == std::endian::little, "records are copied to and from files as they are");
+
+// An unsigned number of so many bytes, with no alignment, so that records have no padding.
+template <std::size_t Bytes>
+class Unsigned {
+public:
+    static constexpr std::uint64_t kMax = ~std::uint64_t{0} >> (64 - 8 * Bytes);
+
+    Unsigned() = default;
+    Unsigned(std::uint64_t value) { std::memcpy(bytes_.data(), &value, Bytes); }
+    operator std::uint64_t() const {
+        std::uint64_t value = 0;
+        std::memcpy(&value, bytes_.data(), Bytes);
+        return value;
+    }
+
+private:
+    std::array<char, Bytes> bytes_;
+};
+using U32 = Unsigned<4>;
+using U40 = Unsigned<5>;
+using U48 = Unsigned<6>;
+using U64 = Unsigned<8>;
+
+template <class Record>
+[[nodiscard]] std::string_view bytes_of(const Record& record) {
+    return {reinterpret_cast<const char*>(&record), sizeof record};
+}
+
+inline constexpr std::array<char, 8> kMagic = {'\x89', 'S', 'L', 'D', 'B', '\r', '\n', '\x1a'};
+inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint64_t kBlockBytes = 4096;  // Each block has a checksum.
+inline constexpr std::uint64_t kMaxLetterCount = std::uint64_t{1} << 40;
+inline constexpr std::uint64_t kMaxSubjectCount = U40::kMax;
+inline constexpr std::uint64_t kMaxTitleBytes = U48::kMax;  // Of all titles together.
+
+struct Header {
+    std::array<char, 8> magic;
+    U32 version, unused;
+};
+
+struct Footer {
+    U64 body_bytes, directory_offset, fingerprint;
+    U64 checksum;  // Of the fields above.
+};
+
+enum class Section : std::uint32_t {
+    summary = 1,
+    lengths,
+    letters,
+    ambiguities,
+    lowercase,
+    positions,
+    entries,
+    titles,
+    ids,
+};
+inline constexpr std::uint32_t kSectionCount = 9;
+
+struct DirectoryEntry {
+    U32 section, flags;
+    U64 offset, bytes;
+};
+inline constexpr std::uint32_t kRequired =
+    1;  // A reader that does not know the section must refuse the file.
+
+// The database's title follows it.
+struct Summary {
+    std::uint8_t alphabet, parse_ids;
+};
+
+struct LengthCount {
+    U32 length;
+    U40 count;
+};
+
+// Ambiguous or lower-case letters of one subject. `letter` is 0 for lower case.
+struct Stretch {
+    U40 first_letter;
+    U32 length;
+    Letter letter;
+};
+
+// One for each input position. A title begins where the one before it ends.
+struct Entry {
+    U40 subject;
+    U48 title_end;
+};
+
+// An element of the ID index holds an input position in these bits, and a key's hash in the others.
+[[nodiscard]] constexpr std::uint64_t position_mask(std::uint64_t subject_count) {
+    return std::bit_ceil(subject_count) - 1;
+}
+
+[[nodiscard]] std::uint64_t hash(std::string_view bytes);
+
+}  // namespace strandline::format

@@ -1,0 +1,43 @@
+// The unit of the builder's external sort: consecutive input sequences, sorted and packed as in a database.
+#pragma once
+#include <compare>
+#include <memory>
+#include <vector>
+
+#include "format.hpp"
+#include "spool.hpp"
+
+namespace strandline {
+
+// A key of the ID index.
+struct HashedKey {
+    static constexpr std::uint64_t kAlias = std::uint64_t{1} << 63;
+
+    std::uint64_t hash;
+    std::uint64_t position;  // With kAlias set unless the key is the sequence's ID.
+
+    friend auto operator<=>(const HashedKey&, const HashedKey&) = default;
+};
+
+struct SortedRun {
+    explicit SortedRun(const std::shared_ptr<Scratch>& scratch)
+        : lengths(scratch),
+          letters(scratch),
+          ambiguities(scratch),
+          lowercase(scratch),
+          positions(scratch),
+          keys(scratch) {}
+
+    void finish() {
+        for (Spool* spool : {&lengths, &letters, &ambiguities, &lowercase, &positions, &keys})
+            spool->finish();
+    }
+
+    // Each holds the records of the section of its name, but `letters` is padded to whole 64-bit words.
+    Spool lengths, letters, ambiguities, lowercase, positions;
+    Spool keys;  // HashedKey, ascending.
+};
+
+using SortedRuns = std::vector<std::unique_ptr<SortedRun>>;
+
+}  // namespace strandline

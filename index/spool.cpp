@@ -1,0 +1,141 @@
+#include "spool.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+int open_nameless_file(const std::string& folder) {
+    int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor >= 0) return descriptor;
+    std::string name = folder + "/.strandline-XXXXXX";  // Network file systems lack O_TMPFILE.
+    descriptor = mkostemp(name.data(), O_CLOEXEC);
+    if (descriptor >= 0) unlink(name.c_str());
+    return descriptor;
+}
+
+std::string system_folder() {
+    const char* folder = std::getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+}  // namespace
+
+Scratch::Scratch(std::uint64_t allowance, std::string folder)
+    : allowance_(allowance), folder_(std::move(folder)) {}
+
+Scratch::~Scratch() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool Scratch::allow(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    if (bytes > allowance_) return false;
+    allowance_ -= bytes;
+    return true;
+}
+
+void Scratch::fail(const std::string& action) const {
+    const std::string cause = system_cause();
+    throw Error(Fault::output, folder_ + ": cannot " + action + " a temporary file: " + cause);
+}
+
+std::uint32_t Scratch::take_slot() {
+    const std::lock_guard lock(mutex_);
+    if (descriptor_ < 0 && !folder_.empty()) descriptor_ = open_nameless_file(folder_);
+    if (descriptor_ < 0) {
+        folder_ = system_folder();
+        descriptor_ = open_nameless_file(folder_);
+        if (descriptor_ < 0) fail("create");
+    }
+    while (first_free_ < is_free_.size() && !is_free_[first_free_]) ++first_free_;
+    if (first_free_ == is_free_.size()) is_free_.push_back(true);
+    is_free_[first_free_] = false;
+    return first_free_;
+}
+
+std::uint32_t Scratch::write_page(std::string_view bytes) {
+    const std::uint32_t slot = take_slot();
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t count =
+            pwrite(descriptor_, bytes.data() + done, bytes.size() - done, slot * kSpoolPageBytes + done);
+        if (count >= 0)
+            done += count;
+        else if (errno != EINTR)
+            fail("write");
+    }
+    return slot;
+}
+
+void Scratch::read_page(std::uint32_t slot, std::size_t offset, std::size_t bytes, void* out) const {
+    if (!read_fully(descriptor_, slot * kSpoolPageBytes + offset, bytes, out)) fail("read");
+}
+
+void Scratch::release(const std::vector<std::uint32_t>& slots) {
+    const std::lock_guard lock(mutex_);
+    for (const std::uint32_t slot : slots) {
+        is_free_[slot] = true;
+        first_free_ = std::min(first_free_, slot);
+    }
+}
+
+void Spool::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        if (open_page_.empty() && size_ > 0) open_page_.reserve(kSpoolPageBytes);
+        const std::string_view part = bytes.substr(0, kSpoolPageBytes - open_page_.size());
+        open_page_ += part;
+        size_ += part.size();
+        bytes.remove_prefix(part.size());
+        if (open_page_.size() == kSpoolPageBytes) close_page();
+    }
+}
+
+void Spool::close_page() {
+    if (slots_.empty() && scratch_->allow(open_page_.size())) {
+        open_page_.shrink_to_fit();
+        pages_.push_back(std::move(open_page_));
+    } else {
+        slots_.push_back(scratch_->write_page(open_page_));
+    }
+    open_page_.clear();
+}
+
+void Spool::finish() {
+    if (!open_page_.empty()) close_page();
+    open_page_.shrink_to_fit();
+}
+
+void Spool::read(std::uint64_t offset, std::size_t bytes, void* out) const {
+    for (std::size_t done = 0; done < bytes;) {
+        const std::size_t page = (offset + done) / kSpoolPageBytes, skip = (offset + done) % kSpoolPageBytes;
+        const std::size_t count = std::min(bytes - done, kSpoolPageBytes - skip);
+        char* const target = static_cast<char*>(out) + done;
+        if (page < pages_.size())
+            pages_[page].copy(target, count, skip);
+        else
+            scratch_->read_page(slots_.at(page - pages_.size()), skip, count, target);
+        done += count;
+    }
+}
+
+std::string_view Spool::view(std::uint64_t offset, std::size_t limit, std::string& buffer) const {
+    if (offset >= size_) throw std::logic_error("read past the end of a spool");
+    const std::size_t page = offset / kSpoolPageBytes;
+    if (page < pages_.size()) return std::string_view(pages_[page]).substr(offset % kSpoolPageBytes);
+    buffer.resize(std::min<std::uint64_t>(limit, size_ - offset));
+    read(offset, buffer.size(), buffer.data());
+    return buffer;
+}
+
+void Spool::copy_to(const ByteSink& sink) const {
+    for (SpoolReader reader(*this); !reader.done();) sink(reader.take(kSpoolPageBytes));
+}
+
+}  // namespace strandline
