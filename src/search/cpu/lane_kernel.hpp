@@ -1,0 +1,75 @@
+// The SIMD kernels of the CPU scan: one tape of rows against as many sequences as a vector has bytes.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scoring/scoring.hpp"
+
+namespace strandline::cpu {
+
+inline constexpr unsigned kMaxLanes = 64;
+// Scores saturate here.
+inline constexpr int kByteCeiling = 255;
+// The kernels report on tiles of at most this many rows and columns. Warm-ups are multiples of it.
+inline constexpr std::uint32_t kTileSide = 256;
+
+// Scores and costs that a signed byte can add. No alignment scores less than its true score over `divisor`.
+struct ByteScoring {
+    // With `transposed`, subjects are the rows and queries the lanes.
+    ByteScoring(const Scoring& scoring, bool transposed);
+
+    std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
+    std::int8_t first, extend, two_extends;                                  // Negative.
+    Letter padding;  // A code beyond the alphabet, with the lowest score.
+    int divisor;
+    int exact_below;  // Lower results of the exact recurrence are true scores.
+};
+
+// Where scores start from and what they must pass to be reported.
+struct Level {
+    std::uint8_t below_threshold = 0;  // Of a cell's row and its lane, the higher one counts.
+    bool warms_up = false;             // The border before the first letter holds that score, not 0.
+};
+
+// The rows of one tile.
+struct Strip {
+    std::uint32_t rows = 0;       // Even.
+    std::uint32_t first_row = 0;  // In its segment. Unless it is 0, the strip continues the one before.
+    std::uint32_t segment = 0;
+    Level level;
+};
+
+// Segments laid end to end, so that one look-up of a column's scores serves them all.
+struct Tape {
+    void append(Letters segment_letters, Level level, Letter padding);
+
+    std::vector<Letter> letters;
+    std::vector<Strip> strips;
+    std::uint32_t segments = 0;
+    std::uint32_t letter_set = 0;  // One bit for each code among the letters.
+};
+
+struct Lane {
+    Letters letters;
+    Level level;
+};
+
+// A tile in which a lane reached its threshold.
+struct Mark {
+    std::uint32_t strip, first_column;
+    std::uint8_t lane, score;
+};
+
+enum class Recurrence { bound, exact };
+
+// The lanes and the name of the instruction set that scan_lanes uses.
+[[nodiscard]] unsigned lane_count();
+[[nodiscard]] std::string instruction_set();
+
+// Takes at most lane_count() lanes. Marks may lie in a warm-up or past the end of a lane.
+[[nodiscard]] std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes,
+                                           const ByteScoring& scoring, Recurrence recurrence);
+
+}  // namespace strandline::cpu
