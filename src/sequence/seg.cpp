@@ -1,0 +1,159 @@
+// SEG (Wootton and Federhen, 1993).
+//
+// A window whose entropy is at most low_cut starts a raw segment, which takes in the neighbouring windows
+// of at most high_cut. The raw segment is then trimmed to the part with the least probable composition.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "sequence/masking.hpp"
+
+namespace strandline {
+namespace {
+
+// These two are BLAST's.
+constexpr std::uint32_t kMaxTrim = 50;
+constexpr int kMaxOddResidues = 2;  // Ambiguous, rare or stops. A window with more is never masked.
+
+// Logarithms are in fixed point, so that a sum does not depend on the order of its terms and ties are exact.
+using Bits = std::int64_t;
+constexpr double kOneBit = 1 << 24;
+
+Bits compute_log(std::size_t n) {
+    return n == 0 ? 0 : std::llround(std::log2(static_cast<double>(n)) * kOneBit);
+}
+
+Bits log_of(std::size_t n) {
+    static const auto kSmall = [] {
+        std::array<Bits, 512> logs{};
+        for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = compute_log(i);
+        return logs;
+    }();
+    return n < kSmall.size() ? kSmall[n] : compute_log(n);
+}
+
+// The chance that L random residues have the counts n(r), in any assignment of residues to counts, is
+//   20! / product of F(k)!  *  L! / product of n(r)!  /  20^L,    where F(k) residues occur k times.
+class Composition {
+public:
+    explicit Composition(std::size_t max_length) : with_count_(max_length + 1) {
+        with_count_[0] = kStandardResidues;
+    }
+
+    [[nodiscard]] Bits log_probability() const { return log_probability_; }
+
+    void add(Letter residue) {
+        log_probability_ += log_of(++length_) - log_of(kStandardResidues);
+        if (residue >= kStandardResidues) return;
+        const std::uint32_t count = ++counts_[residue];
+        log_probability_ += log_of(with_count_[count - 1]--) - log_of(++with_count_[count]) - log_of(count);
+    }
+
+    void remove(Letter residue) {
+        log_probability_ -= log_of(length_--) - log_of(kStandardResidues);
+        if (residue >= kStandardResidues) return;
+        const std::uint32_t count = counts_[residue]--;
+        log_probability_ -= log_of(++with_count_[count - 1]) - log_of(with_count_[count]--) - log_of(count);
+    }
+
+private:
+    std::array<std::uint32_t, kStandardResidues> counts_{};
+    std::vector<std::uint8_t> with_count_;
+    std::size_t length_ = 0;
+    Bits log_probability_ = 0;
+};
+
+// The least probable part; of equals the longest, then the first.
+Interval trim(Letters residues, Interval raw) {
+    Composition composition(raw.size());
+    for (std::uint32_t i = raw.begin; i < raw.end; ++i) composition.add(residues[i]);
+    const std::uint32_t shortest = raw.size() > kMaxTrim ? raw.size() - kMaxTrim + 1 : 2;
+    Interval best = raw;
+    Bits least = std::numeric_limits<Bits>::max();
+    for (std::uint32_t begin = raw.begin; raw.end - begin >= shortest;
+         composition.remove(residues[begin++])) {
+        Interval part{begin, raw.end};
+        for (; part.size() >= shortest; composition.remove(residues[--part.end])) {
+            const Bits chance = composition.log_probability();
+            if (chance > least || (chance == least && part.size() <= best.size())) continue;
+            least = chance;
+            best = part;
+        }
+        while (part.end < raw.end) composition.add(residues[part.end++]);
+    }
+    return best;
+}
+
+enum class Complexity : std::uint8_t { low, middle, high };
+
+// One for each window, by its start. With n counted residues, n * entropy = n log n - sum of n(r) log n(r).
+std::vector<Complexity> classify_windows(Letters residues, const SegOptions& options) {
+    const std::size_t window = options.window;
+    std::vector<Bits> n_log_n(window + 1);
+    for (std::size_t n = 0; n <= window; ++n) n_log_n[n] = static_cast<Bits>(n) * log_of(n);
+    // The slack keeps an entropy that equals a cut from being rounded above it.
+    const auto in_bits = [](double cut) { return std::llround(std::clamp(cut, 0.0, 5.0) * kOneBit) + 2; };
+    const Bits low = in_bits(options.low_cut), high = std::max<Bits>(low, in_bits(options.high_cut));
+
+    std::array<int, kStandardResidues> counts{};
+    int counted = 0;
+    Bits sum = 0;
+    const auto change = [&](Letter residue, int step) {
+        if (residue >= kStandardResidues) return;
+        sum += n_log_n[counts[residue] + step] - n_log_n[counts[residue]];
+        counts[residue] += step;
+        counted += step;
+    };
+    std::vector<Complexity> classes(residues.size() - window + 1);
+    for (const Letter residue : residues.first(window - 1)) change(residue, 1);
+    for (std::size_t start = 0; start < classes.size(); ++start) {
+        change(residues[start + window - 1], 1);
+        const Bits entropy = n_log_n[counted] - sum;
+        const bool too_odd = options.window - counted > kMaxOddResidues;
+        classes[start] = too_odd || entropy > high * counted ? Complexity::high
+                         : entropy > low * counted           ? Complexity::middle
+                                                             : Complexity::low;
+        change(residues[start], -1);
+    }
+    return classes;
+}
+
+class Segmenter {
+public:
+    Segmenter(Letters residues, const SegOptions& options)
+        : residues_(residues), window_(options.window), classes_(classify_windows(residues, options)) {}
+
+    void mask(Interval range, std::vector<Interval>& segments) const {
+        const std::uint32_t windows_end = range.end - window_ + 1;
+        std::uint32_t unused = range.begin;  // The first window that no raw segment has used up.
+        for (std::uint32_t trigger = range.begin; trigger < windows_end; ++trigger) {
+            if (classes_[trigger] != Complexity::low) continue;
+            std::uint32_t first = trigger, last = trigger;
+            while (first > unused && classes_[first - 1] != Complexity::high) --first;
+            while (last + 1 < windows_end && classes_[last + 1] != Complexity::high) ++last;
+            const Interval segment = trim(residues_, {first, last + window_});
+            // What was trimmed off, on either side, may hold a segment of its own.
+            if (trigger + window_ <= segment.begin) mask({first, segment.begin}, segments);
+            segments.push_back(segment);
+            trigger = std::min(last, segment.end - 1);
+            unused = trigger + 1;
+        }
+    }
+
+private:
+    Letters residues_;
+    std::uint32_t window_;
+    std::vector<Complexity> classes_;
+};
+
+}  // namespace
+
+std::vector<Interval> seg(Letters residues, const SegOptions& options) {
+    if (options.window < 1 || residues.size() < static_cast<std::size_t>(options.window)) return {};
+    std::vector<Interval> segments;
+    Segmenter(residues, options).mask({0, static_cast<std::uint32_t>(residues.size())}, segments);
+    return merged(std::move(segments));
+}
+
+}  // namespace strandline
