@@ -1,0 +1,18 @@
+# The commands are a library, so that strandline and strandline-mpi share them.
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp commands/*.cpp blast/*.cpp)
+add_library(strandline_tools STATIC ${sources})
+target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(strandline_tools PUBLIC
+  strandline_gpu strandline_index strandline_report Boost::program_options)
+strandline_compile_options(strandline_tools)
+
+add_executable(strandline main.cpp)
+target_link_libraries(strandline PRIVATE strandline_tools)
+set_target_properties(strandline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+strandline_compile_options(strandline)
+
+add_custom_command(TARGET strandline POST_BUILD
+  COMMAND strandline help --format man --output ${PROJECT_BINARY_DIR}/strandline.1
+  COMMAND strandline help --format bash --output ${PROJECT_BINARY_DIR}/strandline.bash
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/strandline.1 ${PROJECT_BINARY_DIR}/strandline.bash
+  VERBATIM)

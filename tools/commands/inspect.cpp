@@ -1,0 +1,123 @@
+// strandline info, get and devices: the commands that only look.
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "commands/excerpt.hpp"
+#include "commands/settings.hpp"
+#include "commands/sources.hpp"
+#include "program/text.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr std::size_t kFastaLineLength = 60;
+
+struct Request {
+    std::uint64_t subject = 0;
+    std::optional<Positions> positions = std::nullopt;
+};
+
+void check_positions(const Database& database, const std::string& word, std::uint64_t subject,
+                     Positions positions) {
+    const std::uint64_t length = database.letters_of(subject).size();
+    if (std::max(positions.from, positions.to) > length)
+        throw Error(Fault::input,
+                    fmt::format("{}: the sequence has only {}", word, counted(length, "letter")));
+    if (positions.from > positions.to && database.alphabet() != Alphabet::dna)
+        throw Error(Fault::input, word + ": FROM is above TO, but a protein has no minus strand");
+}
+
+// An ID may hold a colon, so the whole word is tried first.
+void add_requests(const Database& database, const std::string& word, std::vector<Request>& requests) {
+    std::vector<std::uint64_t> subjects = database.find(word);
+    std::optional<Positions> positions;
+    const std::size_t colon = word.rfind(':');
+    if (subjects.empty() && colon != std::string::npos) positions = parse_positions(word.substr(colon + 1));
+    if (positions) subjects = database.find(word.substr(0, colon));
+    if (subjects.empty())
+        throw Error(Fault::input,
+                    fmt::format("no sequence has the ID '{}'", positions ? word.substr(0, colon) : word));
+    for (const std::uint64_t subject : subjects) {
+        if (positions && word.ends_with('-'))
+            positions->to = std::max(positions->from, database.letters_of(subject).size());
+        if (positions) check_positions(database, word, subject, *positions);
+        requests.push_back({subject, positions});
+    }
+}
+
+void write_request(const Database& database, const Request& request, OutputFile& out) {
+    const auto [from, to] =
+        request.positions.value_or(Positions{1, database.letters_of(request.subject).size()});
+    const Interval part{static_cast<std::uint32_t>(std::min(from, to) - 1),
+                        static_cast<std::uint32_t>(std::max(from, to))};
+    Sequence sequence = excerpt(database, request.subject, part);
+    if (request.positions)
+        sequence.title.insert(id_of(sequence.title).size(), fmt::format(":{}-{}", from, to));
+    write_fasta(sequence.title, text_of(sequence, database.alphabet(), from > to), kFastaLineLength, out);
+}
+
+std::string describe(const GpuInfo& gpu) {
+    return fmt::format("GPU {}: {}, compute capability {}.{}, {}{}\n", gpu.index, gpu.name, gpu.major,
+                       gpu.minor, readable_bytes(gpu.memory),
+                       gpu.problem.empty() ? "" : "; not usable: " + gpu.problem);
+}
+
+}  // namespace
+
+void info_command(const Arguments& arguments, Session&) {
+    const Source source = locate_database(arguments.operands().front(), std::nullopt);
+    if (source.kind == Source::Kind::blast)
+        throw Error(Fault::database,
+                    source.path + ": is a BLAST database; 'strandline blastdbcmd -info' describes it");
+    ThreadPool pool(arguments.has("verify") ? thread_count(arguments) : 1);
+    const auto database = open_database(source.path);
+    if (arguments.has("verify")) database->verify(pool);
+    const DatabaseInfo& info = database->info();
+    const std::span<const LengthRun> runs = database->length_runs();
+    write_text(
+        fmt::format("title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
+                    "format version: {}\nfingerprint: {:016x}\n{}",
+                    info.title, name_of(database->alphabet()), database->subject_count(),
+                    database->letter_count(), runs.empty() ? 0 : runs.front().length,
+                    runs.empty() ? 0 : runs.back().length, info.file_bytes, info.format_version,
+                    info.fingerprint, arguments.has("verify") ? "verified: every byte is intact\n" : ""));
+}
+
+void get_command(const Arguments& arguments, Session& session) {
+    const std::vector<std::string>& words = arguments.operands();
+    if (arguments.has("all") == (words.size() > 1)) throw Error(Fault::usage, "give either IDs or --all");
+    const Source source = locate_database(words.front(), std::nullopt);
+    const std::string output = arguments.text("output").value_or("-");
+    refuse_overwriting(output, {source});
+    ThreadPool pool(1);
+    const auto database = open_source(source, 0, pool, session.console);
+
+    std::vector<Request> requests;
+    for (const std::string& word : std::span(words).subspan(1)) add_requests(*database, word, requests);
+    OutputFile out(output);
+    for (const Request& request : requests) write_request(*database, request, out);
+    if (arguments.has("all"))
+        for (const std::uint64_t subject : database->input_order()) write_request(*database, {subject}, out);
+    out.commit();
+}
+
+void devices_command(const Arguments&, Session&) {
+    // Highway's best target has the lowest bit.
+    const auto targets = hwy::SupportedTargets() & HWY_TARGETS;
+    std::string text = fmt::format("CPU: {}, {}\n", counted(usable_cores(), "usable core"),
+                                   hwy::TargetName(targets & -targets));
+    const GpuInventory inventory = find_gpus();
+    std::vector<std::string> usable;
+    for (const GpuInfo& gpu : inventory.gpus) {
+        text += describe(gpu);
+        if (gpu.problem.empty()) usable.push_back(std::to_string(gpu.index));
+    }
+    if (inventory.gpus.empty()) text += fmt::format("GPU: none; {}\n", inventory.problem);
+    text += fmt::format("A search will use {}.\n", usable.empty() ? "the CPU" : "GPU " + join(usable, ", "));
+    write_text(text);
+}
+
+}  // namespace strandline

@@ -1,0 +1,31 @@
+// strandline makedb.
+#include <fmt/core.h>
+
+#include "commands/commands.hpp"
+#include "commands/settings.hpp"
+#include "commands/sources.hpp"
+#include "program/text.hpp"
+
+namespace strandline {
+
+void makedb_command(const Arguments& arguments, Session& session) {
+    const std::string output = arguments.required("output");
+    const std::uint64_t memory = arguments.size("memory").value_or(0);
+    ThreadPool pool(thread_count(arguments));
+    std::vector<Source> sources;
+    for (const std::string& name : arguments.operands())
+        sources.push_back(locate(name, alphabet_named(arguments.text("type"))));
+    refuse_overwriting(output, sources);
+
+    SequenceInput input = read_sources(std::move(sources), session.console);
+    BuildOptions options = prepare_build(input, memory, session.console);
+    options.title = arguments.text("title").value_or(options.title);
+    const BuildTotals totals = build_database(input.next, output, options, pool);
+    session.console.note(fmt::format(
+        "packed {} {} ({}) into {} ({}) in {}", with_commas(totals.sequences),
+        std::string(name_of(options.alphabet)) + (totals.sequences == 1 ? " sequence" : " sequences"),
+        counted(totals.letters, "letter"), output, readable_bytes(totals.file_bytes),
+        readable_time(session.clock.seconds())));
+}
+
+}  // namespace strandline

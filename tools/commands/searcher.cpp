@@ -1,0 +1,54 @@
+#include "commands/searcher.hpp"
+
+#include "commands/sources.hpp"
+#include "search/cpu/cpu_scanner.hpp"
+
+namespace strandline {
+namespace {
+
+// About what one core scans in the half second that a GPU takes to start and stop.
+constexpr double kCellsPerCoreBeforeGpuPays = 2e10;
+
+}  // namespace
+
+std::unique_ptr<Database> open_named_subjects(const SearchSettings& settings, ThreadPool& pool,
+                                              Console& console) {
+    return open_source(locate_database(settings.database, settings.database_type), settings.hardware.memory,
+                       pool, console);
+}
+
+Searcher::Searcher(const SearchSettings& settings, Console& console, const OpenSubjects& open)
+    : hardware_(settings.hardware),
+      console_(console),
+      pool_(hardware_.threads),
+      database_(open(settings, pool_, console)) {
+    if (hardware_.device == Device::automatic || hardware_.device == Device::gpu) start_gpu();
+}
+
+void Searcher::expect_cells(double cells) {
+    if (hardware_.device == Device::by_size && cells > kCellsPerCoreBeforeGpuPays * pool_.size()) start_gpu();
+}
+
+Engine& Searcher::engine() {
+    if (!engine_) engine_.emplace(*database_, make_scanner(), pool_);
+    return *engine_;
+}
+
+void Searcher::start_gpu() {
+    if (hardware_.seeds) return;
+    gpu_ =
+        std::async(std::launch::async, [this] { return make_gpu_scanner(*database_, pool_, hardware_.gpu); });
+}
+
+std::unique_ptr<Scanner> Searcher::make_scanner() {
+    if (hardware_.seeds) return make_seed_scanner(*database_, pool_, *hardware_.seeds);
+    try {
+        if (gpu_.valid()) return gpu_.get();
+    } catch (const Error& error) {
+        if (error.fault() != Fault::gpu || hardware_.device == Device::gpu) throw;
+        console_.note(std::string("using the CPU: ") + error.what());
+    }
+    return make_cpu_scanner(*database_, pool_);
+}
+
+}  // namespace strandline

@@ -1,0 +1,197 @@
+#include "commands/sources.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "commands/blast_files.hpp"
+#include "commands/excerpt.hpp"
+#include "program/text.hpp"
+#include "sequence/reader.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr std::uint64_t kMebibyte = 1 << 20;
+
+// A search needs up to a gigabyte for queries, candidates and the GPU's buffers. The rest holds database.
+std::uint64_t resident_share(std::uint64_t memory) {
+    return std::max(memory / 4, memory - std::min(memory, 1024 * kMebibyte));
+}
+
+// The rest is for the program itself and for the reader's buffers.
+std::uint64_t builder_share(std::uint64_t memory) { return memory - std::min(memory / 4, 256 * kMebibyte); }
+
+std::string shown(const std::string& path) { return path == "-" ? "stdin" : path; }
+
+// Stdin, or anything but a folder. What cannot be looked at counts, so that opening it tells why.
+bool is_readable_name(const std::string& name) {
+    struct stat status {};
+    if (name == "-") return true;
+    return stat(name.c_str(), &status) == 0 ? !S_ISDIR(status.st_mode) : errno != ENOENT;
+}
+
+std::unique_ptr<Database> open_typed(const Source& source, std::uint64_t memory) {
+    auto database = open_database(source.path, {.memory = resident_share(memory)});
+    if (source.alphabet && *source.alphabet != database->alphabet())
+        throw Error(Fault::database, fmt::format("{}: is a {} database, not a {} one", source.path,
+                                                 name_of(database->alphabet()), name_of(*source.alphabet)));
+    return database;
+}
+
+SequenceInput read_database(const Source& source) {
+    // Little of the file need stay resident, since each sequence is read once.
+    const std::shared_ptr<const Database> database = open_typed(source, 256 * kMebibyte);
+    auto next = [database, order = database->input_order(),
+                 done = std::size_t{0}](Sequence& sequence) mutable {
+        if (done == order.size()) return false;
+        sequence = whole_subject(*database, order[done++]);
+        return true;
+    };
+    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids};
+}
+
+SequenceInput read_file(const Source& source, Console& console) {
+    ReaderOptions options{.alphabet = source.alphabet, .warn = console.warnings()};
+    options.warn_of_repeated_ids = source.role == Source::Role::queries;
+    if (source.role == Source::Role::blast_queries) {
+        options.trust_alphabet = true;
+        options.unnamed_prefix = "Query_";
+    }
+    const auto reader = std::make_shared<SequenceReader>(source.path, options);
+    return {reader->alphabet(), [reader](Sequence& sequence) { return reader->next(sequence); },
+            shown(source.path)};
+}
+
+class Concatenation {
+public:
+    Concatenation(std::vector<Source> sources, Console& console)
+        : sources_(std::move(sources)), console_(&console) {
+        // Files without a sequence have no type. They are read to their end for the sake of warnings.
+        Sequence none;
+        while (open_next() && !current_.alphabet) current_.next(none);
+    }
+
+    [[nodiscard]] const SequenceInput& current() const { return current_; }
+
+    bool operator()(Sequence& sequence) {
+        while (!current_.next(sequence))
+            if (!open_next()) return false;
+        return true;
+    }
+
+private:
+    bool open_next() {
+        if (opened_ == sources_.size()) return false;
+        const Source& source = sources_[opened_++];
+        current_ = read_source(source, *console_);
+        if (!alphabet_) alphabet_ = current_.alphabet;
+        if (alphabet_ && current_.alphabet && current_.alphabet != alphabet_)
+            throw Error(Fault::input,
+                        fmt::format("{}: holds {}, but the input before it holds {}", shown(source.path),
+                                    name_of(*current_.alphabet), name_of(*alphabet_)));
+        return true;
+    }
+
+    std::vector<Source> sources_;
+    Console* console_;
+    std::size_t opened_ = 0;
+    SequenceInput current_;
+    std::optional<Alphabet> alphabet_;
+};
+
+// The device and inode of a regular file.
+std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard_stream) {
+    struct stat status {};
+    const int failed = path == "-" ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
+    if (failed != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return std::pair(status.st_dev, status.st_ino);
+}
+
+}  // namespace
+
+std::optional<Alphabet> alphabet_named(const std::optional<std::string>& name) {
+    if (!name) return std::nullopt;
+    return *name == "protein" ? Alphabet::protein : Alphabet::dna;
+}
+
+Source locate(const std::string& name, std::optional<Alphabet> alphabet) {
+    if (!is_readable_name(name))
+        if (auto found = find_blast_name(name, alphabet)) return *found;
+    const bool is_database = name != "-" && is_database_file(name);
+    return {is_database ? Source::Kind::strandline : Source::Kind::sequence_file, name, alphabet};
+}
+
+Source locate_database(const std::string& name, std::optional<Alphabet> alphabet) {
+    Source source = locate(name, alphabet);
+    if (source.kind == Source::Kind::sequence_file && !is_readable_name(name))
+        throw Error(Fault::database, name + ": no such file, and no BLAST database of that name");
+    return source;
+}
+
+SequenceInput read_source(const Source& source, Console& console) {
+    if (source.kind == Source::Kind::strandline) return read_database(source);
+    return read_file(source, console);
+}
+
+SequenceInput read_sources(std::vector<Source> sources, Console& console) {
+    if (sources.size() == 1) return read_source(sources.front(), console);
+    std::vector<std::string> names;
+    names.reserve(sources.size());
+    for (const Source& source : sources) names.push_back(shown(source.path));
+    Concatenation all(std::move(sources), console);
+    const std::optional<Alphabet> alphabet = all.current().alphabet;
+    const bool parse_ids = all.current().parse_ids;
+    return {alphabet, std::move(all), join(names, " "), parse_ids};
+}
+
+BuildOptions prepare_build(SequenceInput& input, std::uint64_t memory, Console& console) {
+    input.next = [next = std::move(input.next), name = input.title, &console, clock = Stopwatch(),
+                  sequences = std::uint64_t{0}, letters = std::uint64_t{0}](Sequence& sequence) mutable {
+        if (!next(sequence)) {
+            if (sequences == 0) throw Error(Fault::input, name + ": holds no sequence");
+            return false;
+        }
+        ++sequences;
+        letters += sequence.letters.size();
+        if (console.shows_progress())
+            console.progress([&] {
+                return fmt::format("packing: {}, {}, {:.0f} million a second", counted(sequences, "sequence"),
+                                   counted(letters, "letter"), letters / clock.seconds() / 1e6);
+            });
+        return true;
+    };
+    return {.alphabet = input.alphabet.value_or(Alphabet::protein),
+            .title = input.title,
+            .parse_ids = input.parse_ids,
+            .memory = builder_share(memory),
+            .warn = console.warnings()};
+}
+
+std::unique_ptr<Database> open_source(const Source& source, std::uint64_t memory, ThreadPool& pool,
+                                      Console& console) {
+    if (source.kind == Source::Kind::strandline) return open_typed(source, memory);
+    return pack(read_source(source, console), memory, pool, console);
+}
+
+std::unique_ptr<Database> pack(SequenceInput input, std::uint64_t memory, ThreadPool& pool,
+                               Console& console) {
+    BuildOptions options = prepare_build(input, memory, console);
+    options.memory = resident_share(memory);  // The database stays for a search.
+    return build_temporary_database(input.next, options, pool);
+}
+
+void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs) {
+    const auto written = identity(output, STDOUT_FILENO);
+    if (!written) return;
+    for (const Source& input : inputs)
+        if (identity(input.path, STDIN_FILENO) == written)
+            throw Error(Fault::usage, fmt::format("{}: is an input, so it cannot be the output too",
+                                                  output == "-" ? shown(input.path) : output));
+}
+
+}  // namespace strandline

@@ -1,0 +1,102 @@
+#include "commands/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "program/text.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr std::array<const char*, 5> kModeNames = {"blastp", "blastn", "blastx", "tblastn", "tblastx"};
+
+double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+// getrusage would count the parent's memory from before the exec.
+std::uint64_t peak_resident_bytes() {
+    std::ifstream status("/proc/self/status");
+    std::uint64_t kibibytes = 0;
+    for (std::string word; status >> word;)
+        if (word == "VmHWM:") status >> kibibytes;
+    return kibibytes * 1024;
+}
+
+std::string closing_line(const SearchSummary& summary) {
+    const Tally& tally = summary.tally;
+    const SearchTotals& totals = summary.totals;
+    const std::string speed = summary.scanner.is_exact
+                                  ? "scan " + readable_speed(ratio(totals.cells, totals.scan_seconds))
+                                  : "by seeds";
+    std::string line =
+        fmt::format("searched {} against {} ({}) on {} in {} ({}): {}, {} without a hit",
+                    counted(totals.queries, "query", "queries"), counted(summary.subjects, "sequence"),
+                    counted(summary.subject_letters, "letter"), summary.scanner.device,
+                    readable_time(summary.total_seconds), speed, counted(tally.hits, "hit"),
+                    counted(tally.without_hit, "query", "queries"));
+    if (tally.too_short > 0)
+        line += fmt::format(" ({} too short to reach the threshold at all)", with_commas(tally.too_short));
+    if (tally.cut > 0) line += fmt::format(", {} cut by --top", counted(tally.cut, "list"));
+    return line;
+}
+
+}  // namespace
+
+void Tally::count(const QueryResult& result) {
+    hits += result.hits.size();
+    for (const Hit& hit : result.hits) alignments += hit.hsps.size();
+    if (result.hits.empty()) ++without_hit;
+    if (result.cut) ++cut;
+    if (result.too_short) ++too_short;
+    if (result.capped && capped++ == 0) first_capped = id_of(result.query.title);
+}
+
+void print_summary(const SearchSummary& summary, Console& console) {
+    if (summary.tally.capped > 0)
+        console.warn(
+            fmt::format("{} (the first is '{}') reached the cap on alignments with one subject; the "
+                        "best are reported",
+                        counted(summary.tally.capped, "query", "queries"), summary.tally.first_capped));
+    console.note(closing_line(summary));
+}
+
+std::string stats_json(const SearchSummary& summary) {
+    const SearchTotals& totals = summary.totals;
+    const ScannerReport& scanner = summary.scanner;
+    nlohmann::ordered_json stats;
+    stats["version"] = STRANDLINE_VERSION;
+    stats["mode"] = kModeNames.at(static_cast<std::size_t>(summary.mode));
+    stats["device"] = scanner.device;
+    stats["gpu"] = scanner.is_gpu;
+    stats["exact"] = scanner.is_exact;
+    stats["threads"] = summary.threads;
+    stats["queries"] = totals.queries;
+    stats["query_letters"] = totals.query_letters;
+    stats["subjects"] = summary.subjects;
+    stats["subject_letters"] = summary.subject_letters;
+    stats["cells"] = totals.cells;
+    stats["rescored_cells"] = totals.rescored_cells;
+    stats["share_rescored"] = ratio(totals.rescored_cells, totals.cells);
+    stats["candidates"] = totals.candidates;
+    stats["aligned_pairs"] = totals.aligned_pairs;
+    stats["hits"] = summary.tally.hits;
+    stats["alignments"] = summary.tally.alignments;
+    stats["queries_without_hit"] = summary.tally.without_hit;
+    stats["start_seconds"] = summary.start_seconds;
+    stats["read_seconds"] = totals.read_seconds;
+    stats["scan_seconds"] = totals.scan_seconds;
+    stats["copy_seconds"] = scanner.copy_seconds;
+    stats["kernel_seconds"] = scanner.kernel_seconds;
+    stats["finish_seconds"] = totals.finish_seconds;
+    stats["write_seconds"] = totals.write_seconds;
+    stats["total_seconds"] = summary.total_seconds;
+    stats["scan_tcups"] = ratio(totals.cells, totals.scan_seconds) / 1e12;
+    stats["copied_bytes"] = scanner.copied_bytes;
+    stats["pool_overflows"] = scanner.pool_overflows;
+    stats["peak_rss_bytes"] = peak_resident_bytes();
+    return stats.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace strandline

@@ -1,0 +1,155 @@
+#include "program/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <cmath>
+
+#include "program/text.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+namespace po = boost::program_options;
+
+Error unknown_option(const Command& command, const std::string& word) {
+    const std::string typed = word.substr(0, word.find('='));
+    std::vector<std::string> names;
+    for (const Option& option : command.options()) names.emplace_back(option.name);
+    const auto guess = closest(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
+    const std::string advice = guess ? fmt::format("did you mean {}?", command.spell(*guess))
+                                     : fmt::format("{} lists the options", command.spell("help"));
+    return {Fault::usage, fmt::format("unknown option {}; {}", typed, advice)};
+}
+
+// Reads "-query" as a misspelt "--query", where Boost would read "-q uery".
+std::vector<po::option> refuse_one_dash(const Command& command, const std::string& word) {
+    for (const Option& option : command.options())
+        if (word.starts_with('-') && word.substr(1) == option.name) throw unknown_option(command, word);
+    return {};
+}
+
+std::vector<po::option> parse(const Command& command, const std::vector<std::string>& words) {
+    po::options_description known;
+    for (const Option& option : command.options()) {
+        std::string names(option.name);
+        if (option.letter != 0) names.append(1, ',').append(1, option.letter);
+        if (option.value.empty())
+            known.add_options()(names.c_str(), "");
+        else
+            known.add_options()(names.c_str(), po::value<std::string>(), "");
+    }
+    namespace style = po::command_line_style;
+    po::command_line_parser parser(words);
+    parser.options(known).allow_unregistered();
+    if (command.dialect == Dialect::blast) {
+        parser.style(style::allow_long | style::long_allow_next | style::long_allow_adjacent |
+                     style::allow_long_disguise);
+    } else {
+        parser.style(style::unix_style & ~(style::allow_guessing | style::allow_sticky));
+        parser.extra_style_parser(
+            [&](const std::vector<std::string>& rest) { return refuse_one_dash(command, rest.front()); });
+    }
+    try {
+        return parser.run().options;
+    } catch (const po::error& error) {
+        throw Error(Fault::usage, error.what());
+    }
+}
+
+}  // namespace
+
+Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : command_(&command) {
+    for (const po::option& option : parse(command, words)) {
+        const std::string value = option.value.empty() ? "" : option.value.front();
+        if (option.unregistered) throw unknown_option(command, option.original_tokens.front());
+        if (option.position_key < 0) {
+            if (!values_.emplace(option.string_key, value).second)
+                throw Error(Fault::usage, command.spell(option.string_key) + " is given twice");
+        } else if (command.dialect == Dialect::blast && value.starts_with('-')) {
+            throw unknown_option(command, value);
+        } else {
+            operands_.push_back(value);
+        }
+    }
+    if (has("help")) return;
+    check_choices();
+    check_operands();
+}
+
+void Arguments::check_choices() const {
+    for (const Option& option : command_->options()) {
+        const std::vector<std::string> choices = choices_of(option);
+        const auto value = text(option.name);
+        if (value && !choices.empty() && std::ranges::find(choices, *value) == choices.end())
+            reject(option.name, "one of " + join(choices, ", "));
+    }
+}
+
+void Arguments::check_operands() const {
+    const std::string usage = fmt::format("usage: {} {}", command_->name, command_->synopsis);
+    if (operands_.size() < command_->min_operands) throw Error(Fault::usage, "too few arguments; " + usage);
+    if (operands_.size() > command_->max_operands)
+        throw Error(Fault::usage,
+                    fmt::format("unexpected argument '{}'; {}", operands_[command_->max_operands], usage));
+}
+
+std::optional<std::string> Arguments::text(std::string_view option) const {
+    const auto found = values_.find(option);
+    return found == values_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string Arguments::required(std::string_view option) const {
+    if (auto value = text(option)) return *value;
+    throw Error(Fault::usage, fmt::format("{} is required; usage: {} {}", command_->spell(option),
+                                          command_->name, command_->synopsis));
+}
+
+std::optional<std::uint64_t> Arguments::size(std::string_view option) const {
+    if (!has(option)) return std::nullopt;
+    const auto bytes = parse_size(required(option));
+    // Whoever types a bare 512 does not mean bytes.
+    if (!bytes || *bytes < 1024) reject(option, "a size such as 512M or 2G");
+    return bytes;
+}
+
+std::optional<double> Arguments::number(std::string_view option, double least, double most) const {
+    if (!has(option)) return std::nullopt;
+    // The wider type lets 1e-400 round to 0.
+    const auto value = parse_number<long double>(required(option));
+    if (!value || std::isnan(*value) || *value < least || *value > most)
+        reject(option, std::isinf(most) ? fmt::format("a number of at least {}", least)
+                                        : fmt::format("a number from {} to {}", least, most));
+    return static_cast<double>(*value);
+}
+
+std::optional<std::uint64_t> Arguments::count(std::string_view option, int least) const {
+    if (!has(option)) return std::nullopt;
+    const auto value = parse_number<std::int64_t>(required(option));
+    if (!value || *value < least) reject(option, fmt::format("a whole number of at least {}", least));
+    return value;
+}
+
+std::optional<int> Arguments::integer(std::string_view option, int least, int most) const {
+    if (!has(option)) return std::nullopt;
+    const auto value = parse_number<int>(required(option));
+    if (value && *value >= least && *value <= most) return value;
+    if (least == std::numeric_limits<int>::min()) reject(option, "a whole number");
+    reject(option, fmt::format("a whole number from {} to {}", least, most));
+}
+
+void Arguments::forbid_together(std::string_view one, std::string_view other) const {
+    if (has(one) && has(other))
+        throw Error(Fault::usage, fmt::format("{} and {} cannot be used together", command_->spell(one),
+                                              command_->spell(other)));
+}
+
+void Arguments::reject(std::string_view option, const std::string& expected) const {
+    throw Error(Fault::usage, fmt::format("{} must be {}, not '{}'", command_->spell(option), expected,
+                                          text(option).value_or("")));
+}
+
+}  // namespace strandline

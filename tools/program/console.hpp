@@ -1,0 +1,55 @@
+// Everything that goes to stderr: errors, warnings, notes and the progress line. Safe from any thread.
+#pragma once
+#include <chrono>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "support/error.hpp"
+
+namespace strandline {
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(Clock::now() - start_).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+class Console {
+public:
+    Console();
+
+    // Both are set before other threads start. The name begins each message.
+    void set_name(std::string_view name) { name_ = name; }
+    void set_quiet(bool quiet) { quiet_ = quiet; }  // Hides notes and progress.
+
+    void error(const std::string& message) { print("error: " + message); }
+    void warn(const std::string& message) { print("warning: " + message); }
+    void note(const std::string& message);
+    [[nodiscard]] MessageSink warnings();
+
+    [[nodiscard]] bool shows_progress() const { return is_terminal_ && !quiet_; }
+    // Redraws the progress line if that is due, which it never is in a short run.
+    void progress(const std::function<std::string()>& line);
+    // Clears the progress line, and keeps it away while the lock is held.
+    [[nodiscard]] std::unique_lock<std::mutex> clear_progress();
+
+private:
+    void print(std::string message);
+
+    std::string name_ = "strandline";
+    bool quiet_ = false;
+    bool is_terminal_;
+    std::mutex mutex_;
+    Stopwatch clock_;
+    double next_progress_ = 0.5;  // Seconds on the clock.
+    bool progress_shown_ = false;
+};
+
+}  // namespace strandline

@@ -1,0 +1,117 @@
+#include "program/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+namespace strandline {
+namespace {
+
+constexpr std::string_view kUnits = "KMGT";
+
+// Counts insertions, deletions, changes and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    for (std::size_t i = 0; i <= a.size(); ++i) {
+        for (std::size_t j = 0; j <= b.size(); ++j) {
+            std::size_t& cell = table[i][j];
+            cell = i + j;
+            if (i == 0 || j == 0) continue;
+            cell = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1,
+                             table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cell = std::min(cell, table[i - 2][j - 2] + 1);
+        }
+    }
+    return table.back().back();
+}
+
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> pieces;
+    for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, begin);
+        pieces.emplace_back(text.substr(begin, end - begin));
+        begin = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
+std::string join(const std::vector<std::string>& words, std::string_view separator) {
+    return fmt::format("{}", fmt::join(words, separator));
+}
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
+    std::vector<std::string> lines;
+    for (const std::string& word : split(text)) {
+        if (lines.empty() || lines.back().size() + 1 + word.size() > width)
+            lines.push_back(word);
+        else
+            lines.back().append(1, ' ').append(word);
+    }
+    return lines;
+}
+
+std::optional<std::string> closest(std::string_view typed, const std::vector<std::string>& words) {
+    std::optional<std::string> best;
+    std::size_t least = typed.size() / 3 + 2;
+    for (const std::string& word : words) {
+        const bool abbreviates = typed.size() >= 3 && word.find(typed) != std::string::npos;
+        const std::size_t distance = abbreviates ? 1 : edit_distance(typed, word);
+        if (distance >= least || distance >= typed.size()) continue;
+        least = distance;
+        best = word;
+    }
+    return best;
+}
+
+std::optional<std::uint64_t> parse_size(std::string_view text) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+    std::optional<double> size = parse_number<double>(text.substr(0, digits));
+    if (!size) return std::nullopt;
+    std::string unit(text.substr(digits));
+    for (char& letter : unit) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (!unit.empty() && unit != "B") {
+        const std::size_t power = kUnits.find(unit.front());
+        const std::string rest = unit.substr(1);
+        if (power == std::string_view::npos || (!rest.empty() && rest != "B" && rest != "IB"))
+            return std::nullopt;
+        size = std::ldexp(*size, 10 * static_cast<int>(power + 1));
+    }
+    if (*size >= 0x1p63) return std::nullopt;
+    return static_cast<std::uint64_t>(*size);
+}
+
+std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
+    if (number == 1) return fmt::format("1 {}", one);
+    return many.empty() ? fmt::format("{} {}s", with_commas(number), one)
+                        : fmt::format("{} {}", with_commas(number), many);
+}
+
+std::string readable_bytes(std::uint64_t bytes) {
+    if (bytes < 1024) return counted(bytes, "byte");
+    double size = static_cast<double>(bytes) / 1024;
+    std::size_t unit = 0;
+    for (; size >= 1024 && unit + 1 < kUnits.size(); ++unit) size /= 1024;
+    return fmt::format("{:.1f} {}iB", size, kUnits[unit]);
+}
+
+std::string readable_time(double seconds) {
+    if (seconds < 10) return fmt::format("{:.2f} s", seconds);
+    if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+    if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+    if (seconds < 48 * 3600) return fmt::format("{:.1f} h", seconds / 3600);
+    return fmt::format("{:.0f} days", seconds / (24 * 3600));
+}
+
+std::string readable_speed(double cells_per_second) {
+    return cells_per_second >= 1e12 ? fmt::format("{:.1f} TCUPS", cells_per_second / 1e12)
+                                    : fmt::format("{:.1f} GCUPS", cells_per_second / 1e9);
+}
+
+}  // namespace strandline

@@ -1,0 +1,44 @@
+// Words and numbers as people type and read them.
+#pragma once
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace strandline {
+
+// Leaves out empty pieces.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
+[[nodiscard]] std::string join(const std::vector<std::string>& words, std::string_view separator);
+
+// Lines of at most `width` characters, unless a word is longer.
+[[nodiscard]] std::vector<std::string> wrap(std::string_view text, std::size_t width);
+
+// The word that was probably meant, if any is near.
+[[nodiscard]] std::optional<std::string> closest(std::string_view typed,
+                                                 const std::vector<std::string>& words);
+
+// Empty unless the whole text is one number that fits the type.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse_number(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return number;
+}
+
+// "512M", "1.5GB", "2GiB": powers of 1,024. A bare number counts bytes.
+[[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
+
+[[nodiscard]] std::string with_commas(std::uint64_t number);
+// "1 query", "1,200 queries". The plural is the singular and an s unless given.
+[[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});
+[[nodiscard]] std::string readable_bytes(std::uint64_t bytes);
+[[nodiscard]] std::string readable_time(double seconds);
+// In cell updates per second: "54.1 GCUPS".
+[[nodiscard]] std::string readable_speed(double cells_per_second);
+
+}  // namespace strandline
