@@ -125,8 +125,7 @@ class Strandline(Program):
 
     def scan(self, output: Path, log: str) -> Scan:
         stats = json.loads(Path(f"{output}.json").read_text())
-        seconds = stats["seconds"]
-        return Scan(seconds["scan"], stats["cells"], seconds.get("copy", 0), seconds.get("kernel", 0))
+        return Scan(stats["scan_seconds"], stats["cells"], stats["copy_seconds"], stats["kernel_seconds"])
 
 
 class Cudasw(Program):
