@@ -4,6 +4,7 @@
 
 #include "scoring/karlin.hpp"
 #include "scoring/parameter_tables.hpp"
+#include "scoring/residue_counts.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {

@@ -1,6 +1,5 @@
 // The statistics of alignments without gaps (Karlin and Altschul 1990), for any letter frequencies.
 #pragma once
-#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,13 +7,6 @@
 #include "scoring/scoring.hpp"
 
 namespace strandline {
-
-using Frequencies = std::array<double, kStandardResidues>;
-
-// Of proteins in general (Robinson and Robinson 1991), in the order of the letters' codes.
-inline constexpr Frequencies kBackground = {0.07805, 0.05129, 0.04487, 0.05364, 0.01925, 0.04264, 0.06295,
-                                            0.07377, 0.02199, 0.05142, 0.09019, 0.05744, 0.02243, 0.03856,
-                                            0.05203, 0.07120, 0.05841, 0.01330, 0.03216, 0.06441};
 
 // The chance of each score for a random pair of letters.
 struct ScoreDistribution {
