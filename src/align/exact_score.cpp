@@ -1,17 +1,26 @@
 #include "align/exact_score.hpp"
 
-#include "align/reference.hpp"
+#include "align/tile.hpp"
 
 namespace strandline {
 
+// The whole matrix is one tile.
 struct ExactScorer::State {
-    Profile query;
-    GapCosts gaps;
+    State(const Profile& profile, GapCosts gaps) : scoring(*profile.matrix, gaps) {
+        query.assign(profile.letters, scoring);
+    }
+
+    TileScoring scoring;
+    TileQuery query;
 };
 
-ExactScorer::ExactScorer(const Profile& query, GapCosts gaps) : state_(new State{query, gaps}) {}
+ExactScorer::ExactScorer(const Profile& query, GapCosts gaps)
+    : state_(std::make_unique<State>(query, gaps)) {}
 ExactScorer::~ExactScorer() = default;
 
-int ExactScorer::score(Letters subject) { return reference_score(state_->query, subject, state_->gaps); }
+int ExactScorer::score(Letters subject) {
+    if (subject.empty() || state_->query.letters.empty()) return 0;
+    return state_->query.compute({.subject = subject}).score;
+}
 
 }  // namespace strandline

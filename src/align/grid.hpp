@@ -1,0 +1,49 @@
+// Keeps the scores of a pair up to date as alignments are taken from it.
+//
+// Tiles are grouped into square blocks, and only the borders between blocks are stored. A block is computed
+// again when pairs in it are taken or a border that enters it changes. Blocks are single tiles unless that
+// would take too much memory.
+#pragma once
+#include <map>
+#include <optional>
+#include <set>
+
+#include "align/sweep.hpp"
+#include "align/tiling.hpp"
+
+namespace strandline {
+
+class Grid {
+public:
+    // See start_tiles for the seeds.
+    Grid(Tiling& tiling, const TileSet& seeds);
+    Grid(const Grid&) = delete;
+    Grid& operator=(const Grid&) = delete;
+
+    // The best alignment of the pairs not yet taken, if it reaches min_score.
+    [[nodiscard]] std::optional<Alignment> best();
+
+    void take(const Alignment& alignment);
+
+private:
+    void start_from(const TileSet& seeds);
+    void update();
+    void update_wave();
+    void record(TileIndex block, Findings findings);
+    void double_stride();
+    void narrow_down();
+    [[nodiscard]] TileArea area_of(TileIndex block) const;
+
+    Tiling& tiling_;
+    TileSet starts_;
+    Sweep sweep_;
+    std::uint32_t stride_ = 1;  // Tiles along a block's side; a power of two.
+    Borders borders_;
+    std::set<TileIndex> stale_;               // Blocks.
+    std::map<TileIndex, Findings> findings_;  // Of the blocks that have hot tiles.
+    std::set<End> ends_;                      // The best of each of those.
+    std::uint64_t hot_tiles_ = 0;
+    std::uint64_t computed_tiles_ = 0;  // Since the starts were last narrowed down.
+};
+
+}  // namespace strandline

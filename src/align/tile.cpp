@@ -1,0 +1,44 @@
+#include "align/tile.hpp"
+
+#include <algorithm>
+
+namespace strandline {
+
+TileScoring::TileScoring(const ScoreMatrix& matrix, GapCosts gap_costs) : gaps(gap_costs) {
+    int low = lowest, high = highest;
+    for (const ScoreRow& row : matrix.rows)
+        for (const int score : row) {
+            low = std::min(low, score);
+            high = std::max(high, score);
+        }
+    lowest = low;
+    highest = high;
+    const std::size_t letters = letters_of(matrix.alphabet).size();
+    for (int shift = 0; (high - low) >> shift != 0; shift += 8) {
+        Plane& plane = bytes.at(planes++) = {};
+        for (std::size_t query = 0; query < letters; ++query)
+            for (std::size_t subject = 0; subject < letters; ++subject)
+                plane[subject][query] = (matrix.rows[query][subject] - low) >> shift;
+    }
+}
+
+int TileCells::at(std::uint32_t row, int column) const {
+    const std::uint32_t lane = row / segments, segment = row % segments;
+    const std::size_t first = static_cast<std::size_t>(column + 1) * (segments + 1) * lanes + lane;
+    const auto read = [&](const auto* values) {
+        return std::max<std::int64_t>(values[first + segment * lanes],
+                                      values[first + segments * lanes] - std::int64_t{extend} * segment);
+    };
+    const std::int64_t value = lane_bytes == 1   ? read(columns.data<std::int8_t>())
+                               : lane_bytes == 2 ? read(columns.data<std::int16_t>())
+                                                 : read(columns.data<std::int32_t>());
+    return static_cast<int>(std::max<std::int64_t>(origin + value, 0));
+}
+
+void TileQuery::assign(Letters new_letters, const TileScoring& new_scoring) {
+    letters = new_letters;
+    scoring = &new_scoring;
+    for (Stripes& width : stripes) width.ready = 0;
+}
+
+}  // namespace strandline

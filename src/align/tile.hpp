@@ -1,0 +1,125 @@
+// One rectangle of the dynamic-programming matrix, computed from its top and left borders.
+// Rows are query letters and columns are subject letters.
+#pragma once
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "align/score_limit.hpp"
+#include "scoring/scoring.hpp"
+
+namespace strandline {
+
+inline constexpr std::uint32_t kVectorBytes = 64;    // Of the widest vector, so also the most lanes.
+inline constexpr Letter kPadding = kMaxLetters - 1;  // Scores below 0 against every letter.
+
+// A cell just outside a tile: its score, and that of the best gap as it reaches the next cell, inside.
+// 0 stands for every score that is not positive.
+struct BorderCell {
+    int score = 0, gap = 0;
+    friend bool operator==(BorderCell, BorderCell) = default;
+};
+
+// Null if all its scores are 0. A border along columns begins with one more cell, the corner.
+using Border = std::shared_ptr<const std::vector<BorderCell>>;
+
+struct Inlet {
+    Border top, left;
+};
+
+// Pairs of letters along a diagonal, counted from a tile's first cell.
+struct PairRun {
+    std::uint16_t row = 0, column = 0, length = 0;
+};
+
+// A scoring scheme in the form that vector byte look-ups need.
+struct TileScoring {
+    TileScoring(const ScoreMatrix& matrix, GapCosts gap_costs);
+
+    using Plane = std::array<std::array<std::uint8_t, kMaxLetters>, kMaxLetters>;
+
+    GapCosts gaps;
+    int lowest = -1, highest = 0;  // Bounds on the letter scores.
+    int planes = 0;
+    alignas(16) std::array<Plane, 3> bytes;  // Of score - lowest: [byte][subject letter][query letter].
+};
+
+// Memory for vectors. It only grows, and keeps its contents unless it does.
+class LaneBuffer {
+public:
+    template <class Lane>
+    Lane* reserve(std::size_t lanes) {
+        const std::size_t needed = lanes * sizeof(Lane) / kVectorBytes + 1;
+        if (needed > lines_.size()) lines_.resize(needed);
+        return reinterpret_cast<Lane*>(lines_.data());
+    }
+
+    template <class Lane>
+    [[nodiscard]] const Lane* data() const {
+        return reinterpret_cast<const Lane*>(lines_.data());
+    }
+
+private:
+    struct alignas(kVectorBytes) Line {
+        std::array<std::byte, kVectorBytes> bytes;
+    };
+    std::vector<Line> lines_;
+};
+
+// The scores of all cells of a tile, as the kernel leaves them. Row r lies in lane r / segments of vector
+// r % segments. A column's last vector holds the gaps that enter each lane from above, not yet applied.
+struct TileCells {
+    // Column -1 is the left border.
+    [[nodiscard]] int at(std::uint32_t row, int column) const;
+
+    LaneBuffer columns;
+    std::uint32_t lane_bytes = 0, lanes = 0, segments = 0;
+    std::int64_t origin = 0;  // The score that a lane value of 0 stands for.
+    int extend = 0;
+};
+
+struct Tile {
+    Letters subject;
+    Inlet inlet = {};
+    std::span<const PairRun> taken = {};  // Pairs that no alignment may use, sorted by column.
+    // An alignment that begins in this tile starts from minus this. With 0, the tile finds every alignment;
+    // with more, it in effect only continues those that enter it.
+    int handicap = 0;
+    int min_score = kMaxScore;  // The column of a lower best score is not wanted.
+    int expected_score = 0;     // Saves a try with lanes that are too narrow.
+    bool wants_bottom = false;  // Only if the rows are a multiple of kVectorBytes.
+    bool wants_right = false;
+    TileCells* cells = nullptr;  // Filled if given.
+};
+
+struct TileResult {
+    // At least the score of each cell that ends with a pair, and at most the best in the tile or its inlet.
+    int score = 0;
+    std::uint32_t column = 0;  // The first with that score.
+    Border bottom, right;
+};
+
+// A piece of a query, with the profiles and buffers that its tiles need. One thread at a time.
+struct TileQuery {
+    // Both must outlive the tiles that follow.
+    void assign(Letters new_letters, const TileScoring& new_scoring);
+
+    // With the narrowest lanes that hold the scores. Throws Fault::input if one would pass kMaxScore.
+    [[nodiscard]] TileResult compute(const Tile& tile);
+
+    struct Stripes {
+        LaneBuffer letters, scores;
+        std::uint32_t ready = 0;  // A bit for each subject letter whose scores are there.
+    };
+
+    Letters letters;
+    const TileScoring* scoring = nullptr;
+    std::array<Stripes, 3> stripes;  // For lanes of 1, 2 and 4 bytes.
+    LaneBuffer work;
+    std::vector<PairRun> open_runs;
+};
+
+}  // namespace strandline

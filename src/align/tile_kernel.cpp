@@ -1,0 +1,378 @@
+// The striped Smith-Waterman kernel, for every lane width and instruction set.
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "align/lane_scale.hpp"
+#include "align/tile.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "align/tile_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace strandline::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_TARGET == HWY_SCALAR
+
+template <std::size_t kLanes, class D>
+hn::Vec<D> shift_up(D /*d*/, hn::Vec<D> /*v*/, hn::Vec<D> fill) {
+    return fill;
+}
+
+template <class D>
+hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
+    return hn::Set(d, static_cast<hn::TFromD<D>>(table[hn::GetLane(letters)]));
+}
+
+#else
+
+// Moves each lane up by kLanes, a power of two. All lanes of `fill` are equal, and it takes the lowest.
+template <std::size_t kLanes, class D>
+HWY_INLINE hn::Vec<D> shift_up(D d, hn::Vec<D> v, hn::Vec<D> fill) {
+    constexpr std::size_t kLaneBytes = sizeof(hn::TFromD<D>);
+    constexpr std::size_t kBytes = kLanes * kLaneBytes, kAllBytes = hn::MaxLanes(D{}) * kLaneBytes;
+    if constexpr (kBytes >= kAllBytes) {
+        return fill;
+    } else if constexpr (kBytes < 16) {
+        return hn::CombineShiftRightBytes<16 - kBytes>(d, v, shift_up<16 / kLaneBytes>(d, v, fill));
+    } else if constexpr (2 * kBytes == kAllBytes && !HWY_HAVE_SCALABLE) {
+        return hn::ConcatLowerLower(d, v, fill);
+    } else {
+        const hn::Repartition<std::int32_t, D> words;
+        const auto from =
+            hn::IndicesFromVec(words, hn::Max(hn::Iota(words, -int{kBytes / 4}), hn::Zero(words)));
+        return hn::BitCast(d, hn::IfThenElse(hn::FirstN(words, kBytes / 4), hn::BitCast(words, fill),
+                                             hn::TableLookupLanes(hn::BitCast(words, v), from)));
+    }
+}
+
+// The byte of a table of 32 for the letter in each lane.
+template <class D>
+HWY_INLINE hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
+    using Lane = hn::TFromD<D>;
+    const hn::Repartition<std::uint8_t, D> bytes;
+    const auto index = hn::And(letters, hn::Set(d, 15));
+    const auto low = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table)), index);
+    const auto high = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table + 16)), index);
+    return hn::And(hn::IfThenElse(hn::Eq(index, letters), low, high), hn::Set(d, static_cast<Lane>(0xff)));
+}
+
+#endif
+
+// Computes a tile column by column, with its rows laid out as TileCells describes.
+//   H(i,j) = max(floor, H(i-1,j-1) + score(i,j), E(i,j), F(i,j))
+//   E(i,j+1) = max(E(i,j) - extend, H(i,j) - first)
+//   F(i+1,j) = max(F(i,j) - extend, H(i,j) - first)
+// A column first carries F within each lane only. What crosses into the next lane (the carry) and the floor
+// are applied when the next column reads H. E does not see F, which leaves H as it is: a gap down and then
+// across scores the same as across and then down.
+template <class Lane>
+class StripedTile {
+    using D = hn::CappedTag<Lane, kVectorBytes / sizeof(Lane)>;
+    using V = hn::Vec<D>;
+    static constexpr D d{};
+    static constexpr std::size_t kMaxLanes = hn::MaxLanes(d);
+    static constexpr Lane kTop = std::numeric_limits<Lane>::max();
+
+public:
+    StripedTile(TileQuery& query, const Tile& tile, const LaneScale& scale)
+        : query_(query),
+          tile_(tile),
+          scale_(scale),
+          rows_(query.letters.size()),
+          segments_((rows_ + lanes() - 1) / lanes()),
+          size_(segments_ * lanes()),
+          e_(query.work.reserve<Lane>(3 * size_ + lanes())),
+          limits_(e_ + size_),
+          h_(limits_ + size_) {
+        for (std::size_t step = 0; step < lane_costs_.size(); ++step)
+            lane_costs_[step] = cost_of(std::uint64_t{segments_} << step);
+        if (TileCells* cells = tile.cells) {
+            column_stride_ = size_ + lanes();
+            h_ = cells->columns.reserve<Lane>(column_stride_ * (tile.subject.size() + 1));
+            cells->lane_bytes = sizeof(Lane);
+            cells->lanes = lanes();
+            cells->segments = segments_;
+            cells->origin = scale.origin;
+            cells->extend = scale.extend;
+        }
+    }
+
+    // False if a score passes the ceiling.
+    bool compute(TileResult& result) {
+        load_profile();
+        load_left();
+        std::vector<BorderCell> bottom(tile_.wants_bottom ? tile_.subject.size() + 1 : 0);
+        if (!run_columns(bottom.data(), result)) return false;
+        if (tile_.wants_bottom) {
+            bottom[0] = {tile_.inlet.left ? tile_.inlet.left->back().score : 0, 0};
+            result.bottom = finish_border(std::move(bottom));
+        }
+        if (tile_.wants_right) result.right = finish_border(right_border());
+        return true;
+    }
+
+private:
+    // What a gap loses over some rows, in wrapping arithmetic, and the least value that can afford it.
+    struct Cost {
+        Lane amount, least;
+    };
+
+    static std::uint32_t lanes() { return hn::Lanes(d); }
+    static HWY_INLINE V splat(std::int64_t value) { return hn::Set(d, static_cast<Lane>(value)); }
+
+    // Stops at the floor.
+    static HWY_INLINE V pay(V v, Cost cost) {
+        return hn::Sub(hn::Max(v, splat(cost.least)), splat(cost.amount));
+    }
+
+    static HWY_INLINE Lane last_lane(V v) {
+        HWY_ALIGN Lane values[kMaxLanes];
+        hn::Store(v, d, values);
+        return values[lanes() - 1];
+    }
+
+    static HWY_INLINE Lane highest_lane(V v) { return last_lane(spread_maximum(v)); }
+
+    template <std::size_t kDistance = 1>
+    static HWY_INLINE V spread_maximum(V v) {
+        if constexpr (kDistance >= kMaxLanes) {
+            return v;
+        } else {
+            const V lowest = splat(std::numeric_limits<Lane>::min());
+            return spread_maximum<2 * kDistance>(hn::Max(v, shift_up<kDistance>(d, v, lowest)));
+        }
+    }
+
+    // Lets the gap that enters each lane run on through all later ones.
+    template <std::size_t kStep = 0>
+    HWY_INLINE V spread_gaps(V carry, V floor) const {
+        if constexpr (1U << kStep >= kMaxLanes) {
+            return carry;
+        } else {
+            const V moved = pay(shift_up<1U << kStep>(d, carry, floor), lane_costs_[kStep]);
+            return spread_gaps<kStep + 1>(hn::Max(carry, moved), floor);
+        }
+    }
+
+    [[nodiscard]] Cost cost_of(std::uint64_t rows) const {
+        const std::int64_t most = std::int64_t{kTop} - scale_.floor;
+        const auto amount = std::min<std::int64_t>(std::min<std::uint64_t>(rows, most) * scale_.extend, most);
+        return {static_cast<Lane>(amount), static_cast<Lane>(scale_.floor + amount)};
+    }
+
+    // Calls visit(row, place in a column, segment) for each row.
+    template <class Visit>
+    HWY_INLINE void for_each_row(Visit visit) const {
+        const std::uint32_t rows = rows_, segments = segments_;
+        for (std::uint32_t lane = 0, row = 0; row < rows; ++lane)
+            for (std::uint32_t segment = 0, end = std::min(rows, row + segments); row < end; ++segment, ++row)
+                visit(row, std::size_t{segment} * lanes() + lane, segment);
+    }
+
+    void load_profile() {
+        TileQuery::Stripes& stripes = query_.stripes[std::countr_zero(sizeof(Lane))];
+        Lane* letters = stripes.letters.reserve<Lane>(size_);
+        profile_ = stripes.scores.reserve<Lane>(size_ * kMaxLetters);
+        if (stripes.ready == 0) {
+            std::fill_n(letters, size_, kPadding);
+            for_each_row([letters, from = query_.letters.data()](auto row, auto place, auto /*segment*/) {
+                letters[place] = static_cast<Lane>(from[row]);
+            });
+        }
+        std::uint32_t wanted = 0;
+        for (const Letter letter : tile_.subject) wanted |= 1U << letter;
+        for (wanted &= ~stripes.ready; wanted != 0; wanted &= wanted - 1) {
+            const int letter = std::countr_zero(wanted);
+            load_scores(letters, letter);
+            stripes.ready |= 1U << letter;
+        }
+    }
+
+    void load_scores(const Lane* letters, int subject_letter) {
+        const TileScoring& scoring = *query_.scoring;
+        const std::size_t size = size_;
+        const int planes = scoring.planes;
+        const V lowest = splat(scoring.lowest);
+        Lane* scores = profile_ + subject_letter * size;
+        for (std::size_t place = 0; place < size; place += lanes()) {
+            const V query_letters = hn::Load(d, letters + place);
+            V sum = look_up(d, scoring.bytes[0][subject_letter].data(), query_letters);
+            if constexpr (sizeof(Lane) > 1)
+                for (int plane = 1; plane < planes; ++plane) {
+                    const V byte = look_up(d, scoring.bytes[plane][subject_letter].data(), query_letters);
+                    sum = hn::Or(sum, hn::ShiftLeftSame(byte, 8 * plane));
+                }
+            hn::Store(hn::Add(sum, lowest), d, scores + place);
+        }
+    }
+
+    void load_left() {
+        std::fill_n(h_, size_ + lanes(), scale_.floor);
+        std::fill_n(e_, size_, scale_.floor);
+        if (!tile_.taken.empty()) std::fill_n(limits_, size_, kTop);
+        if (!tile_.inlet.left) return;
+        for_each_row([h = h_, e = e_, scale = scale_, left = tile_.inlet.left->data()](auto row, auto place,
+                                                                                       auto /*segment*/) {
+            h[place] = static_cast<Lane>(scale.to_lane(left[row].score));
+            e[place] = static_cast<Lane>(scale.to_lane(left[row].gap));
+        });
+    }
+
+    [[nodiscard]] std::vector<BorderCell> right_border() const {
+        std::vector<BorderCell> right(rows_);
+        const Lane* h = h_ + tile_.subject.size() * column_stride_;
+        for_each_row([h, carries = h + size_, e = e_, scale = scale_, out = right.data()](
+                         auto row, auto place, auto segment) {
+            const std::int64_t gap = carries[place % lanes()] - std::int64_t{scale.extend} * segment;
+            out[row] = {scale.to_score(std::max<std::int64_t>(h[place], gap)), scale.to_score(e[place])};
+        });
+        return right;
+    }
+
+    // Every cell may open a gap; saying so here keeps borders from depending on the lanes' width.
+    [[nodiscard]] Border finish_border(std::vector<BorderCell> cells) const {
+        const int first = query_.scoring->gaps.first();
+        int any = 0;
+        for (BorderCell& cell : cells) {
+            cell.gap = std::max(cell.gap, cell.score - first);
+            any |= cell.score;
+        }
+        return any != 0 ? std::make_shared<const std::vector<BorderCell>>(std::move(cells)) : nullptr;
+    }
+
+    // Lowers limits_ to the floor at the taken pairs of the next column; false if it has none.
+    HWY_INLINE bool bar_taken_pairs(std::uint32_t column) {
+        std::vector<PairRun>& open = query_.open_runs;
+        while (next_run_ < tile_.taken.size() && tile_.taken[next_run_].column == column)
+            open.push_back(tile_.taken[next_run_++]);
+        for (std::size_t i = 0; i < open.size();) {
+            const std::uint32_t step = column - open[i].column, row = open[i].row + step;
+            if (step == open[i].length || row >= rows_) {
+                open[i] = open.back();
+                open.pop_back();
+                continue;
+            }
+            // A whole vector is written, because loading one soon after a narrower store would stall.
+            Lane* limit = limits_ + row % segments_ * lanes();
+            const auto here = hn::Eq(hn::Iota(d, 0), splat(row / segments_));
+            hn::Store(hn::IfThenElse(here, splat(scale_.floor), hn::Load(d, limit)), d, limit);
+            ++i;
+        }
+        return !open.empty();
+    }
+
+    // Writes a column to `h`, which may be `previous`. Returns the F that leaves each lane.
+    template <bool kBarred>
+    HWY_INLINE V advance(const Lane* previous, Lane* h, const Lane* scores, V diagonal, V carry, V& best) {
+        const V first = splat(scale_.first), extend = splat(scale_.extend), floor = splat(scale_.floor);
+        Lane* const gaps = e_;
+        Lane* const limits = limits_;
+        V f = floor;
+        for (std::size_t place = 0, size = size_; place < size; place += lanes()) {
+            V pair = hn::Add(diagonal, hn::Load(d, scores + place));
+            if constexpr (kBarred) {
+                pair = hn::Min(pair, hn::Load(d, limits + place));
+                hn::Store(splat(kTop), d, limits + place);
+            }
+            diagonal = hn::Max(hn::Load(d, previous + place), carry);
+            carry = hn::Max(hn::Sub(carry, extend), floor);
+            const V e = hn::Load(d, gaps + place), cell = hn::Max(pair, e), opened = hn::Sub(cell, first);
+            best = hn::Max(best, cell);
+            hn::Store(hn::Max(cell, f), d, h + place);
+            hn::Store(hn::Max(hn::Sub(e, extend), opened), d, gaps + place);
+            f = hn::Max(hn::Sub(f, extend), opened);
+        }
+        return hn::Max(f, floor);
+    }
+
+    bool run_columns(BorderCell* bottom, TileResult& result) {
+        const LaneScale scale = scale_;
+        const std::size_t size = size_, stride = column_stride_;
+        const Letters subject = tile_.subject;
+        const BorderCell* top = tile_.inlet.top ? tile_.inlet.top->data() : nullptr;
+        const bool has_taken = !tile_.taken.empty();
+        const Cost to_last_row = cost_of(segments_ - 1);
+        const V floor = splat(scale.floor);
+        V best = floor, carry = floor, last_row = hn::Load(d, h_ + size - lanes());
+        V record =
+            splat(std::clamp<std::int64_t>(tile_.min_score - 1 - scale.origin, scale.floor, scale.ceiling));
+        query_.open_runs.clear();
+        Lane* h = h_;
+        for (std::uint32_t column = 0; column < subject.size(); ++column) {
+            const V diagonal =
+                shift_up<1>(d, last_row, top ? splat(scale.to_lane(top[column].score)) : floor);
+            const Lane* scores = profile_ + subject[column] * size;
+            V f = has_taken && bar_taken_pairs(column)
+                      ? advance<true>(h, h + stride, scores, diagonal, carry, best)
+                      : advance<false>(h, h + stride, scores, diagonal, carry, best);
+            h += stride;
+            last_row = hn::Max(hn::Load(d, h + size - lanes()), floor);
+            carry = shift_up<1>(d, f, top ? splat(scale.to_lane(top[column + 1].gap)) : floor);
+            if (!hn::AllFalse(d, hn::Gt(pay(carry, to_last_row), f))) {
+                carry = spread_gaps(carry, floor);
+                last_row = hn::Max(last_row, pay(carry, to_last_row));
+                f = hn::Max(f, pay(carry, lane_costs_[0]));
+            }
+            hn::Store(carry, d, h + size);
+            if (bottom)
+                bottom[column + 1] = {scale.to_score(last_lane(last_row)), scale.to_score(last_lane(f))};
+            if (!hn::AllFalse(d, hn::Gt(best, record))) {
+                const Lane value = highest_lane(best);
+                if (value > scale.ceiling) return false;
+                record = splat(value);
+                result.column = column;
+            }
+        }
+        result.score = scale.to_score(highest_lane(best));
+        return true;
+    }
+
+    TileQuery& query_;
+    const Tile& tile_;
+    LaneScale scale_;
+    std::uint32_t rows_, segments_;
+    std::size_t size_;               // Lanes in a column, without its carry.
+    std::size_t column_stride_ = 0;  // 0 unless the cells are kept.
+    Lane* e_;
+    Lane* limits_;  // On what a pair may score in the next column.
+    Lane* h_;       // The left border, and the columns after it.
+    Lane* profile_ = nullptr;
+    std::size_t next_run_ = 0;
+    std::array<Cost, std::bit_width(kMaxLanes)> lane_costs_{};  // For 1, 2, 4 ... lanes.
+};
+
+template <class Lane>
+HWY_NOINLINE bool try_lanes(TileQuery& query, const Tile& tile, const ScoreRange& range, TileResult& result) {
+    const std::optional<LaneScale> scale = fit_lanes(8 * sizeof(Lane), range, *query.scoring);
+    return scale && StripedTile<Lane>(query, tile, *scale).compute(result);
+}
+
+TileResult compute_tile(TileQuery& query, const Tile& tile) {
+    const ScoreRange range(tile, query.scoring->gaps);
+    TileResult result;
+    if (try_lanes<std::int8_t>(query, tile, range, result) ||
+        try_lanes<std::int16_t>(query, tile, range, result) ||
+        try_lanes<std::int32_t>(query, tile, range, result))
+        return result;
+    throw score_overflow();
+}
+
+}  // namespace
+}  // namespace strandline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strandline {
+
+HWY_EXPORT(compute_tile);
+
+TileResult TileQuery::compute(const Tile& tile) { return HWY_DYNAMIC_DISPATCH(compute_tile)(*this, tile); }
+
+}  // namespace strandline
+#endif

@@ -1,0 +1,49 @@
+// A set of tiles, held as runs down the columns of tiles.
+#pragma once
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sequence/sequence.hpp"
+
+namespace strandline {
+
+struct TileIndex {
+    std::uint32_t row = 0, column = 0;
+
+    // A tile needs only the antidiagonal before its own, so this is an order to compute them in.
+    [[nodiscard]] constexpr std::uint64_t wave() const { return std::uint64_t{row} + column; }
+    friend constexpr std::strong_ordering operator<=>(TileIndex a, TileIndex b) {
+        return a.wave() != b.wave() ? a.wave() <=> b.wave() : a.column <=> b.column;
+    }
+    friend constexpr bool operator==(TileIndex, TileIndex) = default;
+};
+
+struct TileRun {
+    std::uint32_t column = 0;
+    Interval rows;
+    friend constexpr auto operator<=>(const TileRun&, const TileRun&) = default;
+};
+
+class TileSet {
+public:
+    // The other members see what is added only after settle().
+    void add(const TileRun& run);
+    void add(const TileSet& other);
+    void settle();
+
+    [[nodiscard]] bool contains(TileIndex tile) const;
+    [[nodiscard]] std::uint64_t size() const { return tiles_; }
+
+    // Ascending and apart.
+    [[nodiscard]] std::span<const TileRun> runs() const { return {runs_.data(), settled_}; }
+    [[nodiscard]] std::span<const TileRun> runs(Interval columns) const;
+
+private:
+    std::vector<TileRun> runs_;
+    std::size_t settled_ = 0;
+    std::uint64_t tiles_ = 0;
+};
+
+}  // namespace strandline

@@ -1,0 +1,82 @@
+// The matrix of one pair, cut into tiles, with the pairs of letters that alignments have taken.
+#pragma once
+#include <map>
+#include <vector>
+
+#include "align/local_alignments.hpp"
+#include "align/selection.hpp"
+#include "align/tile.hpp"
+#include "align/tile_set.hpp"
+
+namespace strandline {
+
+// All but the cap change only time and memory.
+struct Tuning {
+    std::uint32_t tile_rows = 512;          // At most; a multiple of kVectorBytes.
+    std::uint32_t tile_columns = 512;       // At most.
+    std::uint64_t kept_cells = 1 << 21;     // A pair up to this size keeps all its cells for the traceback.
+    std::uint64_t border_bytes = 96 << 20;  // For stored borders. A traceback may take a quarter more.
+    PairCap cap = {};
+};
+
+// local_alignments, with other limits than its own.
+[[nodiscard]] PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning);
+
+// The const members may be called from several threads, for different tiles.
+class Tiling {
+public:
+    // Neither sequence may be empty.
+    Tiling(const PairSearch& search, const Tuning& tuning);
+    ~Tiling();
+    Tiling(const Tiling&) = delete;
+    Tiling& operator=(const Tiling&) = delete;
+
+    [[nodiscard]] const PairSearch& search() const { return search_; }
+    [[nodiscard]] int min_score() const { return std::max(search_.min_score, 1); }
+    [[nodiscard]] int best_letter_score() const { return scoring_.highest; }
+
+    // In tiles.
+    [[nodiscard]] std::uint32_t rows() const { return rows_; }
+    [[nodiscard]] std::uint32_t columns() const { return columns_; }
+
+    [[nodiscard]] Region letters_of(TileIndex tile) const;
+    [[nodiscard]] TileIndex tile_at(std::uint32_t query, std::uint32_t subject) const {
+        return {query / height_, subject / width_};
+    }
+
+    // The memory that the two borders of a tile take, and the most that all stored ones should.
+    [[nodiscard]] std::uint64_t tile_bytes() const;
+    [[nodiscard]] std::uint64_t border_budget() const { return border_budget_; }
+
+    // Alignments are sure to be found only if the tile in which they begin `is_start`.
+    [[nodiscard]] TileResult compute(TileIndex tile, const Inlet& inlet, bool is_start) const;
+
+    // The same with both sequences read backwards and no pair taken: the inlet lies below and to the right.
+    [[nodiscard]] TileResult compute_backwards(TileIndex tile, const Inlet& inlet, bool is_start) const;
+    [[nodiscard]] std::uint32_t backward_rows(TileIndex tile) const;
+
+    // The cells of `part`, which begins where the tile does and holds `score`. Valid until the next call.
+    const TileCells& cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
+                              int score);
+
+    // Bars the alignment's pairs from later ones, and returns the tiles that hold them.
+    std::vector<TileIndex> take(const Alignment& alignment);
+    [[nodiscard]] std::span<const PairRun> taken(TileIndex tile) const;
+
+private:
+    TileResult run(const Region& letters, bool backwards, Tile tile) const;
+    [[nodiscard]] int handicap(bool is_start) const { return is_start ? 0 : min_score(); }
+    [[nodiscard]] TileCells* kept_cells(TileIndex tile) const;
+
+    const PairSearch& search_;
+    TileScoring scoring_;
+    std::uint32_t query_length_, subject_length_;
+    std::uint32_t height_, width_;  // Of a tile, in letters.
+    std::uint32_t rows_, columns_;
+    std::uint64_t border_budget_;
+    bool keeps_cells_;
+    mutable std::vector<TileCells> cells_;  // Of every tile if they are kept, or else of the last one traced.
+    std::map<TileIndex, std::vector<PairRun>> taken_;
+};
+
+}  // namespace strandline

@@ -1,0 +1,146 @@
+#include "align/traceback.hpp"
+
+#include <algorithm>
+
+namespace strandline {
+namespace {
+
+// A tile's cells and top border, by positions within it.
+struct TileView {
+    const TileCells& cells;
+    const Border& top;
+    std::span<const PairRun> taken;
+
+    [[nodiscard]] BorderCell above(int column) const { return top ? (*top)[column + 1] : BorderCell{}; }
+
+    // Row -1 and column -1 are the borders.
+    [[nodiscard]] int at(int row, int column) const {
+        return row < 0 ? above(column).score : cells.at(row, column);
+    }
+
+    [[nodiscard]] bool is_taken(int row, int column) const {
+        return std::ranges::any_of(taken, [&](PairRun run) {
+            return row - run.row == column - run.column && row >= run.row && row < run.row + run.length;
+        });
+    }
+
+    // Whether a gap down the column gives a cell its score.
+    [[nodiscard]] bool gap_from_above(int row, int column, std::int64_t score, GapCosts gaps) const {
+        while (row > 0) {
+            score += gaps.extend;
+            const int cell = at(--row, column);
+            if (cell == score + gaps.open) return true;
+            if (cell < score) return false;  // A gap through this cell would have given it more.
+        }
+        return above(column).gap == score;
+    }
+};
+
+// Scores off the path may be too low, where tiles are left out. That cannot turn the walk: every step that
+// the tie rule would take starts from a cell of the alignment, whose score is exact.
+class Walker {
+public:
+    Walker(Tiling& tiling, const Sweep& sweep, const End& end)
+        : tiling_(tiling), sweep_(sweep), search_(tiling.search()), score_(end.score) {
+        const Region letters = tiling.letters_of(end.tile);
+        query_ = letters.query.end;
+        subject_ = letters.subject.begin + end.column + 1;
+        alignment_.score = end.score;
+    }
+
+    // Walks until the alignment begins or leaves the area.
+    void cross(const TileArea& area, const Borders& borders, std::uint32_t stride) {
+        while (score_ > 0) {
+            const TileIndex tile = tiling_.tile_at(query_ - 1, subject_ - 1);
+            if (tile.row < area.rows.begin || tile.column < area.columns.begin) return;
+            const TileArea block = block_around(
+                tile, stride, {{area.rows.begin, tile.row + 1}, {area.columns.begin, tile.column + 1}});
+            if (stride == 1) {
+                cross_tile(tile, borders.inlet_of(tile));
+            } else {
+                const std::uint32_t finer = finer_stride(block, stride);
+                Borders inner;
+                sweep_.run(block, borders, &inner, finer);
+                cross(block, inner, finer);
+            }
+        }
+    }
+
+    Alignment finish() {
+        alignment_.query.begin = query_;
+        alignment_.subject.begin = subject_;
+        std::ranges::reverse(alignment_.path);
+        return std::move(alignment_);
+    }
+
+private:
+    [[nodiscard]] std::uint32_t finer_stride(const TileArea& block, std::uint32_t stride) const {
+        const std::uint64_t bytes = tiling_.tile_bytes() * block.rows.size() * block.columns.size();
+        std::uint32_t finer = 1;
+        while (2 * finer < stride && bytes / finer > tiling_.border_budget() / 4) finer *= 2;
+        return finer;
+    }
+
+    void cross_tile(TileIndex tile, const Inlet& inlet) {
+        const Region letters = tiling_.letters_of(tile);
+        const Region part{{letters.query.begin, query_}, {letters.subject.begin, subject_}};
+        const bool is_start = sweep_.starts->contains(tile);
+        const TileView view{
+            tiling_.cells_of(tile, part, inlet, is_start, gap_ ? 0 : static_cast<int>(score_)), inlet.top,
+            tiling_.taken(tile)};
+        subject_letters_.resize(part.subject.size());
+        search_.subject->read(part.subject, subject_letters_.data());
+        if (alignment_.path.empty()) find_end(view, part);
+        while (score_ > 0 && query_ > part.query.begin && subject_ > part.subject.begin)
+            step(view, static_cast<int>(query_ - 1 - part.query.begin),
+                 static_cast<int>(subject_ - 1 - part.subject.begin));
+    }
+
+    void find_end(const TileView& view, const Region& part) {
+        int row = 0;
+        while (view.at(row, static_cast<int>(part.subject.size()) - 1) != score_) ++row;
+        query_ = part.query.begin + row + 1;
+        alignment_.query.end = query_;
+        alignment_.subject.end = subject_;
+    }
+
+    void step(const TileView& view, int row, int column) {
+        if (gap_ && view.at(row, column) == score_) gap_.reset();
+        if (!gap_) {
+            const std::int64_t before = score_ - search_.query.row(query_ - 1)[subject_letters_[column]];
+            if (view.at(row - 1, column - 1) == before && !view.is_taken(row, column))
+                return move(Edit::pair, before);
+            gap_ = view.gap_from_above(row, column, score_, search_.gaps) ? Edit::query_only
+                                                                          : Edit::subject_only;
+            score_ += search_.gaps.open;
+        }
+        move(*gap_, score_ + search_.gaps.extend);
+    }
+
+    void move(Edit edit, std::int64_t score) {
+        append(alignment_.path, edit);
+        if (edit != Edit::subject_only) --query_;
+        if (edit != Edit::query_only) --subject_;
+        score_ = score;
+    }
+
+    Tiling& tiling_;
+    const Sweep& sweep_;
+    const PairSearch& search_;
+    std::uint32_t query_, subject_;  // The letters before these are not yet passed.
+    std::optional<Edit> gap_;        // The gap that the walk is in.
+    std::int64_t score_;             // Of the cell reached; in a gap, what it must score to have opened it.
+    Alignment alignment_;
+    std::vector<Letter> subject_letters_;  // Of the tile.
+};
+
+}  // namespace
+
+Alignment trace_back(Tiling& tiling, const Sweep& sweep, const Borders& borders, std::uint32_t stride,
+                     const End& end) {
+    Walker walker(tiling, sweep, end);
+    walker.cross({{0, tiling.rows()}, {0, tiling.columns()}}, borders, stride);
+    return walker.finish();
+}
+
+}  // namespace strandline
