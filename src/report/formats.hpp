@@ -8,6 +8,13 @@ namespace strandline {
 
 using ReporterFactory = std::unique_ptr<Reporter>(const OutputFormat&, const ReportContext&, OutputFile&);
 
+ReporterFactory make_alignments_reporter;
+ReporterFactory make_html_reporter;
+ReporterFactory make_json_reporter;
+ReporterFactory make_pairwise_reporter;
+ReporterFactory make_sam_reporter;
+ReporterFactory make_table_reporter;
 ReporterFactory make_tabular_reporter;
+ReporterFactory make_xml_reporter;
 
 }  // namespace strandline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/numbers.hpp"
 #include "report/text.hpp"
 
 namespace strandline {
@@ -18,7 +19,9 @@ std::string blast_banner(SearchMode mode) {
     return banner.append(" ").append(kBlastVersion);
 }
 
-std::string_view strandline_version() { return STRANDLINE_VERSION; }
+std::string length_text(std::uint64_t letters, Alphabet alphabet) {
+    return with_commas(letters) + (alphabet == Alphabet::dna ? " nt" : " aa");
+}
 
 Label::Label(std::string_view header, std::optional<Alphabet> parse_as)
     : header_(printable(header)), word_length_(std::min(header_.find(' '), header_.size())) {
@@ -59,9 +62,36 @@ std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& conte
     return labels;
 }
 
+std::vector<std::uint64_t> subjects_in_input_order(const SubjectSource& subjects) {
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> positions(subjects.subject_count());
+    for (std::uint64_t subject = 0; subject < positions.size(); ++subject)
+        positions[subject] = {subjects.input_position(subject), subject};
+    std::ranges::sort(positions);
+    std::vector<std::uint64_t> order;
+    order.reserve(positions.size());
+    for (const auto& [position, subject] : positions) order.push_back(subject);
+    return order;
+}
+
 std::string database_label(const std::string& name, const ReportContext& context) {
     if (!context.is_subject_file) return printable(name);
     return "User specified sequence set (Input: " + printable(context.database_name) + ")";
+}
+
+std::string database_title(const ReportContext& context) {
+    return database_label(context.database_title.empty() ? context.database_name : context.database_title,
+                          context);
+}
+
+std::string matrix_label(const Scoring& scoring) {
+    if (!scoring.matrix_name.empty()) return printable(scoring.matrix_name);
+    return "blastn matrix " + std::to_string(scoring.match) + ' ' + std::to_string(scoring.mismatch);
+}
+
+ShownGapCosts shown_gap_costs(const Scoring& scoring) {
+    if (scoring.gaps == kNoGaps) return {};
+    const double scale = scoring.scale;
+    return {scoring.gaps.open / scale, scoring.gaps.extend / scale};
 }
 
 }  // namespace strandline

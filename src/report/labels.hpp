@@ -15,7 +15,10 @@ inline constexpr std::string_view kBlastVersion = "2.12.0+";
 
 [[nodiscard]] std::string_view program_name(SearchMode mode);  // "blastp"
 [[nodiscard]] std::string blast_banner(SearchMode mode);       // "BLASTP 2.12.0+"
-[[nodiscard]] std::string_view strandline_version();           // "0.1.0"
+
+// Stands where BLAST cites its papers.
+inline constexpr std::string_view kProducer =
+    "Strandline " STRANDLINE_VERSION ", an exact search that writes the formats of NCBI BLAST+.";
 
 [[nodiscard]] constexpr Alphabet query_alphabet(SearchMode mode) {
     return mode == SearchMode::blastn || translates_query(mode) ? Alphabet::dna : Alphabet::protein;
@@ -23,6 +26,9 @@ inline constexpr std::string_view kBlastVersion = "2.12.0+";
 [[nodiscard]] constexpr Alphabet subject_alphabet(SearchMode mode) {
     return mode == SearchMode::blastn || translates_subjects(mode) ? Alphabet::dna : Alphabet::protein;
 }
+
+// "350 aa" or "1,050 nt".
+[[nodiscard]] std::string length_text(std::uint64_t letters, Alphabet alphabet);
 
 class Label {
 public:
@@ -63,7 +69,21 @@ private:
 // With parsed IDs, one for each of the headers that Ctrl-A joins in a non-redundant database.
 [[nodiscard]] std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context);
 
+// The numbers of all subjects, in input order.
+[[nodiscard]] std::vector<std::uint64_t> subjects_in_input_order(const SubjectSource& subjects);
+
 // `name`, or BLAST's phrase for a -subject file.
 [[nodiscard]] std::string database_label(const std::string& name, const ReportContext& context);
+// The label of the database's title, or of its name if it has none.
+[[nodiscard]] std::string database_title(const ReportContext& context);
+
+// "BLOSUM62", or BLAST's "blastn matrix 2 -3".
+[[nodiscard]] std::string matrix_label(const Scoring& scoring);
+
+// Unscaled, and 0 for a search without gaps.
+struct ShownGapCosts {
+    double open = 0, extend = 0;
+};
+[[nodiscard]] ShownGapCosts shown_gap_costs(const Scoring& scoring);
 
 }  // namespace strandline

@@ -66,6 +66,22 @@ std::uint32_t uniquely_covered_query_letters(const Hit& hit) {
     return covered.size();
 }
 
+std::string midline(const Hsp& hsp, const ScoreMatrix& matrix) {
+    const auto& codes = letter_codes(matrix.alphabet);
+    const bool is_dna = matrix.alphabet == Alphabet::dna;
+    std::string line(hsp.length(), ' ');
+    for (std::size_t column = 0; column < line.size(); ++column) {
+        const Letter query = codes[static_cast<unsigned char>(hsp.query_row[column])];
+        const Letter subject = codes[static_cast<unsigned char>(hsp.subject_row[column])];
+        if (query == kNotALetter || subject == kNotALetter) continue;
+        if (query == subject)
+            line[column] = is_dna ? '|' : hsp.query_row[column];
+        else if (!is_dna && matrix.rows[query][subject] > 0)
+            line[column] = '+';
+    }
+    return line;
+}
+
 void append_btop(std::string& out, const Hsp& hsp) {
     std::int64_t run = 0;
     for (std::size_t column = 0; column < hsp.length(); ++column) {

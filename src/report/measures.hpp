@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "scoring/scoring.hpp"
 #include "search/result.hpp"
 
 namespace strandline {
@@ -27,6 +28,10 @@ struct Ends {
 [[nodiscard]] std::uint32_t covered_query_letters(const Hit& hit);
 // The same for DNA, where each subject letter counts only in the best alignment that holds it.
 [[nodiscard]] std::uint32_t uniquely_covered_query_letters(const Hit& hit);
+
+// The line between two aligned rows. DNA has '|' for an identity; proteins have the letter, and '+' for
+// another pair that scores above 0.
+[[nodiscard]] std::string midline(const Hsp& hsp, const ScoreMatrix& matrix);
 
 // BLAST's traceback operations: runs of identities as numbers, and each other column as its two letters.
 void append_btop(std::string& out, const Hsp& hsp);

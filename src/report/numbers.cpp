@@ -60,6 +60,12 @@ std::string bits_text(double bits) {
     return text;
 }
 
+std::string with_commas(std::uint64_t value) {
+    std::string text = std::to_string(value);
+    for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+    return text;
+}
+
 unsigned whole_percent(std::uint64_t part, std::uint64_t whole) {
     if (part >= whole) return 100;
     return std::min<std::uint64_t>(99, (200 * part + whole) / (2 * whole));

@@ -16,6 +16,9 @@ void append_bits(std::string& out, double bits);
 [[nodiscard]] std::string evalue_text(double evalue, Precision precision);
 [[nodiscard]] std::string bits_text(double bits);
 
+// "1,234,567"
+[[nodiscard]] std::string with_commas(std::uint64_t value);
+
 // Rounded half up, but 100 only for the whole.
 [[nodiscard]] unsigned whole_percent(std::uint64_t part, std::uint64_t whole);
 

@@ -121,7 +121,27 @@ std::vector<std::string> column_names() {
 
 std::unique_ptr<Reporter> make_reporter(const OutputFormat& format, const ReportContext& context,
                                         OutputFile& out) {
-    if (!has_columns(format.kind)) refuse("this output format is not available yet");
+    switch (format.kind) {
+        case FormatKind::alignments:
+            return make_alignments_reporter(format, context, out);
+        case FormatKind::html:
+            return make_html_reporter(format, context, out);
+        case FormatKind::json:
+            return make_json_reporter(format, context, out);
+        case FormatKind::pairwise:
+            return make_pairwise_reporter(format, context, out);
+        case FormatKind::table:
+            return make_table_reporter(format, context, out);
+        case FormatKind::xml:
+            return make_xml_reporter(format, context, out);
+        case FormatKind::sam:
+        case FormatKind::bam:
+            return make_sam_reporter(format, context, out);
+        case FormatKind::tabular:
+        case FormatKind::commented:
+        case FormatKind::csv:
+            break;
+    }
     return make_tabular_reporter(format, context, out);
 }
 

@@ -1,5 +1,6 @@
 #include "report/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -30,8 +31,7 @@ void append_utf8(std::string& out, char32_t c) {
     for (int i = more - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((c >> 6 * i) & 0x3f));
 }
 
-}  // namespace
-
+// Removes the first character from `text`, which is not empty, and returns it.
 char32_t take_character(std::string_view& text) {
     constexpr std::array<char32_t, 5> kLowestOfLength = {0, 0, 0x80, 0x800, 0x10000};
     const auto lead = static_cast<unsigned char>(text.front());
@@ -45,6 +45,51 @@ char32_t take_character(std::string_view& text) {
     valid = valid && c >= kLowestOfLength[length] && c <= 0x10ffff && (c < 0xd800 || c > 0xdfff);
     text.remove_prefix(valid ? length : 1);
     return valid ? c : lead;
+}
+
+// The East Asian scripts and the emoji take two columns. Combining marks, which take none, count as one, so
+// that a line may come out short but not long. wcwidth() would make a report depend on the locale.
+std::size_t width_of(char32_t c) {
+    constexpr std::array<std::array<char32_t, 2>, 9> kWide = {{{0x1100, 0x115f},
+                                                               {0x231a, 0x23f3},
+                                                               {0x25fd, 0x27bf},
+                                                               {0x2b1b, 0xa97f},
+                                                               {0xac00, 0xd7a3},
+                                                               {0xf900, 0xfaff},
+                                                               {0xfe10, 0xfe6f},
+                                                               {0xff00, 0xffe6},
+                                                               {0x16fe0, 0x3ffff}}};
+    if (c < kWide[0][0]) return 1;
+    return std::ranges::any_of(kWide, [&](const auto& range) { return c >= range[0] && c <= range[1]; }) ? 2
+                                                                                                         : 1;
+}
+
+struct Prefix {
+    std::string_view text;
+    std::size_t width;
+};
+
+Prefix longest_prefix(std::string_view text, std::size_t width) {
+    Prefix prefix{"", 0};
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t next = prefix.width + width_of(take_character(rest));
+        if (next > width) break;
+        prefix = {text.substr(0, text.size() - rest.size()), next};
+    }
+    return prefix;
+}
+
+}  // namespace
+
+std::string shortened(std::string_view text, std::size_t width) {
+    if (longest_prefix(text, width).text.size() == text.size()) return std::string(text);
+    const std::size_t dots = std::min<std::size_t>(3, width);
+    return std::string(longest_prefix(text, width - dots).text).append(dots, '.');
+}
+
+std::string fitted(std::string_view text, std::size_t width) {
+    std::string out = shortened(text, width);
+    return out.append(width - longest_prefix(out, width).width, ' ');
 }
 
 std::string printable(std::string_view text) {
@@ -84,20 +129,6 @@ std::string xml_escaped(std::string_view text) {
                 out += c;
         }
     }
-    return out;
-}
-
-std::string json_quoted(std::string_view text) {
-    std::string out = "\"";
-    out.reserve(text.size() + 2);
-    for (const char c : text) {
-        if (c == '"' || c == '\\') out += '\\';
-        if (c == '<')
-            out += "\\u003c";
-        else
-            out += c;
-    }
-    out += '"';
     return out;
 }
 

@@ -10,12 +10,13 @@ namespace strandline {
 // names different. Other control characters become U+FFFD.
 [[nodiscard]] std::string printable(std::string_view text);
 
-// Removes the first character from `text`, which is not empty, and returns it.
-char32_t take_character(std::string_view& text);
+// The functions below take printable text.
 
-// These take printable text.
+// Cut to a number of a terminal's columns, with "..." for what is left out.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t width);
+// The same, and filled up with blanks.
+[[nodiscard]] std::string fitted(std::string_view text, std::size_t width);
+
 [[nodiscard]] std::string xml_escaped(std::string_view text);
-// With its quotes. '<' is escaped too, so that the string cannot end a script element of a web page.
-[[nodiscard]] std::string json_quoted(std::string_view text);
 
 }  // namespace strandline

@@ -1,0 +1,41 @@
+#include "report/blast_record.hpp"
+
+#include "report/labels.hpp"
+
+namespace strandline {
+
+RecordName query_record_name(const QueryResult& result, const ReportContext& context) {
+    const Label label = query_label(result, context);
+    const std::string id =
+        label.is_parsed() ? std::string(label.seqid()) : "Query_" + std::to_string(result.number + 1);
+    return {id, std::string(label.title())};
+}
+
+RecordName subject_record_name(const Hit& hit, const ReportContext& context) {
+    const Label label = subject_label(hit, context);
+    RecordName name{std::string(label.seqid()), std::string(label.title()), std::string(label.accession())};
+    if (label.is_parsed()) {
+        if (name.title.empty() && subject_alphabet(context.options.mode) == Alphabet::protein)
+            name.title = "unnamed protein product";
+    } else if (context.is_subject_file) {
+        name.accession = "Subject_" + std::to_string(hit.input_position + 1);
+    } else {
+        name.accession = std::to_string(hit.input_position);
+        name.id = "gnl|BL_ORD_ID|" + name.accession;
+    }
+    return name;
+}
+
+RecordParameters record_parameters(const SearchOptions& options) {
+    const Scoring& scoring = options.scoring;
+    const auto [open, extend] = shown_gap_costs(scoring);
+    const bool is_dna = options.mode == SearchMode::blastn;
+    const bool is_megablast = is_dna && open == 0 && extend == scoring.match / 2.0 - scoring.mismatch;
+    std::string filter =
+        (is_dna ? options.masks.dust.has_value() : options.masks.seg.has_value()) ? "L;" : "";
+    if (is_dna) filter += "m;";  // The mask only chooses hits, and does not change their alignments.
+    return {static_cast<int>(open), is_megablast ? 0 : static_cast<int>(extend),
+            filter.empty() ? "F" : filter};
+}
+
+}  // namespace strandline

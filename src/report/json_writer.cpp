@@ -1,0 +1,68 @@
+#include "report/json_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "report/numbers.hpp"
+
+namespace strandline {
+
+void JsonWriter::start_line() {
+    if (layout_ == Layout::indented) pending_.append("\n").append(2 * closers_.size(), ' ');
+}
+
+void JsonWriter::start_value(std::string_view key) {
+    if (closers_.empty()) return;
+    if (!is_first_) pending_ += ',';
+    is_first_ = false;
+    start_line();
+    if (!key.empty()) pending_.append("\"").append(key).append(layout_ == Layout::indented ? "\": " : "\":");
+}
+
+void JsonWriter::begin(std::string_view key, char opener, char closer) {
+    start_value(key);
+    pending_ += opener;
+    closers_ += closer;
+    is_first_ = true;
+}
+
+void JsonWriter::end(int count) {
+    for (; count > 0; --count) {
+        const char closer = closers_.back();
+        closers_.pop_back();
+        start_line();
+        pending_ += closer;
+    }
+    is_first_ = false;
+    out_.write(pending_);
+    pending_.clear();
+}
+
+void JsonWriter::text(std::string_view key, std::string_view value) {
+    start_value(key);
+    pending_ += '"';
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < value.size(); ++i) {
+        const char c = value[i];
+        if (c != '"' && c != '\\' && c != '<') continue;
+        pending_.append(value.substr(copied, i - copied))
+            .append(c == '<'   ? "\\u003c"
+                    : c == '"' ? "\\\""
+                               : "\\\\");
+        copied = i + 1;
+    }
+    pending_.append(value.substr(copied)) += '"';
+}
+
+void JsonWriter::integer(std::string_view key, std::int64_t value) {
+    start_value(key);
+    append_integer(pending_, value);
+}
+
+void JsonWriter::real(std::string_view key, double value) {
+    start_value(key);
+    pending_ += std::isfinite(value) ? fmt::format("{:g}", value) : "null";
+}
+
+}  // namespace strandline

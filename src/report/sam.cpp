@@ -1,0 +1,196 @@
+// SAM and BAM. htslib only ever gets descriptors: it would take some file names for URLs.
+#include <fmt/core.h>
+#include <htslib/bgzf.h>
+#include <htslib/hfile.h>
+#include <htslib/hts_log.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <tuple>
+#include <unordered_set>
+#include <utility>
+
+#include "report/formats.hpp"
+#include "report/labels.hpp"
+#include "report/sam_header.hpp"
+#include "report/sam_record.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+template <auto release>
+struct Releaser {
+    void operator()(auto* resource) const { release(resource); }
+};
+template <class Resource, auto release>
+using Owned = std::unique_ptr<Resource, Releaser<release>>;
+
+void check(bool succeeded, std::string_view name) {
+    if (succeeded) return;
+    throw Error(Fault::output,
+                fmt::format("{}: cannot write: {}", name, std::generic_category().message(errno)));
+}
+
+class SamFile {
+public:
+    SamFile(const OutputFormat& format, const std::vector<SamReference>& references,
+            const ReportContext& context, OutputFile& out)
+        : name_(out.path() == "-" ? "standard output" : out.path()), header_(sam_hdr_init()) {
+        const bool is_bam = format.kind == FormatKind::bam;
+        for (const SamReference& reference : references)
+            if (is_bam && reference.length > INT32_MAX)
+                throw Error(Fault::usage,
+                            fmt::format("'{}' is too long for BAM, which ends at 2^31 - 1 bases; use SAM",
+                                        reference.id));
+        hts_set_log_level(HTS_LOG_OFF);  // Failures are thrown.
+        const std::string text = sam_header_text(references, context.command_line);
+        check(header_ && sam_hdr_add_lines(header_.get(), text.data(), text.size()) == 0, name_);
+        out.flush();
+        Owned<hFILE, hclose_abruptly> stream(hdopen(dup(out.descriptor()), "w"));
+        check(stream != nullptr, name_);
+        file_.reset(hts_hopen(stream.get(), "report", is_bam ? "wb" : "w"));
+        check(file_ != nullptr, name_);
+        std::ignore = stream.release();  // file_ owns it now.
+        check(sam_hdr_write(file_.get(), header_.get()) == 0, name_);
+    }
+
+    // htslib moves a CIGAR of more than 65,535 operations to BAM's tag CG.
+    void write(const SamRecord& record) {
+        check(sam_write1(file_.get(), header_.get(), record.get()) >= 0, name_);
+    }
+    void close() { check(hts_close(file_.release()) == 0, name_); }
+
+private:
+    std::string name_;
+    Owned<sam_hdr_t, sam_hdr_destroy> header_;
+    Owned<htsFile, hts_close> file_;
+};
+
+// The usual way round: queries are the reads.
+class SubjectsAsReferences final : public Reporter {
+public:
+    SubjectsAsReferences(const OutputFormat& format, ReportContext context, OutputFile& out)
+        : context_(std::move(context)),
+          file_(format, list_references(), context_, out),
+          record_(format.with_letters) {}
+
+    void write(const QueryResult& result) override {
+        const Letters letters = result.query.letters;
+        const SamRead read{sam_read_name(query_label(result, context_).versioned()),
+                           static_cast<std::uint32_t>(letters.size()), true, letters};
+        if (result.hits.empty()) {
+            record_.set_unaligned(read);
+            file_.write(record_);
+        }
+        bool is_primary = true;
+        for (const Hit& hit : result.hits) {
+            const auto reference =
+                std::ranges::lower_bound(positions_, hit.input_position) - positions_.begin();
+            for (const Hsp& hsp : hit.hsps) {
+                record_.set_aligned(read, hsp, static_cast<std::int32_t>(reference),
+                                    std::exchange(is_primary, false));
+                file_.write(record_);
+            }
+        }
+    }
+
+    void finish() override { file_.close(); }
+
+private:
+    // Leaves out empty subjects, which SAM forbids and nothing can hit.
+    std::vector<SamReference> list_references() {
+        const SubjectSource& subjects = *context_.subjects;
+        if (subjects.subject_count() > INT32_MAX)
+            throw Error(Fault::usage, "SAM and BAM cannot name more than 2^31 - 1 subjects; use --outfmt 6");
+        std::vector<SamReference> references;
+        for (const std::uint64_t subject : subjects_in_input_order(subjects)) {
+            const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
+            if (length == 0) continue;
+            positions_.push_back(subjects.input_position(subject));
+            const Label label = subject_label(subjects.title(subject), positions_.back(), context_);
+            references.push_back({std::string(label.versioned()), length});
+        }
+        return references;
+    }
+
+    ReportContext context_;
+    std::vector<std::uint64_t> positions_;  // In the input, of each reference.
+    SamFile file_;
+    SamRecord record_;
+};
+
+// BLAST's default. The header must name every query, so the records wait in a temporary file.
+class QueriesAsReferences final : public Reporter {
+public:
+    QueriesAsReferences(OutputFormat format, ReportContext context, OutputFile& out)
+        : format_(std::move(format)),
+          context_(std::move(context)),
+          out_(out),
+          record_(format_.with_letters),
+          temporary_(std::tmpfile()) {
+        check(temporary_ != nullptr, kTemporary);
+        open_waiting("w1");
+    }
+
+    void write(const QueryResult& result) override {
+        if (result.query.letters.empty()) return;
+        const auto reference = static_cast<std::int32_t>(references_.size());
+        references_.push_back({std::string(query_label(result, context_).versioned()),
+                               static_cast<std::uint32_t>(result.query.letters.size())});
+        for (const Hit& hit : result.hits) {
+            const SamRead read{sam_read_name(subject_label(hit, context_).versioned()), hit.length, false};
+            for (const Hsp& hsp : hit.hsps) {
+                record_.set_aligned(read, hsp, reference, have_primary_.insert(hit.input_position).second);
+                check(bam_write1(waiting_.get(), record_.get()) >= 0, kTemporary);
+            }
+        }
+    }
+
+    void finish() override {
+        check(bgzf_close(waiting_.release()) == 0, kTemporary);
+        check(lseek(fileno(temporary_.get()), 0, SEEK_SET) == 0, kTemporary);
+        open_waiting("r");
+        SamFile file(format_, references_, context_, out_);
+        int status = 0;
+        while ((status = bam_read1(waiting_.get(), record_.get())) >= 0) file.write(record_);
+        check(status == -1, kTemporary);  // The end of the file.
+        file.close();
+    }
+
+private:
+    static constexpr std::string_view kTemporary = "temporary file";
+
+    void open_waiting(const char* mode) {
+        waiting_.reset(bgzf_dopen(dup(fileno(temporary_.get())), mode));
+        check(waiting_ != nullptr, kTemporary);
+    }
+
+    OutputFormat format_;
+    ReportContext context_;
+    OutputFile& out_;
+    SamRecord record_;
+    std::vector<SamReference> references_;
+    std::unordered_set<std::uint64_t> have_primary_;  // Subjects, by input position.
+    Owned<std::FILE, std::fclose> temporary_;
+    Owned<BGZF, bgzf_close> waiting_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> make_sam_reporter(const OutputFormat& format, const ReportContext& context,
+                                            OutputFile& out) {
+    if (context.options.mode != SearchMode::blastn)
+        throw Error(Fault::usage,
+                    fmt::format("SAM and BAM hold only alignments of DNA with DNA, not those of a {} search",
+                                program_name(context.options.mode)));
+    if (format.kind == FormatKind::bam && out.is_terminal())
+        throw Error(Fault::usage, "BAM is binary: write it to a file or a pipe, or choose SAM");
+    if (format.subjects_are_references) return std::make_unique<SubjectsAsReferences>(format, context, out);
+    return std::make_unique<QueriesAsReferences>(format, context, out);
+}
+
+}  // namespace strandline

@@ -1,0 +1,160 @@
+// The table for terminals: each query's hits, ranked, with a bar of where they lie on the query.
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "report/formats.hpp"
+#include "report/labels.hpp"
+#include "report/measures.hpp"
+#include "report/numbers.hpp"
+#include "report/text.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr std::size_t kNarrowest = 40, kWidest = 200, kWidthOfFiles = 120;
+constexpr std::size_t kWidthForShares = 72;  // Below it, identity and cover are left out.
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+struct Screen {
+    std::size_t width = kWidthOfFiles;
+    bool has_colour = false, has_unicode = false;
+};
+
+bool is_utf8_locale() {
+    for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+        const std::string_view locale = environment(name);
+        if (!locale.empty()) return locale.ends_with("UTF-8") || locale.ends_with("utf8");
+    }
+    return false;
+}
+
+Screen find_screen(const OutputFile& out) {
+    Screen screen;
+    if (const long columns = std::strtol(environment("COLUMNS").data(), nullptr, 10); columns > 0)
+        screen.width = columns;
+    if (out.is_terminal()) {
+        winsize size{};
+        if (ioctl(out.descriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) screen.width = size.ws_col;
+        screen.has_colour = environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+        screen.has_unicode = is_utf8_locale();
+    }
+    screen.width = std::clamp(screen.width, kNarrowest, kWidest);
+    return screen;
+}
+
+// The parameters of the terminal's "select graphic rendition".
+constexpr std::string_view kBold = "1", kFaint = "2";
+
+// The classes of NCBI's overview picture. Without statistics there is only one.
+std::string_view colour_of(double bits) {
+    return bits >= 200 ? "31" : bits >= 80 ? "35" : bits >= 50 ? "32" : "34";
+}
+
+struct Cells {
+    std::string rank, subject, score, evalue, identity, cover;
+};
+
+class TableReporter final : public Reporter {
+public:
+    TableReporter(ReportContext context, OutputFile& out)
+        : context_(std::move(context)),
+          out_(out),
+          screen_(find_screen(out)),
+          bar_width_(std::min<std::size_t>(screen_.width / 5, 32)) {}
+
+    void write(const QueryResult& result) override {
+        const std::string length =
+            length_text(result.query.letters.size(), query_alphabet(context_.options.mode));
+        const std::string suffix = fmt::format(" ({})", length);
+        const std::string title =
+            shortened(query_label(result, context_).display(), screen_.width - suffix.size());
+        out_.write(styled(title, kBold) + suffix + '\n');
+        if (!result.hits.empty()) write_hits(result);
+        if (result.too_short) write_note("Too short to reach the E-value.");
+        if (result.hits.empty()) write_note("No hits.");
+        if (result.cut) write_note("More subjects match; raise --top.");
+        if (result.capped) write_note("Not all alignments are listed.");
+        out_.write("\n");
+        if (out_.is_terminal()) out_.flush();
+    }
+
+    void finish() override {}
+
+private:
+    [[nodiscard]] std::string styled(const std::string& text, std::string_view style) const {
+        return screen_.has_colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
+    }
+
+    void write_note(const std::string& note) { out_.write("  " + styled(note, kFaint) + '\n'); }
+
+    void write_hits(const QueryResult& result) {
+        const std::uint64_t length = result.query.letters.size();
+        const std::size_t rank_width = std::max<std::size_t>(3, std::to_string(result.hits.size()).size());
+        const bool has_bits = !std::isnan(result.hits.front().hsps.front().bits);
+        const Cells heading{"#", "Subject", has_bits ? "Bits" : "Score", "E-value", "Ident", "Cover"};
+        out_.write(styled(line(heading, rank_width) + shortened("On query", bar_width_), kFaint) + '\n');
+        for (std::size_t i = 0; i < result.hits.size(); ++i) {
+            const Hit& hit = result.hits[i];
+            const Hsp& best = hit.hsps.front();
+            const std::string count = hit.hsps.size() > 1 ? fmt::format("[{}x] ", hit.hsps.size()) : "";
+            const Cells cells{std::to_string(i + 1),
+                              count + subject_label(hit, context_).display(),
+                              has_bits ? bits_text(best.bits) : std::to_string(best.score),
+                              evalue_text(best.evalue, Precision::pairwise),
+                              fmt::format("{}%", whole_percent(best.identities, best.length())),
+                              fmt::format("{}%", whole_percent(covered_query_letters(hit), length))};
+            out_.write(line(cells, rank_width) + bar(hit, length) + '\n');
+        }
+    }
+
+    // All but the bar. The subject takes the room that the numbers leave.
+    [[nodiscard]] std::string line(const Cells& cells, std::size_t rank_width) const {
+        const std::string left = fmt::format("{:>{}}  ", cells.rank, rank_width);
+        std::string right = fmt::format(" {:>6} {:>8}", cells.score, cells.evalue);
+        if (screen_.width >= kWidthForShares)
+            right += fmt::format(" {:>6} {:>6}", cells.identity, cells.cover);
+        right += "  ";
+        const std::size_t used = std::min(screen_.width, left.size() + right.size() + bar_width_);
+        return left + fitted(cells.subject, screen_.width - used) + right;
+    }
+
+    // A cell is filled if any alignment touches its part of the query.
+    [[nodiscard]] std::string bar(const Hit& hit, std::uint64_t length) const {
+        std::vector<bool> filled(bar_width_);
+        for (const Hsp& hsp : hit.hsps)
+            std::fill(filled.begin() + hsp.query.begin * bar_width_ / length,
+                      filled.begin() + (hsp.query.end * bar_width_ + length - 1) / length, true);
+        const std::string_view full = screen_.has_unicode ? "━" : "=",
+                               empty = screen_.has_unicode ? "·" : ".";
+        std::string text, run;
+        for (std::size_t cell = 0; cell < bar_width_; ++cell) {
+            run += filled[cell] ? full : empty;
+            if (cell + 1 < bar_width_ && filled[cell + 1] == filled[cell]) continue;
+            text += styled(run, filled[cell] ? colour_of(hit.hsps.front().bits) : kFaint);
+            run.clear();
+        }
+        return text;
+    }
+
+    ReportContext context_;
+    OutputFile& out_;
+    Screen screen_;
+    std::size_t bar_width_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reporter> make_table_reporter(const OutputFormat& /*format*/, const ReportContext& context,
+                                              OutputFile& out) {
+    return std::make_unique<TableReporter>(context, out);
+}
+
+}  // namespace strandline
