@@ -17,6 +17,7 @@ endfunction()
 foreach(folder support sequence scoring align report index)
   strandline_tests(${folder} strandline_${folder})
 endforeach()
+target_link_libraries(sequence_tests PRIVATE PkgConfig::hts)  # To write the files that are read.
 strandline_tests(search strandline_index)
 strandline_tests(gpu strandline_gpu strandline_index)
 

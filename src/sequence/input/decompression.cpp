@@ -17,7 +17,7 @@ using namespace std::string_view_literals;
 
 constexpr int kMaxLayers = 3;  // A server may compress a compressed file again; a file may contain itself.
 constexpr int kMaxWindowBits = 31;  // The most that `zstd --long` asks for, and more than xz does.
-constexpr std::size_t kMagicBytes = 10;
+constexpr std::size_t kMagicBytes = 4;
 
 struct Step {
     std::size_t consumed, produced;
@@ -59,10 +59,8 @@ private:
 class Bzip2 {
 public:
     static constexpr std::string_view kName = "bzip2";
-    // "BZh" could begin a protein, so the mark of the first block, or of the end, must follow.
     static bool starts(std::string_view bytes) {
-        return bytes.size() >= kMagicBytes && bytes.starts_with("BZh") &&
-               (bytes.substr(4, 6) == "1AY&SY" || bytes.substr(4, 6) == "\x17rE8P\x90");
+        return bytes.size() >= 4 && bytes.starts_with("BZh") && bytes[3] >= '1' && bytes[3] <= '9';
     }
 
     Bzip2() {
@@ -88,7 +86,7 @@ private:
 class Xz {
 public:
     static constexpr std::string_view kName = "xz";
-    static bool starts(std::string_view bytes) { return bytes.starts_with("\3757zXZ\0"sv); }
+    static bool starts(std::string_view bytes) { return bytes.starts_with("\3757zX"); }
 
     Xz() {
         if (lzma_stream_decoder(&stream_, 1ULL << kMaxWindowBits, 0) != LZMA_OK) throw std::bad_alloc();

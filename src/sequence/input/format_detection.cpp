@@ -43,6 +43,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"<HTML", "an HTML page", kDownload},
     {"<?xml", "an XML document", kDownload},
     {"version https://git-lfs", "a Git LFS pointer", "run 'git lfs pull'"},
+    {"\x89SLDB", "a Strandline database", "give the file that it was made from"},
     {"CRAM\2", "a CRAM file", "pipe it through 'samtools fastq'"},
     {"CRAM\3", "a CRAM file", "pipe it through 'samtools fastq'"},
     {"NCBI.sra", "an SRA archive", "convert it with fasterq-dump"},
