@@ -1,0 +1,120 @@
+// Made-up results, and what the reporters make of them.
+#pragma once
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "report/reporter.hpp"
+#include "scoring/schemes.hpp"
+
+namespace strandline {
+
+struct ListedSubject {
+    std::string title;
+    std::uint32_t length;
+};
+
+// Subjects without letters. They are numbered backwards, as a database's numbers are not input positions.
+class SubjectList final : public SubjectSource {
+public:
+    std::vector<ListedSubject> in_input_order;
+
+    [[nodiscard]] Alphabet alphabet() const override { return Alphabet::dna; }
+    [[nodiscard]] std::uint64_t subject_count() const override { return in_input_order.size(); }
+    [[nodiscard]] std::uint64_t letter_count() const override { return 1'234'567; }
+    [[nodiscard]] std::span<const LengthRun> length_runs() const override { return {}; }
+    [[nodiscard]] Range letters_of(std::uint64_t subject) const override {
+        return {0, in_input_order[input_position(subject)].length};
+    }
+    void read(Range, Letter*) const override {}
+    void read_packed(Range, std::byte*) const override {}
+    [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range) const override { return {}; }
+    void prefetch(Range) const override {}
+    [[nodiscard]] bool fits_in_memory() const override { return true; }
+    [[nodiscard]] std::vector<Interval> lowercase(std::uint64_t) const override { return {}; }
+    [[nodiscard]] std::string title(std::uint64_t subject) const override {
+        return in_input_order[input_position(subject)].title;
+    }
+    [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override {
+        return subject_count() - 1 - subject;
+    }
+};
+
+// An alignment of DNA that begins at these 0-based positions.
+inline Hsp make_hsp(const std::string& query_row, const std::string& subject_row, std::uint32_t query_begin,
+                    std::uint32_t subject_begin, int subject_frame = 1) {
+    const auto gaps = [](const std::string& row) {
+        return static_cast<std::uint32_t>(std::ranges::count(row, '-'));
+    };
+    const auto length = static_cast<std::uint32_t>(query_row.size());
+    Hsp hsp{.score = 40,
+            .bits = 37.25,
+            .evalue = 1.5e-60,
+            .query = {query_begin, query_begin + length - gaps(query_row)},
+            .subject = {subject_begin, subject_begin + length - gaps(subject_row)},
+            .query_frame = 1,
+            .subject_frame = subject_frame,
+            .query_row = query_row,
+            .subject_row = subject_row,
+            .gaps = gaps(query_row) + gaps(subject_row)};
+    for (std::size_t i = 0; i < length; ++i) {
+        hsp.identities += query_row[i] == subject_row[i];
+        for (const std::string* row : {&query_row, &subject_row})
+            hsp.gap_opens += (*row)[i] == '-' && (*row)[i - 1] != '-';
+    }
+    hsp.positives = hsp.identities;
+    return hsp;
+}
+
+// A DNA search: the first query has two alignments with the second subject, and the second query has none.
+class ReportTest : public testing::Test {
+protected:
+    ReportTest() {
+        subjects.in_input_order = {{"other", 50}, {"chr1 a genome", 1000}};
+        context.options.mode = SearchMode::blastn;
+        context.options.scoring = make_scoring(Alphabet::dna);
+        context.subjects = &subjects;
+        context.database_name = "db";
+        results.resize(2);
+        results[0].query = {"gene one", encode("TTACGTACCGGTAAAAGGGC", Alphabet::dna)};
+        results[0].hits = {
+            {1,
+             "chr1 a genome",
+             1000,
+             {make_hsp("ACGT--ACCGGT", "ACGTTTACAG-T", 2, 100, -1), make_hsp("GGTAAA", "GGTAAA", 9, 500)}}};
+        results[1].number = 1;
+        results[1].query = {"lonely", encode("ACGT", Alphabet::dna)};
+    }
+    ~ReportTest() override { std::filesystem::remove(path); }
+
+    std::string report(const OutputFormat& format) {
+        OutputFile out(path);
+        const auto reporter = make_reporter(format, context, out);
+        for (const QueryResult& result : results) reporter->write(result);
+        reporter->finish();
+        out.commit();
+        std::ifstream file(path, std::ios::binary);
+        return {std::istreambuf_iterator<char>(file), {}};
+    }
+    std::string report(const std::string& format) { return report(parse_output_format(format)); }
+
+    Hit& hit() { return results[0].hits[0]; }
+
+    const std::string path = testing::TempDir() + "strandline-report-" + std::to_string(getpid());
+    SubjectList subjects;
+    ReportContext context;
+    std::vector<QueryResult> results;
+};
+
+inline testing::AssertionResult holds(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "no\n" << part << "\nin\n" << text;
+}
+
+}  // namespace strandline
