@@ -6,6 +6,8 @@
 
 namespace strandline {
 
+inline constexpr int kMinWordSize = 4, kMaxWordSize = 100'000;
+
 struct SeedOptions {
     int word_size = 11;
 };

@@ -1,0 +1,68 @@
+// The SIMD kernel of a gapped extension: rows of the affine-gap recurrence, cut to the cells that are alive.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "scoring/scoring.hpp"
+#include "sequence/sequence.hpp"
+
+namespace strandline::seeds {
+
+// The letters of a sequence from some point outward, read as they are needed.
+class Ray {
+public:
+    // Forward, the first letter is the one at `origin`; backward, the one before it.
+    void aim(const LetterSource& source, std::uint32_t origin, bool backward);
+
+    [[nodiscard]] std::uint32_t length() const { return length_; }
+    // The letters so far: at least `count`, or all. Valid until the next call.
+    [[nodiscard]] Letters reach(std::size_t count) {
+        if (count > letters_.size() && letters_.size() < length_) read_more(count);
+        return letters_;
+    }
+
+private:
+    void read_more(std::size_t count);
+
+    const LetterSource* source_ = nullptr;
+    std::uint32_t origin_ = 0, length_ = 0;
+    bool backward_ = false;
+    std::vector<Letter> letters_;
+};
+
+// How a cell came about.
+enum TraceBit : std::uint8_t {
+    kFromPair = 1,       // Failing that,
+    kFromAbove = 2,      // or else from the left.
+    kAboveExtends = 4,   // The gap from above was already open.
+    kOpensRightward = 8  // The best gap that goes on to the right starts here.
+};
+
+// A stretch of an extension, computed from a point that the alignment is known to pass.
+struct Leg {
+    std::uint32_t query_start = 0, subject_start = 0;  // In the rays.
+    int score = 0;                                     // Of the best cell, the first one row by row,
+    std::uint32_t rows = 0, columns = 0;               // and where that lies.
+    bool goes_on = false;                              // Another leg should start there.
+    std::uint64_t cells = 0;                           // The work done, counted alike on every CPU.
+};
+
+// One thread's settings and memory.
+struct Band {
+    const ScoreMatrix* matrix = nullptr;
+    GapCosts gaps;
+    int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
+    int match = 0;  // If not 0, all equal plain bases score this, and nothing scores more.
+    bool traced = false;
+    Ray query, subject;
+
+    std::vector<std::int32_t> h, f;                                    // By column.
+    std::array<std::vector<std::int32_t>, kDnaLetters.size()> scores;  // By query letter and column.
+    std::vector<std::uint8_t> trace;
+    std::vector<std::int64_t> trace_rows;  // Where the column 0 of rows 1, 2 ... would lie in it.
+};
+
+void run_leg(Band& band, Leg& leg);
+
+}  // namespace strandline::seeds

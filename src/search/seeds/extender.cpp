@@ -1,0 +1,160 @@
+#include "search/seeds/extender.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "align/score_limit.hpp"
+
+namespace strandline::seeds {
+namespace {
+
+int uniform_match(const ScoreMatrix& matrix) {
+    const int match = matrix.rows[0][0];
+    for (std::size_t a = 0; a < kDnaLetters.size(); ++a)
+        if (std::ranges::max(matrix.rows[a]) > match || (a < kPlainBases && matrix.rows[a][a] != match))
+            return 0;
+    return match;
+}
+
+// How many equal, plain bases two sequences begin with.
+std::size_t common_prefix(Letters a, Letters b) {
+    const std::size_t size = std::min(a.size(), b.size());
+    std::size_t count = 0;
+    for (std::uint64_t x = 0, y = 0; count + sizeof x <= size; count += sizeof x) {
+        std::memcpy(&x, &a[count], sizeof x);
+        std::memcpy(&y, &b[count], sizeof y);
+        if (x != y || (x & 0xfcfc'fcfc'fcfc'fcfc) != 0) break;
+    }
+    while (count < size && a[count] == b[count] && a[count] < kPlainBases) ++count;
+    return count;
+}
+
+}  // namespace
+
+void append_edits(std::vector<EditRun>& path, EditRun run) {
+    if (run.length == 0) return;
+    if (!path.empty() && path.back().edit == run.edit)
+        path.back().length += run.length;
+    else
+        path.push_back(run);
+}
+
+Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRules& rules, Paths paths)
+    : rules_(rules) {
+    band_.matrix = &matrix;
+    band_.gaps = gaps;
+    band_.match = uniform_match(matrix);
+    band_.traced = paths == Paths::traced;
+}
+
+Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit) {
+    const std::uint32_t length = hit.query.size();
+    band_.subject.aim(subject, hit.subject.begin, false);
+    const Letters letters = band_.subject.reach(length);
+    // The middle of the longest run of matches is the pair most surely on the best path.
+    std::int64_t score = 0;
+    std::uint32_t run = 0, longest = 0, longest_end = 0;
+    for (std::uint32_t i = 0; i < length; ++i) {
+        const int pair = band_.matrix->rows[query[hit.query.begin + i]][letters[i]];
+        score += pair;
+        run = pair > 0 ? run + 1 : 0;
+        longest_end = run > longest ? i : longest_end;
+        longest = std::max(longest, run);
+    }
+    cells_ += length;
+    if (score < rules_.trigger(query.size()))
+        return {checked_score(score), hit.query, hit.subject, {{Edit::pair, length}}};
+
+    const std::uint32_t anchor = longest_end - longest / 2;
+    const auto with_drop = [&](int drop) {
+        return extend_from(query, subject, hit.query.begin + anchor, hit.subject.begin + anchor, drop);
+    };
+    if (const int promising = rules_.promising(query.size()); score < promising) {
+        Alignment trial = with_drop(rules_.trial_drop());
+        if (trial.score < promising) return trial;
+    }
+    return with_drop(rules_.final_drop());
+}
+
+Alignment Extender::extend_from(Letters query, const LetterSource& subject, std::uint32_t query_at,
+                                std::uint32_t subject_at, int drop) {
+    const LettersInMemory query_source(query);
+    Letter anchor = 0;
+    subject.read({subject_at, subject_at + 1}, &anchor);
+    const int anchor_score = band_.matrix->rows[query[query_at]][anchor];
+    band_.drop = drop;
+    band_.query.aim(query_source, query_at, true);
+    band_.subject.aim(subject, subject_at, true);
+    Arm left = grow_arm();
+    band_.query.aim(query_source, query_at + 1, false);
+    band_.subject.aim(subject, subject_at + 1, false);
+    const Arm right = grow_arm();
+
+    if (band_.traced) {
+        std::ranges::reverse(left.path);
+        append_edits(left.path, {Edit::pair, 1});
+        for (const EditRun run : right.path) append_edits(left.path, run);
+    }
+    return {checked_score(left.score + anchor_score + right.score),
+            {query_at - left.query, query_at + 1 + right.query},
+            {subject_at - left.subject, subject_at + 1 + right.subject},
+            std::move(left.path)};
+}
+
+Extender::Arm Extender::grow_arm() {
+    Arm arm;
+    for (bool goes_on = true; goes_on;) {
+        if (band_.match > 0) slide(arm);
+        Leg leg{arm.query, arm.subject};
+        run_leg(band_, leg);
+        if (band_.traced) trace_back(leg, arm);
+        arm.score += leg.score;
+        arm.query += leg.rows;
+        arm.subject += leg.columns;
+        cells_ += leg.cells;
+        goes_on = leg.goes_on;
+    }
+    return arm;
+}
+
+// Taking the matches that follow a point on the path never loses, since no pair scores more.
+void Extender::slide(Arm& arm) {
+    for (std::uint32_t matches = 1; matches > 0;) {
+        matches = common_prefix(band_.query.reach(std::size_t{arm.query} + 1).subspan(arm.query),
+                                band_.subject.reach(std::size_t{arm.subject} + 1).subspan(arm.subject));
+        arm.score += std::int64_t{matches} * band_.match;
+        arm.query += matches;
+        arm.subject += matches;
+        cells_ += matches;
+        if (band_.traced) append_edits(arm.path, {Edit::pair, matches});
+    }
+}
+
+void Extender::trace_back(const Leg& leg, Arm& arm) const {
+    std::vector<EditRun> inward;
+    std::uint32_t row = leg.rows, column = leg.columns;
+    const auto is = [&](TraceBit bit) {
+        return (band_.trace[band_.trace_rows[row - 1] + column] & bit) != 0;
+    };
+    while (row > 0) {
+        if (is(kFromPair)) {
+            append_edits(inward, {Edit::pair, 1});
+            --row;
+            --column;
+        } else if (is(kFromAbove)) {
+            for (bool extends = true; extends && row > 0; --row) {
+                extends = is(kAboveExtends);
+                append_edits(inward, {Edit::query_only, 1});
+            }
+        } else {
+            do {
+                append_edits(inward, {Edit::subject_only, 1});
+                --column;
+            } while (!is(kOpensRightward));
+        }
+    }
+    append_edits(inward, {Edit::subject_only, column});
+    for (auto run = inward.rbegin(); run != inward.rend(); ++run) append_edits(arm.path, *run);
+}
+
+}  // namespace strandline::seeds

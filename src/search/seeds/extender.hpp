@@ -1,0 +1,48 @@
+// Extends a hit in both directions, with gaps, until the score drops too far below its best.
+#pragma once
+#include <cstdint>
+#include <vector>
+
+#include "align/alignment.hpp"
+#include "search/seeds/band_kernel.hpp"
+#include "search/seeds/extension_rules.hpp"
+
+namespace strandline::seeds {
+
+// Appends edits to a path, joining equal neighbours.
+void append_edits(std::vector<EditRun>& path, EditRun run);
+
+// For one thread. The result depends on the hit and the pair alone, and is the same with or without a path.
+class Extender {
+public:
+    enum class Paths { omitted, traced };
+
+    Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRules& rules, Paths paths);
+
+    // `hit` is a stretch of a diagonal with a positive score. It is extended as far as the rules say.
+    [[nodiscard]] Alignment extend(Letters query, const LetterSource& subject, Region hit);
+
+    // The best alignment found through one pair of letters.
+    [[nodiscard]] Alignment extend_from(Letters query, const LetterSource& subject, std::uint32_t query_at,
+                                        std::uint32_t subject_at, int drop);
+
+    // The work done so far.
+    [[nodiscard]] std::uint64_t cells() const { return cells_; }
+
+private:
+    struct Arm {
+        std::int64_t score = 0;
+        std::uint32_t query = 0, subject = 0;  // Letters.
+        std::vector<EditRun> path;             // Outward.
+    };
+
+    [[nodiscard]] Arm grow_arm();
+    void slide(Arm& arm);
+    void trace_back(const Leg& leg, Arm& arm) const;
+
+    const ExtensionRules& rules_;
+    Band band_;
+    std::uint64_t cells_ = 0;
+};
+
+}  // namespace strandline::seeds

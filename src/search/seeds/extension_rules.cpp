@@ -1,0 +1,67 @@
+#include "search/seeds/extension_rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+namespace strandline::seeds {
+namespace {
+
+// The defaults that blastn documents, so that alignments end where its users expect them to.
+constexpr double kUngappedDropBits = 20, kTrialDropBits = 30, kFinalDropBits = 100, kTriggerBits = 27;
+constexpr double kChanceAlignments = 10;
+// Karlin and Altschul's K varies little among schemes for DNA, and enters by its logarithm.
+constexpr double kTypicalK = 0.41;
+// Keeps a band's sums within 32 bits.
+constexpr double kLargestScore = 1 << 24;
+
+// Solves mean(exp(lambda * score)) = 1 for equally frequent bases. Newton's steps fall towards the root from
+// above. A scheme under which chance alignments grow for ever has no root, and gets the least value.
+double ungapped_lambda(const ScoreMatrix& matrix) {
+    constexpr double kPairs = kPlainBases * kPlainBases;
+    std::map<int, double> shares;
+    for (int a = 0; a < kPlainBases; ++a)
+        for (int b = 0; b < kPlainBases; ++b) shares[matrix.rows[a][b]] += 1 / kPairs;
+    const auto [best, best_share] = *shares.rbegin();
+    if (best <= 0) return 1;
+    const double least = 0.1 / best;
+    double lambda = std::max(-std::log(best_share) / best, least);
+    for (int step = 0; step < 12; ++step) {
+        double excess = -1, slope = 0;
+        for (const auto& [score, share] : shares) {
+            const double term = share * std::exp(lambda * score);
+            excess += term;
+            slope += score * term;
+        }
+        if (excess < 1e-9 || slope <= 0) break;
+        lambda = std::max(lambda - excess / slope, least);
+    }
+    return lambda;
+}
+
+int whole_score(double score) { return static_cast<int>(std::clamp(score, 1.0, kLargestScore)); }
+
+}  // namespace
+
+ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters)
+    : lambda_(ungapped_lambda(matrix)), database_letters_(database_letters) {
+    const auto drop = [&](double bits) { return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_)); };
+    ungapped_drop_ = drop(kUngappedDropBits);
+    trial_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kTrialDropBits);
+    final_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kFinalDropBits);
+}
+
+int ExtensionRules::score_of(double bits) const {
+    return whole_score((bits * std::numbers::ln2 + std::log(kTypicalK)) / lambda_);
+}
+
+int ExtensionRules::trigger(std::uint32_t query_length) const {
+    return std::min(score_of(kTriggerBits), promising(query_length));
+}
+
+int ExtensionRules::promising(std::uint32_t query_length) const {
+    return score_of(std::log2(1 + query_length * database_letters_ / kChanceAlignments));
+}
+
+}  // namespace strandline::seeds

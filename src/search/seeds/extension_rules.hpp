@@ -1,0 +1,32 @@
+// How far seeds are extended. The rules depend on the scoring, the query's length and the database's size,
+// never on a threshold: thresholds rise while a scan runs, and the output must not depend on when.
+#pragma once
+#include <cstdint>
+
+#include "scoring/scoring.hpp"
+
+namespace strandline::seeds {
+
+class ExtensionRules {
+public:
+    ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters);
+
+    // An extension ends once its score is this far below its best.
+    [[nodiscard]] int ungapped_drop() const { return ungapped_drop_; }
+    [[nodiscard]] int trial_drop() const { return trial_drop_; }
+    [[nodiscard]] int final_drop() const { return final_drop_; }
+
+    // A hit without gaps that scores this much gets a trial extension with gaps.
+    [[nodiscard]] int trigger(std::uint32_t query_length) const;
+    // A hit or a trial that scores this much, which few do by chance, gets the final extension.
+    [[nodiscard]] int promising(std::uint32_t query_length) const;
+
+private:
+    [[nodiscard]] int score_of(double bits) const;
+
+    double lambda_;
+    double database_letters_;
+    int ungapped_drop_, trial_drop_, final_drop_;
+};
+
+}  // namespace strandline::seeds
