@@ -101,13 +101,15 @@ std::vector<std::uint32_t> Batch::longest_first() const {
     return {keys.begin(), keys.end()};
 }
 
-void Batch::write_keys(Spool& out, bool /*parse_ids*/) const {
+void Batch::write_keys(const IdKeys& id_keys, Spool& out) const {
     std::vector<HashedKey> keys;
     keys.reserve(members_.size());
     std::uint64_t position = first_position_, title_begin = 0;
     for (const Member& member : members_) {
         const std::string_view title = titles().substr(title_begin, member.title_end - title_begin);
-        keys.push_back({format::hash(id_of(title)), position});
+        std::uint64_t alias = 0;
+        for (const std::string& key : id_keys.of_title(title))
+            keys.push_back({format::hash(key), position | std::exchange(alias, HashedKey::kAlias)});
         title_begin = member.title_end;
         ++position;
     }
@@ -134,7 +136,7 @@ void Batch::sort_into(SortedRun& run, Alphabet alphabet, bool parse_ids) const {
             run.lengths.put(format::LengthCount{member.length, std::exchange(same_length, 0)});
     }
     packer.flush();
-    write_keys(run.keys, parse_ids);
+    write_keys({alphabet, parse_ids}, run.keys);
     run.finish();
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "id_keys.hpp"
 #include "sequence/sequence.hpp"
 #include "sorted_run.hpp"
 
@@ -32,7 +33,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<std::uint32_t> longest_first() const;
-    void write_keys(Spool& out, bool parse_ids) const;
+    void write_keys(const IdKeys& id_keys, Spool& out) const;
 
     std::vector<Member> members_;
     std::vector<Letter> letters_;

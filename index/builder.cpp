@@ -1,13 +1,13 @@
 #include "builder.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <filesystem>
 #include <optional>
 #include <unordered_map>
 
 #include "container_writer.hpp"
+#include "id_keys.hpp"
 #include "intake.hpp"
 #include "merge.hpp"
 #include "search/subject_source.hpp"
@@ -57,7 +57,8 @@ public:
             [&] { merge.stretches(&SortedRun::lowercase, lowercase); }};
         pool_.for_each(tasks.size(), [&](std::size_t i) { tasks[i](); });
         if (repeated_id_ && options_.warn)
-            options_.warn(fmt::format("some IDs name more than one sequence, such as '{}'", *repeated_id_));
+            options_.warn(
+                fmt::format("some IDs name more than one sequence, such as '{:.200}'", *repeated_id_));
 
         for (const auto& [section, spool] : {std::pair{Section::lengths, &lengths},
                                              {Section::ambiguities, &ambiguities},
@@ -112,10 +113,16 @@ private:
         merge.keys([&](const HashedKey& key) {
             ids.put((key.hash & ~mask) | (key.position & mask));
             if (!repeated_id_ && last && last->hash == key.hash && key.position < HashedKey::kAlias)
-                if (std::string id = id_at(key.position); id == id_at(last->position))
-                    repeated_id_ = std::move(id);
+                compare_ids(title_at(last->position), title_at(key.position));
             last = key;
         });
+    }
+
+    // Equal hashes are no proof.
+    void compare_ids(std::string_view first_title, std::string_view second_title) {
+        const IdKeys keys{options_.alphabet, options_.parse_ids};
+        if (keys.of_title(first_title).front() == keys.of_title(second_title).front())
+            repeated_id_ = id_of(second_title);
     }
 
     [[nodiscard]] std::uint64_t title_end(std::uint64_t position) const {
@@ -124,11 +131,11 @@ private:
         return record.title_end;
     }
 
-    [[nodiscard]] std::string id_at(std::uint64_t position) const {
+    [[nodiscard]] std::string title_at(std::uint64_t position) const {
         const std::uint64_t begin = position > 0 ? title_end(position - 1) : 0;
         std::string title(title_end(position) - begin, ' ');
         intake_.titles.read(begin, title.size(), title.data());
-        return std::string(id_of(title));
+        return title;
     }
 
     const BuildOptions& options_;
@@ -141,9 +148,7 @@ private:
 
 // The database's own folder has room for its like, whereas /tmp is often small or in memory.
 std::string spill_folder_for(const OutputFile& output) {
-    struct stat status = {};
-    if (output.path() == "-" || fstat(output.descriptor(), &status) != 0 || !S_ISREG(status.st_mode))
-        return "";
+    if (!output.is_staged()) return "";
     std::error_code ignored;
     return std::filesystem::weakly_canonical(std::filesystem::absolute(output.path(), ignored), ignored)
         .parent_path();

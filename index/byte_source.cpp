@@ -32,23 +32,18 @@ void throw_damaged(const std::string& path, const std::string& cause) {
 
 // O_NONBLOCK keeps open() from waiting for the writer of a named pipe.
 FileSource::FileSource(std::string path)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0)
-        throw Error(Fault::database, path_ + ": cannot open the database: " + system_cause());
+    : path_(std::move(path)), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (!file_) throw Error(Fault::database, path_ + ": cannot open the database: " + system_cause());
     struct stat status = {};
-    if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-        close(descriptor_);
+    if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode))
         throw Error(Fault::database, path_ + ": cannot open the database: it is not a regular file");
-    }
     size_ = status.st_size;
 }
-
-FileSource::~FileSource() { close(descriptor_); }
 
 void FileSource::read(std::uint64_t offset, std::size_t bytes, void* out) const {
     if (offset > size_ || bytes > size_ - offset)
         throw_damaged(path_, "it ends too soon; is the file truncated?");
-    if (read_fully(descriptor_, offset, bytes, out)) return;
+    if (read_fully(file_.get(), offset, bytes, out)) return;
     const std::string cause = errno != 0 ? system_cause() : "the file was cut while in use";
     throw Error(Fault::database, path_ + ": cannot read the database: " + cause);
 }
@@ -57,7 +52,7 @@ void FileSource::prefetch(std::uint64_t offset, std::uint64_t bytes) const {
     constexpr std::uint64_t kStep = 512
                                     << 10;  // Linux cuts each piece of advice to the disk's largest request.
     for (std::uint64_t done = 0; done < bytes; done += kStep)
-        posix_fadvise(descriptor_, offset + done, std::min(kStep, bytes - done), POSIX_FADV_WILLNEED);
+        posix_fadvise(file_.get(), offset + done, std::min(kStep, bytes - done), POSIX_FADV_WILLNEED);
 }
 
 }  // namespace strandline

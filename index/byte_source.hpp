@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/descriptor.hpp"
+
 namespace strandline {
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -24,9 +26,6 @@ public:
 class FileSource final : public ByteSource {
 public:
     explicit FileSource(std::string path);
-    ~FileSource() override;
-    FileSource(const FileSource&) = delete;
-    FileSource& operator=(const FileSource&) = delete;
 
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] std::uint64_t size() const override { return size_; }
@@ -35,7 +34,7 @@ public:
 
 private:
     std::string path_;
-    int descriptor_ = -1;
+    Descriptor file_;
     std::uint64_t size_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "container_reader.hpp"
+#include "id_keys.hpp"
 #include "packing.hpp"
 #include "support/memory.hpp"
 
@@ -101,11 +102,19 @@ public:
     }
 
     [[nodiscard]] std::vector<std::uint64_t> find(std::string_view id) const override {
-        std::vector<std::uint64_t> subjects;
-        for (const std::uint64_t position : positions_under(id))
-            if (id_of(title_at(position)) == id)
-                subjects.push_back(checked_number(entries_[position].subject));
-        return subjects;
+        const IdKeys id_keys{alphabet_, info_.parse_ids};
+        for (const std::string& key : id_keys.of_query(id)) {
+            std::vector<std::uint64_t> by_main_key, by_alias;
+            for (const std::uint64_t position : positions_under(key)) {
+                const std::vector<std::string> keys = id_keys.of_title(title_at(position));
+                if (std::ranges::count(keys, key) > 0)
+                    (keys.front() == key ? by_main_key : by_alias)
+                        .push_back(checked_number(entries_[position].subject));
+            }
+            if (!by_main_key.empty()) return by_main_key;
+            if (!by_alias.empty()) return by_alias;
+        }
+        return {};
     }
 
     void verify(ThreadPool& pool) const override {

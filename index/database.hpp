@@ -23,7 +23,8 @@ struct DatabaseInfo {
 class Database : public SubjectSource {
 public:
     [[nodiscard]] virtual const DatabaseInfo& info() const = 0;
-    // The subjects with this ID, in input order.
+    // The subjects with this ID, in input order. With parse_ids, case does not count, and an accession with
+    // or without its version, an entry name or a GI number will do.
     [[nodiscard]] virtual std::vector<std::uint64_t> find(std::string_view id) const = 0;
     // All subjects, in input order.
     [[nodiscard]] virtual std::vector<std::uint64_t> input_order() const = 0;
@@ -32,7 +33,7 @@ public:
 };
 
 struct OpenOptions {
-    std::uint64_t memory = 0;  // Bytes of the file that may be resident; 0 means no limit.
+    std::uint64_t memory = 0;  // Bytes of the file that may be resident; 0 means what is available.
 };
 
 // Looks at a regular file's first bytes; reads nothing from a pipe.

@@ -14,7 +14,7 @@ struct HashedKey {
     static constexpr std::uint64_t kAlias = std::uint64_t{1} << 63;
 
     std::uint64_t hash;
-    std::uint64_t position;  // With kAlias set unless the key is the sequence's ID.
+    std::uint64_t position;  // With kAlias set unless this is the sequence's main key.
 
     friend auto operator<=>(const HashedKey&, const HashedKey&) = default;
 };

@@ -12,13 +12,12 @@
 namespace strandline {
 namespace {
 
-int open_nameless_file(const std::string& folder) {
-    int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (descriptor >= 0) return descriptor;
+Descriptor open_nameless_file(const std::string& folder) {
+    if (Descriptor file(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)); file) return file;
     std::string name = folder + "/.strandline-XXXXXX";  // Network file systems lack O_TMPFILE.
-    descriptor = mkostemp(name.data(), O_CLOEXEC);
-    if (descriptor >= 0) unlink(name.c_str());
-    return descriptor;
+    Descriptor file(mkostemp(name.data(), O_CLOEXEC));
+    if (file) unlink(name.c_str());
+    return file;
 }
 
 std::string system_folder() {
@@ -30,10 +29,6 @@ std::string system_folder() {
 
 Scratch::Scratch(std::uint64_t allowance, std::string folder)
     : allowance_(allowance), folder_(std::move(folder)) {}
-
-Scratch::~Scratch() {
-    if (descriptor_ >= 0) close(descriptor_);
-}
 
 bool Scratch::allow(std::size_t bytes) {
     const std::lock_guard lock(mutex_);
@@ -49,11 +44,11 @@ void Scratch::fail(const std::string& action) const {
 
 std::uint32_t Scratch::take_slot() {
     const std::lock_guard lock(mutex_);
-    if (descriptor_ < 0 && !folder_.empty()) descriptor_ = open_nameless_file(folder_);
-    if (descriptor_ < 0) {
+    if (!file_ && !folder_.empty()) file_ = open_nameless_file(folder_);
+    if (!file_) {
         folder_ = system_folder();
-        descriptor_ = open_nameless_file(folder_);
-        if (descriptor_ < 0) fail("create");
+        file_ = open_nameless_file(folder_);
+        if (!file_) fail("create");
     }
     while (first_free_ < is_free_.size() && !is_free_[first_free_]) ++first_free_;
     if (first_free_ == is_free_.size()) is_free_.push_back(true);
@@ -65,7 +60,7 @@ std::uint32_t Scratch::write_page(std::string_view bytes) {
     const std::uint32_t slot = take_slot();
     for (std::size_t done = 0; done < bytes.size();) {
         const ssize_t count =
-            pwrite(descriptor_, bytes.data() + done, bytes.size() - done, slot * kSpoolPageBytes + done);
+            pwrite(file_.get(), bytes.data() + done, bytes.size() - done, slot * kSpoolPageBytes + done);
         if (count >= 0)
             done += count;
         else if (errno != EINTR)
@@ -75,7 +70,7 @@ std::uint32_t Scratch::write_page(std::string_view bytes) {
 }
 
 void Scratch::read_page(std::uint32_t slot, std::size_t offset, std::size_t bytes, void* out) const {
-    if (!read_fully(descriptor_, slot * kSpoolPageBytes + offset, bytes, out)) fail("read");
+    if (!read_fully(file_.get(), slot * kSpoolPageBytes + offset, bytes, out)) fail("read");
 }
 
 void Scratch::release(const std::vector<std::uint32_t>& slots) {

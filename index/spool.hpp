@@ -20,7 +20,6 @@ class Scratch {
 public:
     // The file is made when first needed: in `folder` if one is given and writable, else in the system's.
     Scratch(std::uint64_t allowance, std::string folder);
-    ~Scratch();
 
     // Freed memory is never allowed again, since the allocator may keep it for the thread that took it.
     [[nodiscard]] bool allow(std::size_t bytes);
@@ -36,7 +35,7 @@ private:
     std::mutex mutex_;
     std::uint64_t allowance_;
     std::string folder_;
-    int descriptor_ = -1;
+    Descriptor file_;
     std::vector<bool> is_free_;
     std::uint32_t first_free_ = 0;  // No slot before it is free.
 };

@@ -9,6 +9,7 @@
 
 #include "builder.hpp"
 #include "common/random_sequences.hpp"
+#include "sequence/reader.hpp"
 
 namespace strandline::testing {
 
@@ -35,6 +36,19 @@ inline std::string read_file(const std::string& path) {
 
 inline void write_file(const std::string& path, const std::string& bytes) {
     std::ofstream(path, std::ios::binary) << bytes;
+}
+
+inline std::string committed(const std::string& name) {
+    return STRANDLINE_SOURCE_DIR "/tests/databases/" + name;
+}
+
+// What the committed databases were made from.
+inline std::vector<Sequence> committed_sequences(Alphabet alphabet) {
+    SequenceReader reader(committed(alphabet == Alphabet::protein ? "proteins.fa" : "bases.fa"),
+                          {.alphabet = alphabet});
+    std::vector<Sequence> sequences;
+    for (Sequence sequence; reader.next(sequence);) sequences.push_back(sequence);
+    return sequences;
 }
 
 inline SequenceStream stream_of(const std::vector<Sequence>& sequences) {
@@ -100,3 +114,4 @@ inline std::string error_of(const std::function<void()>& action, Fault fault = F
 }  // namespace strandline::testing
 
 #define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
+#define ASSERT_MENTIONS(text, part) ASSERT_PRED_FORMAT2(::testing::IsSubstring, part, text)

@@ -1,0 +1,56 @@
+#include "id_keys.hpp"
+
+#include <algorithm>
+
+#include "sequence/seq_id.hpp"
+#include "sequence/sequence.hpp"
+
+namespace strandline {
+namespace {
+
+std::string lower(std::string text) {
+    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return text;
+}
+
+std::string gi_key(std::uint64_t gi) { return "gi|" + std::to_string(gi); }
+
+// A GI number keeps its tag, which sets it apart from a local ID of the same digits.
+std::string main_key(const SeqId& id) {
+    return id.gi != 0 && id.seqid == gi_key(id.gi) ? id.seqid : lower(id.versioned);
+}
+
+void add_keys(const SeqId& id, std::vector<std::string>& keys) {
+    keys.push_back(main_key(id));
+    if (id.accession != id.versioned) keys.push_back(lower(id.accession));
+    if (!id.name.empty()) keys.push_back(lower(id.name));
+    if (id.gi != 0) keys.push_back(gi_key(id.gi));
+    if (!id.is_local && id.seqid.find("pdb|") != std::string::npos)
+        keys.push_back(lower(id.accession.substr(0, id.accession.find('_'))));
+}
+
+}  // namespace
+
+std::vector<std::string> IdKeys::of_title(std::string_view title) const {
+    if (!parse_ids) return {std::string(id_of(title))};
+    std::vector<std::string> keys;
+    add_keys(parse_seq_id(id_of(title), alphabet), keys);
+    // Identical sequences share one title, in which Ctrl-A separates their headers.
+    for (std::size_t end = 0; (end = title.find('\x01')) != std::string_view::npos;) {
+        title.remove_prefix(end + 1);
+        if (!id_of(title).empty()) add_keys(parse_seq_id(id_of(title), alphabet), keys);
+    }
+    std::sort(keys.begin() + 1, keys.end());
+    keys.erase(std::unique(keys.begin() + 1, keys.end()), keys.end());
+    keys.erase(std::remove(keys.begin() + 1, keys.end(), keys.front()), keys.end());
+    return keys;
+}
+
+std::vector<std::string> IdKeys::of_query(std::string_view id) const {
+    if (!parse_ids) return {std::string(id)};
+    std::vector<std::string> keys = {main_key(parse_seq_id(id, alphabet))};
+    if (id.find_first_not_of("0123456789") == std::string_view::npos) keys.push_back("gi|" + std::string(id));
+    return keys;
+}
+
+}  // namespace strandline

@@ -1,0 +1,22 @@
+// The keys under which the ID index files a sequence, and under which an ID is looked for.
+#pragma once
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sequence/alphabet.hpp"
+
+namespace strandline {
+
+// Without `parse_ids`, a sequence's only key is its ID as written.
+struct IdKeys {
+    Alphabet alphabet = Alphabet::protein;
+    bool parse_ids = false;
+
+    // The first is the main key, which two sequences share if their IDs are the same. None is repeated.
+    [[nodiscard]] std::vector<std::string> of_title(std::string_view title) const;
+    // To be tried in turn.
+    [[nodiscard]] std::vector<std::string> of_query(std::string_view id) const;
+};
+
+}  // namespace strandline

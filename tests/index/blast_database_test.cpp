@@ -1,0 +1,169 @@
+#include "blast_database.hpp"
+
+#include "blast/deflines.hpp"
+#include "index/database_fixtures.hpp"
+
+namespace strandline::testing {
+namespace {
+
+using namespace std::string_literals;
+
+std::vector<Sequence> drain(const SequenceStream& next) {
+    std::vector<Sequence> sequences;
+    for (Sequence sequence; next(sequence);) sequences.push_back(sequence);
+    return sequences;
+}
+
+// Works on a copy of the committed databases.
+class BlastDatabases : public ::testing::Test {
+protected:
+    BlastDatabases() { std::filesystem::copy(committed("blast"), folder / ""); }
+
+    [[nodiscard]] BlastDatabase open(const std::string& name) const {
+        std::optional<BlastDatabase> database = open_blast_database(folder / name, std::nullopt);
+        if (!database) throw std::runtime_error(name + " was not found");
+        return *database;
+    }
+
+    // The IDs that the alias file "alias.pal" with this text selects.
+    [[nodiscard]] std::string ids_of_alias(const std::string& text) const {
+        write_file(folder / "alias.pal", text);
+        std::string ids;
+        for (const Sequence& sequence : drain(open("alias").next)) ids.append(id_of(sequence.title)) += ' ';
+        return ids;
+    }
+
+    [[nodiscard]] std::string error_of_alias(const std::string& text) const {
+        return error_of([&] { std::ignore = ids_of_alias(text); });
+    }
+
+    TemporaryFolder folder;
+};
+
+TEST_F(BlastDatabases, GiveBackTheirFasta) {
+    struct Case {
+        const char *name, *title;
+        Alphabet alphabet;
+        bool parse_ids;
+    };
+    for (const Case& known : {Case{"parsed5", "Parsed, version 5", Alphabet::protein, true},
+                              {"parsed4", "Parsed, version 4", Alphabet::protein, true},
+                              {"volumes", "In volumes", Alphabet::protein, false},
+                              {"bases5", "Bases, version 5", Alphabet::dna, false},
+                              {"bases4", "Bases, version 4", Alphabet::dna, true}}) {
+        SCOPED_TRACE(known.name);
+        const BlastDatabase database = open(known.name);
+        EXPECT_EQ(database.title, known.title);
+        EXPECT_EQ(database.alphabet, known.alphabet);
+        EXPECT_EQ(database.parse_ids, known.parse_ids);
+        EXPECT_TRUE(database.date.ends_with('M')) << database.date;
+        std::vector<Sequence> expected = committed_sequences(known.alphabet);
+        const std::vector<Sequence> sequences = drain(database.next);
+        ASSERT_EQ(sequences.size(), expected.size());
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            if (!known.parse_ids)
+                std::ranges::replace(expected[i].title, '\x01', ' ');  // So does makeblastdb.
+            EXPECT_EQ(sequences[i].title, expected[i].title);
+            EXPECT_EQ(sequences[i].letters, expected[i].letters) << expected[i].title;
+        }
+    }
+}
+
+TEST_F(BlastDatabases, AreFoundByNameAndAlphabet) {
+    EXPECT_FALSE(open_blast_database(folder / "absent", std::nullopt));
+    EXPECT_FALSE(open_blast_database(folder / "bases5", Alphabet::protein));
+    write_file(folder / "bases5.pal", "DBLIST parsed5\n");
+    EXPECT_TRUE(open_blast_database(folder / "bases5", Alphabet::protein));
+    EXPECT_MENTIONS(error_of([&] { std::ignore = open("bases5"); }), "state the type");
+}
+
+// The expected selections are blastdbcmd's.
+TEST_F(BlastDatabases, AliasFilesSelectSequences) {
+    EXPECT_EQ(ids_of_alias("DBLIST parsed4\nFIRST_OID 9\nLAST_OID 10\n"), "loc1 123 ");
+    write_file(folder / "some.msk", "\0\0\0\x09\x40\x60\0\0"s);
+    EXPECT_EQ(ids_of_alias("# A comment\r\nDBLIST parsed4\r\nOIDLIST some.msk\r\nNSEQ 2\r\n"),
+              "WP_000002.1 123 ");
+    EXPECT_EQ(ids_of_alias("DBLIST parsed4\nMEMB_BIT 1\n"), "");
+
+    std::filesystem::create_directory(folder / "a folder");
+    write_file(folder / "a folder/late.pal", "TITLE Late\nDBLIST ../parsed4\nFIRST_OID 18\n");
+    write_file(folder / "early.pal", "DBLIST parsed4\nOIDLIST some.msk\n");
+    EXPECT_EQ(ids_of_alias("DBLIST \"a folder/late\" early"), "WP_000002.1 123 long ");
+    EXPECT_EQ(open("alias").title, "Late; Parsed, version 4");
+    EXPECT_EQ(ids_of_alias("DBLIST early\nLAST_OID 5"), "WP_000002.1 ");
+}
+
+TEST_F(BlastDatabases, VolumesComeOnceAndInOrderOfName) {
+    EXPECT_EQ(ids_of_alias("DBLIST volumes.01 volumes.00 volumes.01"), ids_of_alias("DBLIST volumes"));
+    write_file(folder / "parsed4.pal", "DBLIST parsed4\nLAST_OID 3\n");
+    EXPECT_EQ(drain(open("parsed4").next).size(), 3);
+}
+
+TEST_F(BlastDatabases, WhatAnAliasFileCannotDoIsRefusedByName) {
+    for (const std::string key : {"SEQIDLIST", "GILIST", "TILIST", "TAXIDLIST", "STATS_TOTLEN", "NEW_KEY"})
+        EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\n" + key + " 1\n"),
+                        "alias.pal: " + key + " is not supported");
+    EXPECT_MENTIONS(error_of_alias("DBLIST volumes\nLAST_OID 2\n"), "LAST_OID is not supported");
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nLAST_OID x\n"), "not a number");
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nOIDLIST absent.msk\n"), "absent.msk");
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5 absent\n"), "'absent', which is missing");
+    EXPECT_MENTIONS(error_of_alias("TITLE nothing\n"), "no DBLIST");
+    write_file(folder / "other.pal", "DBLIST alias\n");
+    EXPECT_MENTIONS(error_of_alias("DBLIST other\n"), "leads back");
+}
+
+TEST_F(BlastDatabases, CutFilesAreRefusedAtOnce) {
+    for (const std::string name : {"parsed5.pin", "parsed5.phr", "parsed5.psq", "bases4.nin", "bases4.nsq"}) {
+        const std::string whole = read_file(folder / name);
+        for (std::size_t size = 0; size < whole.size(); size += 1 + size / 8) {
+            write_file(folder / name, whole.substr(0, size));
+            EXPECT_MENTIONS(error_of([&] { std::ignore = open(name.substr(0, name.find('.'))); }), name);
+        }
+        write_file(folder / name, whole);
+    }
+}
+
+// BLAST's files have no checksums, so a changed letter can go unseen.
+TEST_F(BlastDatabases, ChangedBytesGiveAnErrorOrValidLetters) {
+    for (const std::string name : {"parsed5.pin", "parsed5.phr", "parsed5.psq", "bases4.nin", "bases4.nsq"}) {
+        const std::string whole = read_file(folder / name);
+        const auto read_all = [&] {
+            const BlastDatabase database = open(name.substr(0, name.find('.')));
+            for (const Sequence& sequence : drain(database.next))
+                ASSERT_LT(std::ranges::max(sequence.letters), letters_of(database.alphabet).size());
+        };
+        std::mt19937 random(1);
+        int refused = 0;
+        for (int trial = 0; trial < 300; ++trial) {
+            std::string changed = whole;
+            changed[random() % whole.size()] ^= static_cast<char>(between(random, 1, 255));
+            write_file(folder / name, changed);
+            refused += !error_of(read_all).empty();
+        }
+        EXPECT_GT(refused, 0) << name;
+        write_file(folder / name, whole);
+    }
+}
+
+TEST(BlastDeflines, MayHaveDefiniteLengthsAndMemberships) {
+    const std::string record =
+        "\x30\x1c\x30\x1a"
+        "\xa0\x03\x1a\x01t"
+        "\xa1\x09\x30\x07\xa0\x05\xa1\x03\x1a\x01x"
+        "\xa3\x08\x30\x06\x02\x01\x02\x02\x01\x01";
+    const auto deflines =
+        blast::decode_deflines(record, Alphabet::protein).value_or(std::vector<blast::Defline>());
+    ASSERT_EQ(deflines.size(), 1);
+    EXPECT_EQ(deflines[0].id + ' ' + deflines[0].text, "x t");
+    for (std::uint64_t bit = 1; bit < 100; ++bit)
+        EXPECT_EQ(deflines[0].is_member(bit), bit == 2 || bit == 33);
+}
+
+TEST(BlastDeflines, DeepNestingIsRefused) {
+    std::string record;
+    for (int i = 0; i < 100'000; ++i) record += "\x30\x80";
+    EXPECT_FALSE(blast::decode_deflines(record, Alphabet::protein));
+}
+
+}  // namespace
+}  // namespace strandline::testing
