@@ -1,5 +1,5 @@
 # The commands are a library, so that strandline and strandline-mpi share them.
-file(GLOB sources CONFIGURE_DEPENDS program/*.cpp commands/*.cpp blast/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp commands/*.cpp blast/*.cpp cluster/*.cpp)
 add_library(strandline_tools STATIC ${sources})
 target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_tools PUBLIC
@@ -16,3 +16,5 @@ add_custom_command(TARGET strandline POST_BUILD
   COMMAND strandline help --format bash --output ${PROJECT_BINARY_DIR}/strandline.bash
   BYPRODUCTS ${PROJECT_BINARY_DIR}/strandline.1 ${PROJECT_BINARY_DIR}/strandline.bash
   VERBATIM)
+
+add_subdirectory(cluster/mpi)

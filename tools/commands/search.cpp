@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cluster/resume.hpp"
 #include "commands/commands.hpp"
 #include "commands/progress.hpp"
 #include "commands/query_buffer.hpp"
@@ -112,7 +113,7 @@ void run_search(const SearchSettings& settings, Session& session, const SearchSt
 
 void search_command(const Arguments& arguments, Session& session) {
     const SearchSettings settings = search_settings(arguments);
-    run_search(settings, session);
+    run_resumable_search(settings, session);
 }
 
 }  // namespace strandline

@@ -25,12 +25,15 @@ class Console {
 public:
     Console();
 
-    // Both are set before other threads start. The name begins each message.
+    // These are set before other threads start. The name begins each message.
     void set_name(std::string_view name) { name_ = name; }
     void set_quiet(bool quiet) { quiet_ = quiet; }  // Hides notes and progress.
+    void set_silent() { quiet_ = silent_ = true; }  // Hides warnings too.
 
     void error(const std::string& message) { print("error: " + message); }
-    void warn(const std::string& message) { print("warning: " + message); }
+    void warn(const std::string& message) {
+        if (!silent_) print("warning: " + message);
+    }
     void note(const std::string& message);
     [[nodiscard]] MessageSink warnings();
 
@@ -44,7 +47,7 @@ private:
     void print(std::string message);
 
     std::string name_ = "strandline";
-    bool quiet_ = false;
+    bool quiet_ = false, silent_ = false;
     bool is_terminal_;
     std::mutex mutex_;
     Stopwatch clock_;

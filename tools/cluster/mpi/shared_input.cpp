@@ -1,0 +1,50 @@
+#include "cluster/mpi/shared_input.hpp"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include "support/descriptor.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+[[noreturn]] void fail(const std::string& action) {
+    const std::string cause = std::generic_category().message(errno);
+    throw Error(Fault::input, "stdin: cannot " + action + ": " + cause);
+}
+
+// Empty at the end.
+std::string next_block(World& world) {
+    if (world.rank() != 0) return world.receive(0, Subject::input);
+    std::string block(1 << 20, '\0');
+    block.resize(std::fread(block.data(), 1, block.size(), stdin));
+    if (std::ferror(stdin) != 0) fail("read");
+    world.send_to_others(Subject::input, block);
+    return block;
+}
+
+void share_stdin(World& world) {
+    const Descriptor copy(::memfd_create("stdin", MFD_CLOEXEC));
+    if (!copy) fail("copy");
+    for (std::string block; !(block = next_block(world)).empty();)
+        if (::write(copy.get(), block.data(), block.size()) != std::ssize(block)) fail("copy");
+    if (::lseek(copy.get(), 0, SEEK_SET) != 0 || ::dup2(copy.get(), STDIN_FILENO) < 0) fail("copy");
+}
+
+}  // namespace
+
+void share_inputs(const SearchSettings& settings, World& world) {
+    for (const std::string& path : {settings.queries, settings.database}) {
+        std::error_code ignored;
+        if (path != "-" && std::filesystem::is_fifo(path, ignored))
+            throw Error(Fault::usage, path + ": is a pipe, which the ranks cannot share; give a file, or -");
+    }
+    if (settings.queries == "-" || settings.database == "-") share_stdin(world);
+}
+
+}  // namespace strandline
