@@ -51,12 +51,8 @@ SearchTotals search_for_best_too(Searcher& searcher, const SearchOptions& option
                                  const SearchStreams& streams) {
     SearchOptions lenient = options;
     lenient.evalue = kBestAlignmentEvalue;
-    SearchStreams filtered = streams;
-    filtered.write = [&](std::vector<QueryResult> results) {
-        for (QueryResult& result : results) keep_best_and_significant(result, options.evalue);
-        streams.write(std::move(results));
-    };
-    return run_engine(searcher, lenient, filtered);
+    const auto filter = [&](QueryResult& result) { keep_best_and_significant(result, options.evalue); };
+    return run_engine(searcher, lenient, edited(streams, filter));
 }
 
 }  // namespace
@@ -79,7 +75,7 @@ void align_command(const Arguments& arguments, Session& session) {
     };
     steps.open_subjects = [](const SearchSettings& given, ThreadPool& pool, Console& console) {
         auto typed = typed_sequence(given.database, given.database_type, "B");
-        return typed ? pack(std::move(*typed), 0, pool, console)
+        return typed ? pack(*typed, 0, pool, console, nullptr)
                      : open_source(locate(given.database, given.database_type), 0, pool, console);
     };
     run_search(settings, session, steps);

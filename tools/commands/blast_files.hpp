@@ -15,6 +15,10 @@ namespace strandline {
 // "NAME.psq" for the ending "sq".
 [[nodiscard]] std::string blast_file(const std::string& name, Alphabet alphabet, std::string_view ending);
 
+[[nodiscard]] constexpr std::string_view blast_type_name(Alphabet alphabet) {
+    return alphabet == Alphabet::protein ? "Protein" : "Nucleotide";
+}
+
 // The working folder, as an empty string, then those of the variable BLASTDB.
 [[nodiscard]] std::vector<std::string> blast_search_path();
 

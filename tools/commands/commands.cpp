@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 
+#include "blast/programs.hpp"
 #include "program/help.hpp"
 
 namespace strandline {
@@ -208,6 +209,7 @@ void help_command(const Arguments& arguments, Session&) {
         if (format == "man") return man_page(commands);
         if (format == "bash") return bash_completion(commands);
         if (format == "markdown") return markdown_reference(commands);
+        if (format == "blast-markdown") return blast_flags_markdown();
         const std::vector<std::string>& names = arguments.operands();
         return names.empty() ? overview(commands) : help(find_command(commands, names.front()));
     };
@@ -221,9 +223,9 @@ Command manual() {
             .description = "Shows the help of one command, or lists them all.",
             .max_operands = 1,
             .groups = {{"Options",
-                        {{"format", "text|man|bash|markdown",
-                          "All commands as a man page, as a script of bash completion or as Markdown. "
-                          "Default: text."},
+                        {{"format", "text|man|bash|markdown|blast-markdown",
+                          "All commands as a man page, a script of bash completion or Markdown, or BLAST's "
+                          "flags as Markdown. Default: text."},
                          kOutput,
                          kHelp}}},
             .examples = {{"Complete commands and options in this shell",
@@ -235,6 +237,7 @@ Command manual() {
 
 Commands all_commands() {
     Commands commands = {makedb(), search(), align(), info(), get(), devices(), manual()};
+    for (Command& command : blast_commands()) commands.push_back(std::move(command));
     return commands;
 }
 

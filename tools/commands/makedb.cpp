@@ -17,10 +17,12 @@ void makedb_command(const Arguments& arguments, Session& session) {
         sources.push_back(locate(name, alphabet_named(arguments.text("type"))));
     refuse_overwriting(output, sources);
 
-    SequenceInput input = read_sources(std::move(sources), session.console);
-    BuildOptions options = prepare_build(input, memory, session.console);
+    const SequenceInput input = never_empty(read_sources(std::move(sources), session.console));
+    BuildOptions options = build_options(input, memory);
+    options.warn = session.console.warnings();
     options.title = arguments.text("title").value_or(options.title);
-    const BuildTotals totals = build_database(input.next, output, options, pool);
+    const BuildTotals totals =
+        build_database(with_progress(input.next, session.console), output, options, pool);
     session.console.note(fmt::format(
         "packed {} {} ({}) into {} ({}) in {}", with_commas(totals.sequences),
         std::string(name_of(options.alphabet)) + (totals.sequences == 1 ? " sequence" : " sequences"),

@@ -53,6 +53,15 @@ SearchTotals run_engine(Searcher& searcher, const SearchOptions& options, const 
     return searcher.engine().search(options, streams);
 }
 
+SearchStreams edited(SearchStreams streams, std::function<void(QueryResult&)> edit) {
+    streams.write = [write = std::move(streams.write),
+                     edit = std::move(edit)](std::vector<QueryResult> results) {
+        for (QueryResult& result : results) edit(result);
+        write(std::move(results));
+    };
+    return streams;
+}
+
 SequenceInput open_named_queries(const SearchSettings& settings, Console& console) {
     Source source = locate(settings.queries, settings.query_type);
     source.role = Source::Role::queries;

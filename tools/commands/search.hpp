@@ -13,6 +13,9 @@ using SearchStep = std::function<SearchTotals(Searcher&, const SearchOptions&, c
 
 SearchTotals run_engine(Searcher& searcher, const SearchOptions& options, const SearchStreams& streams);
 
+// The same streams, but each result is changed before it is written.
+[[nodiscard]] SearchStreams edited(SearchStreams streams, std::function<void(QueryResult&)> edit);
+
 // Opens what settings.queries names.
 [[nodiscard]] SequenceInput open_named_queries(const SearchSettings& settings, Console& console);
 

@@ -46,22 +46,16 @@ std::unique_ptr<Database> open_typed(const Source& source, std::uint64_t memory)
 SequenceInput read_database(const Source& source) {
     // Little of the file need stay resident, since each sequence is read once.
     const std::shared_ptr<const Database> database = open_typed(source, 256 * kMebibyte);
-    auto next = [database, order = database->input_order(),
-                 done = std::size_t{0}](Sequence& sequence) mutable {
-        if (done == order.size()) return false;
-        sequence = whole_subject(*database, order[done++]);
-        return true;
-    };
-    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids};
+    return read_subjects(database, database->input_order());
 }
 
 SequenceInput read_file(const Source& source, Console& console) {
     ReaderOptions options{.alphabet = source.alphabet, .warn = console.warnings()};
     options.warn_of_repeated_ids = source.role == Source::Role::queries;
-    if (source.role == Source::Role::blast_queries) {
-        options.trust_alphabet = true;
-        options.unnamed_prefix = "Query_";
-    }
+    options.trust_alphabet =
+        source.role == Source::Role::blast_queries || source.role == Source::Role::blast_subjects;
+    if (options.trust_alphabet)
+        options.unnamed_prefix = source.role == Source::Role::blast_queries ? "Query_" : "Subject_";
     const auto reader = std::make_shared<SequenceReader>(source.path, options);
     return {reader->alphabet(), [reader](Sequence& sequence) { return reader->next(sequence); },
             shown(source.path)};
@@ -104,6 +98,14 @@ private:
     std::optional<Alphabet> alphabet_;
 };
 
+std::vector<std::string> files_of(const Source& source) {
+    if (source.kind != Source::Kind::blast || !source.alphabet) return {source.path};
+    std::vector<std::string> files;
+    for (const char* const ending : {"al", "in", "hr", "sq"})
+        files.push_back(blast_file(source.path, *source.alphabet, ending));
+    return files;
+}
+
 // The device and inode of a regular file.
 std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard_stream) {
     struct stat status {};
@@ -135,7 +137,9 @@ Source locate_database(const std::string& name, std::optional<Alphabet> alphabet
 
 SequenceInput read_source(const Source& source, Console& console) {
     if (source.kind == Source::Kind::strandline) return read_database(source);
-    return read_file(source, console);
+    if (source.kind == Source::Kind::sequence_file) return read_file(source, console);
+    BlastDatabase database = open_blast(source);
+    return {database.alphabet, std::move(database.next), database.title, database.parse_ids};
 }
 
 SequenceInput read_sources(std::vector<Source> sources, Console& console) {
@@ -149,47 +153,75 @@ SequenceInput read_sources(std::vector<Source> sources, Console& console) {
     return {alphabet, std::move(all), join(names, " "), parse_ids};
 }
 
-BuildOptions prepare_build(SequenceInput& input, std::uint64_t memory, Console& console) {
-    input.next = [next = std::move(input.next), name = input.title, &console, clock = Stopwatch(),
-                  sequences = std::uint64_t{0}, letters = std::uint64_t{0}](Sequence& sequence) mutable {
-        if (!next(sequence)) {
-            if (sequences == 0) throw Error(Fault::input, name + ": holds no sequence");
-            return false;
-        }
-        ++sequences;
-        letters += sequence.letters.size();
-        if (console.shows_progress())
-            console.progress([&] {
-                return fmt::format("packing: {}, {}, {:.0f} million a second", counted(sequences, "sequence"),
-                                   counted(letters, "letter"), letters / clock.seconds() / 1e6);
-            });
+SequenceInput read_subjects(const std::shared_ptr<const Database>& database,
+                            std::vector<std::uint64_t> subjects) {
+    auto next = [database, order = std::move(subjects), done = std::size_t{0}](Sequence& sequence) mutable {
+        if (done == order.size()) return false;
+        sequence = whole_subject(*database, order[done++]);
         return true;
     };
+    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids};
+}
+
+BlastDatabase open_blast(const Source& source) {
+    std::optional<BlastDatabase> database = open_blast_database(source.path, source.alphabet);
+    if (!database) throw Error(Fault::database, source.path + ": no BLAST database of that name");
+    return std::move(*database);
+}
+
+SequenceInput never_empty(SequenceInput input) {
+    input.next = [next = std::move(input.next), name = input.title,
+                  is_empty = true](Sequence& sequence) mutable {
+        const bool found = next(sequence);
+        is_empty = is_empty && !found;
+        if (is_empty) throw Error(Fault::input, name + ": holds no sequence");
+        return found;
+    };
+    return input;
+}
+
+SequenceStream with_progress(SequenceStream next, Console& console) {
+    if (!console.shows_progress()) return next;
+    return [next = std::move(next), &console, clock = Stopwatch(), sequences = std::uint64_t{0},
+            letters = std::uint64_t{0}](Sequence& sequence) mutable {
+        if (!next(sequence)) return false;
+        ++sequences;
+        letters += sequence.letters.size();
+        console.progress([&] {
+            return fmt::format("packing: {}, {}, {:.0f} million a second", counted(sequences, "sequence"),
+                               counted(letters, "letter"), letters / clock.seconds() / 1e6);
+        });
+        return true;
+    };
+}
+
+BuildOptions build_options(const SequenceInput& input, std::uint64_t memory) {
     return {.alphabet = input.alphabet.value_or(Alphabet::protein),
             .title = input.title,
             .parse_ids = input.parse_ids,
-            .memory = builder_share(memory),
-            .warn = console.warnings()};
+            .memory = builder_share(memory)};
+}
+
+std::unique_ptr<Database> pack(const SequenceInput& input, std::uint64_t memory, ThreadPool& pool,
+                               Console& console, const MessageSink& warn) {
+    BuildOptions options = build_options(input, memory);
+    options.memory = resident_share(memory);
+    options.warn = warn;
+    return build_temporary_database(with_progress(input.next, console), options, pool);
 }
 
 std::unique_ptr<Database> open_source(const Source& source, std::uint64_t memory, ThreadPool& pool,
                                       Console& console) {
     if (source.kind == Source::Kind::strandline) return open_typed(source, memory);
-    return pack(read_source(source, console), memory, pool, console);
-}
-
-std::unique_ptr<Database> pack(SequenceInput input, std::uint64_t memory, ThreadPool& pool,
-                               Console& console) {
-    BuildOptions options = prepare_build(input, memory, console);
-    options.memory = resident_share(memory);  // The database stays for a search.
-    return build_temporary_database(input.next, options, pool);
+    return pack(never_empty(read_source(source, console)), memory, pool, console, console.warnings());
 }
 
 void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs) {
     const auto written = identity(output, STDOUT_FILENO);
     if (!written) return;
+    const auto is_written = [&](const std::string& path) { return identity(path, STDIN_FILENO) == written; };
     for (const Source& input : inputs)
-        if (identity(input.path, STDIN_FILENO) == written)
+        if (std::ranges::any_of(files_of(input), is_written))
             throw Error(Fault::usage, fmt::format("{}: is an input, so it cannot be the output too",
                                                   output == "-" ? shown(input.path) : output));
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "blast_database.hpp"
 #include "builder.hpp"
 #include "database.hpp"
 #include "program/console.hpp"
@@ -20,9 +21,9 @@ struct Source {
     Kind kind = Kind::sequence_file;
     std::string path;                                 // Of a BLAST database: without an extension.
     std::optional<Alphabet> alphabet = std::nullopt;  // Empty if it is to be detected.
-    // Of a sequence file. The queries of BLAST's programs are named as BLAST names them, and their stated
-    // type is trusted; those of `search` are checked for repeated IDs.
-    enum class Role { subjects, queries, blast_queries } role = Role::subjects;
+    // Of a sequence file. BLAST's programs trust a stated type, and name records without a header as BLAST
+    // does.
+    enum class Role { subjects, queries, blast_subjects, blast_queries } role = Role::subjects;
 };
 
 // The file of that name, or else the database that BLAST would find under it.
@@ -41,15 +42,25 @@ struct SequenceInput {
 // One after the other, each opened in its turn. Throws Fault::input if their types differ.
 [[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, Console& console);
 
-// What building a database from `input` needs; `memory` is the whole process's limit, or 0. Makes `input`
-// show progress, and throw Fault::input if it turns out to be empty.
-[[nodiscard]] BuildOptions prepare_build(SequenceInput& input, std::uint64_t memory, Console& console);
+// These subjects, in this order.
+[[nodiscard]] SequenceInput read_subjects(const std::shared_ptr<const Database>& database,
+                                          std::vector<std::uint64_t> subjects);
+[[nodiscard]] BlastDatabase open_blast(const Source& source);
 
-// A Strandline database as it is; anything else is packed into a temporary one.
+// The same input, but it throws Fault::input at its end if it held no sequence.
+[[nodiscard]] SequenceInput never_empty(SequenceInput input);
+// The same stream, but it draws the progress line.
+[[nodiscard]] SequenceStream with_progress(SequenceStream next, Console& console);
+
+// Here and below, `memory` is the limit of the whole process, or 0.
+[[nodiscard]] BuildOptions build_options(const SequenceInput& input, std::uint64_t memory);
+
+// A temporary database, to be searched. `warn` hears of repeated IDs.
+[[nodiscard]] std::unique_ptr<Database> pack(const SequenceInput& input, std::uint64_t memory,
+                                             ThreadPool& pool, Console& console, const MessageSink& warn);
+// A Strandline database as it is; anything else is packed.
 [[nodiscard]] std::unique_ptr<Database> open_source(const Source& source, std::uint64_t memory,
                                                     ThreadPool& pool, Console& console);
-[[nodiscard]] std::unique_ptr<Database> pack(SequenceInput input, std::uint64_t memory, ThreadPool& pool,
-                                             Console& console);
 
 // Throws Fault::usage if writing `output` would replace or change one of the inputs. "-" is stdout or stdin.
 void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs);

@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "program/text.hpp"
+#include "report/labels.hpp"
 
 namespace strandline {
 namespace {
-
-constexpr std::array<const char*, 5> kModeNames = {"blastp", "blastn", "blastx", "tblastn", "tblastx"};
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
@@ -67,7 +65,7 @@ std::string stats_json(const SearchSummary& summary) {
     const ScannerReport& scanner = summary.scanner;
     nlohmann::ordered_json stats;
     stats["version"] = STRANDLINE_VERSION;
-    stats["mode"] = kModeNames.at(static_cast<std::size_t>(summary.mode));
+    stats["mode"] = program_name(summary.mode);
     stats["device"] = scanner.device;
     stats["gpu"] = scanner.is_gpu;
     stats["exact"] = scanner.is_exact;

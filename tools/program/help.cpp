@@ -6,13 +6,13 @@
 #include <array>
 
 #include "program/text.hpp"
+#include "report/labels.hpp"
 
 namespace strandline {
 namespace {
 
 constexpr std::size_t kWidth = 100, kHelpColumn = 30;
 constexpr std::string_view kPurpose = "exact search of protein and DNA databases, on GPU and CPU";
-constexpr std::string_view kBlastRelease = "2.12.0";
 
 struct ExitStatus {
     std::string_view status, meaning;
@@ -30,12 +30,6 @@ constexpr std::array<ExitStatus, 9> kExitStatuses = {{
     {"128+N",
      "Ended by signal N, as shells report it: 130 for Ctrl-C, 141 for a closed pipe, 143 for SIGTERM."},
 }};
-
-std::string replaced(std::string_view text, char from, std::string_view to) {
-    std::string result;
-    for (const char letter : text) result += letter == from ? to : std::string_view(&letter, 1);
-    return result;
-}
 
 // "-o, --output FILE"
 std::string signature(const Command& command, const Option& option) {
@@ -141,14 +135,15 @@ std::string blast_usage(const Command& command) {
     // A stand-in for the blank keeps a flag and its value on one line.
     for (const Option& option : command.options())
         flags += fmt::format(" [{}]", replaced(signature(command, option), ' ', "\x01"));
-    return fmt::format(
-        "USAGE\n  {}\n\nDESCRIPTION\n   {}, by Strandline " STRANDLINE_VERSION " as BLAST {}+\n",
-        replaced(join(wrap(flags, kWidth - 4), "\n    "), '\x01', " "), command.summary, kBlastRelease);
+    // Our own version stays out, since pipelines take the first number of this text for BLAST's.
+    return fmt::format("USAGE\n  {}\n\nDESCRIPTION\n   {}: Strandline, in place of BLAST {}\n",
+                       replaced(join(wrap(flags, kWidth - 4), "\n    "), '\x01', " "), command.summary,
+                       kBlastVersion);
 }
 
 std::string blast_version(const Command& command) {
-    return fmt::format("{0}: {1}+\n Package: blast {1}, provided by Strandline " STRANDLINE_VERSION "\n",
-                       command.name, kBlastRelease);
+    return fmt::format("{0}: {1}\n Package: blast {2}, provided by Strandline " STRANDLINE_VERSION "\n",
+                       command.name, kBlastVersion, kBlastVersion.substr(0, kBlastVersion.find('+')));
 }
 
 std::string man_page(const Commands& commands) {

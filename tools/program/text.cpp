@@ -44,6 +44,12 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
     return fmt::format("{}", fmt::join(words, separator));
 }
 
+std::string replaced(std::string_view text, char from, std::string_view to) {
+    std::string result;
+    for (const char letter : text) result += letter == from ? to : std::string_view(&letter, 1);
+    return result;
+}
+
 std::vector<std::string> wrap(std::string_view text, std::size_t width) {
     std::vector<std::string> lines;
     for (const std::string& word : split(text)) {

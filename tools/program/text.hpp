@@ -12,6 +12,7 @@ namespace strandline {
 // Leaves out empty pieces.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
 [[nodiscard]] std::string join(const std::vector<std::string>& words, std::string_view separator);
+[[nodiscard]] std::string replaced(std::string_view text, char from, std::string_view to);
 
 // Lines of at most `width` characters, unless a word is longer.
 [[nodiscard]] std::vector<std::string> wrap(std::string_view text, std::size_t width);

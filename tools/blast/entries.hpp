@@ -1,0 +1,14 @@
+// blastdbcmd -entry and -entry_batch.
+#pragma once
+#include "commands/sources.hpp"
+#include "program/arguments.hpp"
+#include "support/output_file.hpp"
+
+namespace strandline {
+
+// Returns the IDs that were not found.
+[[nodiscard]] std::vector<std::string> write_entries(const Arguments& arguments,
+                                                     const std::vector<Source>& sources, OutputFile& out,
+                                                     Console& console);
+
+}  // namespace strandline
