@@ -1,0 +1,123 @@
+#include "search/hsp.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "sequence/translation.hpp"
+
+namespace strandline {
+namespace {
+
+std::vector<Letter> subject_letters(const Alignment& alignment, const AlignedPair& pair) {
+    std::vector<Letter> letters(alignment.subject.size());
+    pair.subject.read(alignment.subject, letters.data());
+    return letters;
+}
+
+// Tells whether positions, asked for in ascending order, are masked.
+class MaskCursor {
+public:
+    MaskCursor(std::span<const Interval> mask, std::uint32_t first)
+        : next_(std::ranges::upper_bound(mask, first, {}, &Interval::end)), end_(mask.end()) {}
+
+    bool covers(std::uint32_t position) {
+        while (next_ != end_ && next_->end <= position) ++next_;
+        return next_ != end_ && next_->begin <= position;
+    }
+
+private:
+    std::span<const Interval>::iterator next_, end_;
+};
+
+void reverse_complement_row(std::string& row) {
+    std::ranges::reverse(row);
+    const auto& codes = letter_codes(Alphabet::dna);
+    for (char& base : row)
+        if (base != '-') base = kDnaLetters[complement(codes[static_cast<unsigned char>(base)])];
+}
+
+// A hit of a DNA query's reverse complement is shown as the query against the subject's.
+void place(Hsp& hsp, const AlignedPair& pair, SearchMode mode) {
+    const auto [query_frame, query_length] = pair.query_side;
+    hsp.query_frame = query_frame;
+    hsp.subject_frame = pair.subject_side.frame;
+    if (translates_query(mode)) hsp.query = bases_of(hsp.query, query_length, query_frame);
+    if (translates_subjects(mode))
+        hsp.subject = bases_of(hsp.subject, pair.subject_side.length, hsp.subject_frame);
+    if (mode != SearchMode::blastn) return;
+    hsp.query_frame = 1;
+    hsp.subject_frame = query_frame;
+    if (query_frame > 0) return;
+    hsp.query = {query_length - hsp.query.end, query_length - hsp.query.begin};
+    reverse_complement_row(hsp.query_row);
+    reverse_complement_row(hsp.subject_row);
+}
+
+}  // namespace
+
+Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mode) {
+    Hsp hsp;
+    hsp.query = alignment.query;
+    hsp.subject = alignment.subject;
+    std::size_t columns = 0;
+    for (const EditRun run : alignment.path) columns += run.length;
+    hsp.query_row.assign(columns, '-');
+    hsp.subject_row.assign(columns, '-');
+
+    const std::string_view characters = letters_of(pair.query.matrix->alphabet);
+    const std::vector<Letter> subject = subject_letters(alignment, pair);
+    std::size_t column = 0, i = alignment.query.begin, j = 0;
+    for (const auto [edit, length] : alignment.path) {
+        if (edit == Edit::pair) {
+            for (std::uint32_t k = 0; k < length; ++k) {
+                const bool same = pair.query.letters[i + k] == subject[j + k];
+                hsp.identities += same;
+                hsp.positives +=
+                    same || (mode != SearchMode::blastn && pair.query.row(i + k)[subject[j + k]] > 0);
+            }
+        } else {
+            hsp.gaps += length;
+            ++hsp.gap_opens;
+        }
+        if (edit != Edit::subject_only)
+            for (std::uint32_t k = 0; k < length; ++k)
+                hsp.query_row[column + k] = characters[pair.query.letters[i++]];
+        if (edit != Edit::query_only)
+            for (std::uint32_t k = 0; k < length; ++k) hsp.subject_row[column + k] = characters[subject[j++]];
+        column += length;
+    }
+    place(hsp, pair, mode);
+    return hsp;
+}
+
+bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters) {
+    const auto reaches = [](double part, double whole, double per_cent) {
+        return 100 * part >= per_cent * whole;
+    };
+    return reaches(hsp.identities, hsp.length(), filters.identity) &&
+           reaches(hsp.query.size(), pair.query_side.length, filters.query_cover) &&
+           reaches(hsp.subject.size(), pair.subject_side.length, filters.subject_cover);
+}
+
+int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts gaps, Masks masks) {
+    const std::vector<Letter> subject = subject_letters(alignment, pair);
+    std::uint32_t i = alignment.query.begin, j = alignment.subject.begin;
+    MaskCursor query_mask(masks.query, i), subject_mask(masks.subject, j);
+    std::int64_t running = 0, best = 0;
+    for (const auto [edit, length] : alignment.path) {
+        if (edit != Edit::pair) {
+            (edit == Edit::query_only ? i : j) += length;
+            running = std::max<std::int64_t>(running - gaps.open - std::int64_t{length} * gaps.extend, 0);
+            continue;
+        }
+        for (std::uint32_t k = 0; k < length; ++k, ++i, ++j) {
+            const int score = pair.query.row(i)[subject[j - alignment.subject.begin]];
+            const bool masked = query_mask.covers(i) || subject_mask.covers(j);
+            running = std::max<std::int64_t>(running + (masked ? std::min(score, 0) : score), 0);
+            best = std::max(best, running);
+        }
+    }
+    return static_cast<int>(best);
+}
+
+}  // namespace strandline

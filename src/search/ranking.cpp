@@ -1,0 +1,79 @@
+#include "search/ranking.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "scoring/statistics.hpp"
+
+namespace strandline {
+namespace {
+
+// Lower is better.
+auto quality(const Hsp& hsp) { return std::pair(Rank(hsp.evalue, 0, 0).evalue(), -hsp.score); }
+
+// Drops each alignment whose query range lies within `limit` better ones. As in BLAST, the earlier subject
+// is the better of two equals here.
+void cull(std::vector<Hit>& hits, unsigned limit) {
+    std::vector<std::pair<Hsp*, std::uint64_t>> all;
+    for (Hit& hit : hits)
+        for (Hsp& hsp : hit.hsps) all.emplace_back(&hsp, hit.input_position);
+    std::ranges::stable_sort(all, {},
+                             [](const auto& one) { return std::pair(quality(*one.first), one.second); });
+    std::vector<Interval> kept;
+    for (const auto& entry : all) {
+        Interval& range = entry.first->query;
+        if (std::ranges::count_if(kept, [&](Interval better) { return better.contains(range); }) < limit)
+            kept.push_back(range);
+        else
+            range = {};
+    }
+    for (Hit& hit : hits) std::erase_if(hit.hsps, [](const Hsp& hsp) { return hsp.query.empty(); });
+    std::erase_if(hits, [](const Hit& hit) { return hit.hsps.empty(); });
+    sort_hits(hits);
+}
+
+}  // namespace
+
+void sort_hits(std::vector<Hit>& hits) {
+    std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) { return Rank(a) < Rank(b); });
+}
+
+void sort_hsps(std::vector<Hsp>& hsps) {
+    std::ranges::stable_sort(hsps, {},
+                             [](const Hsp& hsp) { return std::tuple(quality(hsp), hsp.subject, hsp.query); });
+}
+
+bool has_threshold(const SearchOptions& options) {
+    return options.min_score > 0 || find_statistics(options.scoring).has_value();
+}
+
+std::uint64_t hsp_limit(const SearchOptions& options) {
+    return options.max_hsps != 0 || has_threshold(options) ? options.max_hsps : 1;
+}
+
+void cut_to_top(QueryResult& result, const SearchOptions& options) {
+    if (options.culling_limit != 0) cull(result.hits, options.culling_limit);
+    if (options.top == 0 || result.hits.size() <= options.top) return;
+    result.hits.resize(options.top);
+    result.cut = true;
+}
+
+QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& options) {
+    QueryResult whole = std::move(parts.front());
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        std::ranges::move(parts[i].hits, std::back_inserter(whole.hits));
+        whole.cut |= parts[i].cut;
+        whole.capped |= parts[i].capped;
+    }
+    sort_hits(whole.hits);
+    cut_to_top(whole, options);
+    whole.too_short &= whole.hits.empty();
+    return whole;
+}
+
+SearchOptions options_for_parts(SearchOptions options) {
+    if (options.culling_limit != 0) options.top = options.culling_limit = 0;
+    return options;
+}
+
+}  // namespace strandline
