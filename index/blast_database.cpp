@@ -50,10 +50,16 @@ std::string title_of(const std::vector<Defline>& deflines) {
 // Reads the selected sequences of one volume.
 class VolumeReader {
 public:
-    VolumeReader(const blast::SelectedVolume& selected, Alphabet alphabet)
-        : volume_(selected.prefix, alphabet), selections_(selected.selections) {
+    VolumeReader(const blast::SelectedVolume& selected, Alphabet alphabet, std::uint64_t sequences_before)
+        : volume_(selected.prefix, alphabet),
+          selections_(selected.selections),
+          sequences_before_(sequences_before) {
         for (const Selection& selection : selections_)
             for (const std::string& path : selection.mask_files) masks_.try_emplace(path, path);
+    }
+
+    [[nodiscard]] std::uint64_t sequences_up_to_end() const {
+        return sequences_before_ + volume_.sequence_count();
     }
 
     bool next(Sequence& sequence) {
@@ -74,7 +80,8 @@ public:
 
 private:
     [[nodiscard]] bool takes(const Selection& selection, std::uint32_t number) const {
-        return number + 1 >= selection.first && number < selection.last &&
+        const std::uint64_t ordinal = sequences_before_ + number + 1;
+        return ordinal >= selection.first && ordinal <= selection.last &&
                std::ranges::all_of(selection.mask_files,
                                    [&](const std::string& path) { return masks_.at(path).has(number); });
     }
@@ -94,6 +101,7 @@ private:
 
     blast::Volume volume_;
     std::vector<Selection> selections_;
+    std::uint64_t sequences_before_;
     std::map<std::string, Mask> masks_;
     std::vector<std::uint64_t> membership_bits_;
     std::uint32_t next_number_ = 0;
@@ -105,9 +113,9 @@ SequenceStream stream_of(std::vector<blast::SelectedVolume> volumes, Alphabet al
     return [volumes = std::move(volumes), alphabet, opened = std::size_t{0},
             reader = std::shared_ptr<VolumeReader>()](Sequence& sequence) mutable {
         while (!reader || !reader->next(sequence)) {
-            reader.reset();
             if (opened == volumes.size()) return false;
-            reader = std::make_shared<VolumeReader>(volumes[opened++], alphabet);
+            const std::uint64_t sequences_before = reader ? reader->sequences_up_to_end() : 0;
+            reader = std::make_shared<VolumeReader>(volumes[opened++], alphabet, sequences_before);
         }
         return true;
     };

@@ -46,7 +46,7 @@ public:
         Spool lengths(scratch_), ambiguities(scratch_), lowercase(scratch_), positions(scratch_),
             entries(scratch_), ids(scratch_);
         const Merge merge(intake_.runs, options_.alphabet, share_, scratch_, lengths);
-        ContainerWriter file(sink, scratch_);
+        ContainerWriter file(sink, scratch_, pool_.size() > 1);
         write_summary(file);
         const std::array<std::function<void()>, 6> tasks = {
             [&] { write_letters(merge, file); },

@@ -105,19 +105,21 @@ void ContainerReader::read_blocks(Range blocks, char* out) const {
             damaged(fmt::format("wrong checksum for the block at byte {}", offset + i * kBlockBytes));
 }
 
-// Whole blocks go straight to `out`; those at either end pass through a buffer.
+// Whole blocks go straight to `out`. The ends pass through a buffer, and so does all of a short read, which
+// then takes fewer system calls.
 void ContainerReader::read_body(std::uint64_t offset, std::size_t bytes, char* out) const {
+    std::array<char, 16 * kBlockBytes> buffer;
     while (bytes > 0) {
         const std::uint64_t block = offset / kBlockBytes, skip = offset % kBlockBytes;
-        const std::uint64_t whole_blocks = skip > 0 ? 0 : std::min(bytes / kBlockBytes, kBlocksPerRead);
-        const std::size_t count =
-            whole_blocks > 0 ? whole_blocks * kBlockBytes : std::min(bytes, kBlockBytes - skip);
-        if (whole_blocks > 0) {
-            read_blocks({block, block + whole_blocks}, out);
-        } else {
-            std::array<char, kBlockBytes> buffer;
-            read_blocks({block, block + 1}, buffer.data());
+        const bool is_short = skip + bytes <= buffer.size();
+        std::size_t count = 0;
+        if (is_short || skip > 0) {
+            count = is_short ? bytes : kBlockBytes - skip;
+            read_blocks({block, blocks_in(offset + count)}, buffer.data());
             std::copy_n(buffer.data() + skip, count, out);
+        } else {
+            count = std::min(bytes / kBlockBytes, kBlocksPerRead) * kBlockBytes;
+            read_blocks({block, blocks_in(offset + count)}, out);
         }
         offset += count;
         out += count;

@@ -3,12 +3,12 @@
 namespace strandline {
 namespace {
 
-constexpr std::size_t kBufferBytes = 128 * format::kBlockBytes;
+constexpr std::size_t kBufferBytes = 256 * format::kBlockBytes;
 
 }  // namespace
 
-ContainerWriter::ContainerWriter(ByteSink sink, std::shared_ptr<Scratch> scratch)
-    : sink_(std::move(sink)), checksums_(std::move(scratch)) {
+ContainerWriter::ContainerWriter(ByteSink sink, std::shared_ptr<Scratch> scratch, bool in_background)
+    : sink_(std::move(sink)), in_background_(in_background), checksums_(std::move(scratch)) {
     write(format::bytes_of(format::Header{format::kMagic, format::kVersion, 0}));
 }
 
@@ -31,22 +31,34 @@ void ContainerWriter::write(std::string_view bytes) {
     }
 }
 
+void ContainerWriter::wait() {
+    if (written_.valid()) written_.get();
+}
+
 void ContainerWriter::flush() {
-    for (std::size_t offset = 0; offset < buffer_.size(); offset += format::kBlockBytes) {
-        const std::uint64_t hash =
-            format::hash(std::string_view(buffer_).substr(offset, format::kBlockBytes));
+    wait();
+    leaving_.swap(buffer_);
+    buffer_.clear();
+    // With both policies, a thread that cannot be started leaves the work to wait().
+    const auto policy = in_background_ ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    written_ = std::async(policy, [this] { hash_and_write(leaving_); });
+}
+
+void ContainerWriter::hash_and_write(std::string_view blocks) {
+    for (std::size_t offset = 0; offset < blocks.size(); offset += format::kBlockBytes) {
+        const std::uint64_t hash = format::hash(blocks.substr(offset, format::kBlockBytes));
         checksums_.put(hash);
         fingerprint_ = format::hash(format::bytes_of(std::array{fingerprint_, hash}));
     }
-    sink_(buffer_);
-    buffer_.clear();
+    sink_(blocks);
 }
 
 std::uint64_t ContainerWriter::finish() {
     end_section();
     const std::uint64_t directory_offset = body_bytes_;
     for (const format::DirectoryEntry& entry : directory_) write(format::bytes_of(entry));
-    flush();
+    wait();
+    hash_and_write(buffer_);
 
     checksums_.finish();
     for (SpoolReader hashes(checksums_); !hashes.done();)

@@ -80,11 +80,9 @@ public:
     std::optional<std::string> title;
     std::vector<std::string> names;
     Selection selection;
-    std::string numbering_key;  // One that selects sequences by their numbers in a volume.
 
 private:
     void apply(std::string_view key, std::string_view value) {
-        if (key == "OIDLIST" || key == "FIRST_OID" || key == "LAST_OID") numbering_key = key;
         if (key == "TITLE")
             title = value;
         else if (key == "DBLIST")
@@ -136,7 +134,6 @@ public:
         if (chain_.size() == kDeepestAlias || (name_count_ += alias.names.size()) > kMostNames)
             alias.fail("the alias files nest too deeply or name too many volumes");
         chain_.push_back(identity);
-        const std::size_t visits_before = volume_visits_;
         std::string titles;
         for (const std::string& name : alias.names) {
             if (!database_exists(alias.beside(name), alphabet_))
@@ -144,9 +141,6 @@ public:
             const std::string title = visit(alias.beside(name), alias.selection);
             if (titles.size() < kLongestTitle) titles.append(titles.empty() ? "" : "; ").append(title);
         }
-        if (!alias.numbering_key.empty() && volume_visits_ > visits_before + 1)
-            alias.fail(alias.numbering_key +
-                       " is not supported in an alias file that covers several volumes");
         chain_.pop_back();
         return alias.title.value_or(titles);
     }
@@ -163,13 +157,12 @@ private:
             volumes_[{fs::path(prefix).filename(), resolved(file_of(prefix, alphabet_, "in"))}];
         volume.prefix = prefix;
         volume.selections.push_back(selection);
-        ++volume_visits_;
         return Volume(prefix, alphabet_).title();
     }
 
     Alphabet alphabet_;
     std::vector<fs::path> chain_;
-    std::size_t name_count_ = 0, volume_visits_ = 0;
+    std::size_t name_count_ = 0;
     // BLAST orders volumes by name and then by folder, whatever their order in a DBLIST.
     std::map<std::pair<std::string, std::string>, SelectedVolume> volumes_;
 };

@@ -11,10 +11,10 @@ namespace strandline::blast {
 
 // What one chain of alias files takes of a volume: the sequences that meet all of this.
 struct Selection {
-    std::uint64_t first = 1,
-                  last = std::numeric_limits<std::uint64_t>::max();  // FIRST_OID, LAST_OID; from 1.
-    std::vector<std::string> mask_files = {};                        // OIDLIST.
-    std::uint64_t membership_bit = 0;                                // MEMB_BIT; 0 if there is none.
+    // FIRST_OID and LAST_OID. They count from 1, and on through all volumes of the database.
+    std::uint64_t first = 1, last = std::numeric_limits<std::uint64_t>::max();
+    std::vector<std::string> mask_files = {};  // OIDLIST. A mask starts anew in each volume.
+    std::uint64_t membership_bit = 0;          // MEMB_BIT; 0 if there is none.
 };
 
 struct SelectedVolume {

@@ -17,17 +17,17 @@ std::vector<Sequence> drain(const SequenceStream& next) {
 // Works on a copy of the committed databases.
 class BlastDatabases : public ::testing::Test {
 protected:
-    BlastDatabases() { std::filesystem::copy(committed("blast"), folder / ""); }
+    BlastDatabases() { std::filesystem::copy(committed("blast"), folder.path("")); }
 
     [[nodiscard]] BlastDatabase open(const std::string& name) const {
-        std::optional<BlastDatabase> database = open_blast_database(folder / name, std::nullopt);
+        std::optional<BlastDatabase> database = open_blast_database(folder.path(name), std::nullopt);
         if (!database) throw std::runtime_error(name + " was not found");
         return *database;
     }
 
     // The IDs that the alias file "alias.pal" with this text selects.
     [[nodiscard]] std::string ids_of_alias(const std::string& text) const {
-        write_file(folder / "alias.pal", text);
+        folder.write("alias.pal", text);
         std::string ids;
         for (const Sequence& sequence : drain(open("alias").next)) ids.append(id_of(sequence.title)) += ' ';
         return ids;
@@ -37,7 +37,13 @@ protected:
         return error_of([&] { std::ignore = ids_of_alias(text); });
     }
 
-    TemporaryFolder folder;
+    // Writing over a file would make ext4 flush it, which takes milliseconds.
+    void replace(const std::string& name, const std::string& bytes) const {
+        std::filesystem::remove(folder.path(name));
+        folder.write(name, bytes);
+    }
+
+    ScratchFolder folder;
 };
 
 TEST_F(BlastDatabases, GiveBackTheirFasta) {
@@ -70,32 +76,39 @@ TEST_F(BlastDatabases, GiveBackTheirFasta) {
 }
 
 TEST_F(BlastDatabases, AreFoundByNameAndAlphabet) {
-    EXPECT_FALSE(open_blast_database(folder / "absent", std::nullopt));
-    EXPECT_FALSE(open_blast_database(folder / "bases5", Alphabet::protein));
-    write_file(folder / "bases5.pal", "DBLIST parsed5\n");
-    EXPECT_TRUE(open_blast_database(folder / "bases5", Alphabet::protein));
+    EXPECT_FALSE(open_blast_database(folder.path("absent"), std::nullopt));
+    EXPECT_FALSE(open_blast_database(folder.path("bases5"), Alphabet::protein));
+    folder.write("bases5.pal", "DBLIST parsed5\n");
+    EXPECT_TRUE(open_blast_database(folder.path("bases5"), Alphabet::protein));
     EXPECT_MENTIONS(error_of([&] { std::ignore = open("bases5"); }), "state the type");
 }
 
 // The expected selections are blastdbcmd's.
 TEST_F(BlastDatabases, AliasFilesSelectSequences) {
     EXPECT_EQ(ids_of_alias("DBLIST parsed4\nFIRST_OID 9\nLAST_OID 10\n"), "loc1 123 ");
-    write_file(folder / "some.msk", "\0\0\0\x09\x40\x60\0\0"s);
+    folder.write("some.msk", "\0\0\0\x09\x40\x60\0\0"s);
     EXPECT_EQ(ids_of_alias("# A comment\r\nDBLIST parsed4\r\nOIDLIST some.msk\r\nNSEQ 2\r\n"),
               "WP_000002.1 123 ");
     EXPECT_EQ(ids_of_alias("DBLIST parsed4\nMEMB_BIT 1\n"), "");
 
-    std::filesystem::create_directory(folder / "a folder");
-    write_file(folder / "a folder/late.pal", "TITLE Late\nDBLIST ../parsed4\nFIRST_OID 18\n");
-    write_file(folder / "early.pal", "DBLIST parsed4\nOIDLIST some.msk\n");
+    std::filesystem::create_directory(folder.path("a folder"));
+    folder.write("a folder/late.pal", "TITLE Late\nDBLIST ../parsed4\nFIRST_OID 18\n");
+    folder.write("early.pal", "DBLIST parsed4\nOIDLIST some.msk\n");
     EXPECT_EQ(ids_of_alias("DBLIST \"a folder/late\" early"), "WP_000002.1 123 long ");
     EXPECT_EQ(open("alias").title, "Late; Parsed, version 4");
     EXPECT_EQ(ids_of_alias("DBLIST early\nLAST_OID 5"), "WP_000002.1 ");
 }
 
+TEST_F(BlastDatabases, RangesCountThroughVolumesButMasksStartAnew) {
+    EXPECT_EQ(ids_of_alias("DBLIST parsed4 parsed5\nFIRST_OID 18\nLAST_OID 19\n"),
+              "long sp|P12345|TEST_RABIT ");
+    folder.write("some.msk", "\0\0\0\x01\x40\0\0\0"s);
+    EXPECT_EQ(ids_of_alias("DBLIST parsed4 parsed5\nOIDLIST some.msk\n"), "WP_000002.1 WP_000002.1 ");
+}
+
 TEST_F(BlastDatabases, VolumesComeOnceAndInOrderOfName) {
     EXPECT_EQ(ids_of_alias("DBLIST volumes.01 volumes.00 volumes.01"), ids_of_alias("DBLIST volumes"));
-    write_file(folder / "parsed4.pal", "DBLIST parsed4\nLAST_OID 3\n");
+    folder.write("parsed4.pal", "DBLIST parsed4\nLAST_OID 3\n");
     EXPECT_EQ(drain(open("parsed4").next).size(), 3);
 }
 
@@ -103,30 +116,30 @@ TEST_F(BlastDatabases, WhatAnAliasFileCannotDoIsRefusedByName) {
     for (const std::string key : {"SEQIDLIST", "GILIST", "TILIST", "TAXIDLIST", "STATS_TOTLEN", "NEW_KEY"})
         EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\n" + key + " 1\n"),
                         "alias.pal: " + key + " is not supported");
-    EXPECT_MENTIONS(error_of_alias("DBLIST volumes\nLAST_OID 2\n"), "LAST_OID is not supported");
+
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nLAST_OID x\n"), "not a number");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nOIDLIST absent.msk\n"), "absent.msk");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5 absent\n"), "'absent', which is missing");
     EXPECT_MENTIONS(error_of_alias("TITLE nothing\n"), "no DBLIST");
-    write_file(folder / "other.pal", "DBLIST alias\n");
+    folder.write("other.pal", "DBLIST alias\n");
     EXPECT_MENTIONS(error_of_alias("DBLIST other\n"), "leads back");
 }
 
 TEST_F(BlastDatabases, CutFilesAreRefusedAtOnce) {
     for (const std::string name : {"parsed5.pin", "parsed5.phr", "parsed5.psq", "bases4.nin", "bases4.nsq"}) {
-        const std::string whole = read_file(folder / name);
+        const std::string whole = folder.read(name);
         for (std::size_t size = 0; size < whole.size(); size += 1 + size / 8) {
-            write_file(folder / name, whole.substr(0, size));
+            replace(name, whole.substr(0, size));
             EXPECT_MENTIONS(error_of([&] { std::ignore = open(name.substr(0, name.find('.'))); }), name);
         }
-        write_file(folder / name, whole);
+        replace(name, whole);
     }
 }
 
 // BLAST's files have no checksums, so a changed letter can go unseen.
 TEST_F(BlastDatabases, ChangedBytesGiveAnErrorOrValidLetters) {
     for (const std::string name : {"parsed5.pin", "parsed5.phr", "parsed5.psq", "bases4.nin", "bases4.nsq"}) {
-        const std::string whole = read_file(folder / name);
+        const std::string whole = folder.read(name);
         const auto read_all = [&] {
             const BlastDatabase database = open(name.substr(0, name.find('.')));
             for (const Sequence& sequence : drain(database.next))
@@ -137,11 +150,11 @@ TEST_F(BlastDatabases, ChangedBytesGiveAnErrorOrValidLetters) {
         for (int trial = 0; trial < 300; ++trial) {
             std::string changed = whole;
             changed[random() % whole.size()] ^= static_cast<char>(between(random, 1, 255));
-            write_file(folder / name, changed);
+            replace(name, changed);
             refused += !error_of(read_all).empty();
         }
         EXPECT_GT(refused, 0) << name;
-        write_file(folder / name, whole);
+        replace(name, whole);
     }
 }
 

@@ -74,11 +74,11 @@ protected:
         std::mt19937 random(seed);
         sequences = random_sequences(random, GetParam(), count, longest);
         build_database(stream_of(sequences), path, {.alphabet = GetParam()}, pool);
-        return read_file(path);
+        return folder.read("db");
     }
 
-    TemporaryFolder folder;
-    std::string path = folder / "db";
+    ScratchFolder folder;
+    std::string path = folder.path("db");
     ThreadPool pool{1};
     std::vector<Sequence> sequences;
 };
@@ -140,12 +140,12 @@ TEST_P(Damage, ALaterVersionIsNamed) {
 
 TEST_P(Damage, AFileChangedWhileOpenGivesAnErrorOrTheRightData) {
     Sections sections = sections_of(build(60, 2500));
-    write_file(path, file_of(sections));
+    folder.write("db", file_of(sections));
     const auto database = open_database(path);
     expect_holds(*database, sequences);
 
     sections[Section::letters][0] ^= 1;
-    write_file(path, file_of(sections));  // Sound in itself, and of the same layout.
+    folder.write("db", file_of(sections));  // Sound in itself, and of the same layout.
     EXPECT_MENTIONS(error_of([&] { sequence_of(*database, 0); }), "wrong checksum");
     std::filesystem::resize_file(path, 100);
     EXPECT_MENTIONS(error_of([&] { sequence_of(*database, 0); }), "cut while in use");

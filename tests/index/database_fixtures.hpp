@@ -1,42 +1,16 @@
-// Sequences, folders and comparisons for the tests of databases.
+// Sequences and comparisons for the tests of databases.
 #pragma once
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "builder.hpp"
 #include "common/random_sequences.hpp"
+#include "common/scratch_folder.hpp"
 #include "sequence/reader.hpp"
 
 namespace strandline::testing {
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() : path_(::testing::TempDir() + "strandline-XXXXXX") {
-        if (!mkdtemp(path_.data())) throw std::runtime_error("cannot make " + path_);
-    }
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-
-private:
-    std::string path_;
-};
-
-inline std::string read_file(const std::string& path) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    return bytes.str();
-}
-
-inline void write_file(const std::string& path, const std::string& bytes) {
-    std::ofstream(path, std::ios::binary) << bytes;
-}
 
 inline std::string committed(const std::string& name) {
     return STRANDLINE_SOURCE_DIR "/tests/databases/" + name;

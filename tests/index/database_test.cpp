@@ -89,58 +89,60 @@ TEST(Packing, CodesPastTheAlphabetComeOutAsX) {
 }
 
 TEST(Builder, WritesTheSameBytesWhateverTheMemoryAndThreads) {
-    const TemporaryFolder folder;
+    const ScratchFolder folder;
     ThreadPool one(1), several(4);
     for (const Alphabet alphabet : kAlphabets) {
         std::mt19937 random(3);
         auto sequences = random_sequences(random, alphabet, 2500, 3000);
         sequences.insert(sequences.begin() + 900,
-                         {"past every limit", random_letters(random, alphabet, 400'000)});
+                         {"past every limit", random_letters(random, alphabet, 1'500'000)});
         const auto bytes_with = [&](std::uint64_t memory, ThreadPool& pool) {
             const BuildTotals totals =
-                build_database(stream_of(sequences), folder / "db",
+                build_database(stream_of(sequences), folder.path("db"),
                                {.alphabet = alphabet, .parse_ids = true, .memory = memory}, pool);
-            EXPECT_EQ(totals.file_bytes, std::filesystem::file_size(folder / "db"));
-            return read_file(folder / "db");
+            EXPECT_EQ(totals.file_bytes, std::filesystem::file_size(folder.path("db")));
+            return folder.read("db");
         };
         const std::string expected = bytes_with(0, one);
         for (const std::uint64_t memory : {150'000, 1'000'000, 8'000'000})
             EXPECT_TRUE(bytes_with(memory, several) == expected) << memory;
-        expect_holds(*open_database(folder / "db", {.memory = 100'000}), sequences);
+        expect_holds(*open_database(folder.path("db"), {.memory = 100'000}), sequences);
     }
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / ""), {}), 1);
+    EXPECT_EQ(folder.names(), std::set<std::string>{"db"});
 }
 
 TEST(Builder, LeavesAnOlderDatabaseWholeUnlessItSucceeds) {
-    const TemporaryFolder folder;
+    const ScratchFolder folder;
     ThreadPool pool(2);
     const std::vector<Sequence> older = titled({"a", "b"}), none,
                                 with_an_empty = {{"a", {0}}, {"hollow x", {}}};
-    build_database(stream_of(older), folder / "db", {}, pool);
+    build_database(stream_of(older), folder.path("db"), {}, pool);
 
-    EXPECT_EQ(build_database(stream_of(none), folder / "db", {}, pool).sequences, 0);
-    EXPECT_MENTIONS(
-        error_of([&] { build_database(stream_of(with_an_empty), folder / "db", {}, pool); }, Fault::input),
-        "'hollow' has 0 letters");
+    EXPECT_EQ(build_database(stream_of(none), folder.path("db"), {}, pool).sequences, 0);
+    EXPECT_MENTIONS(error_of([&] { build_database(stream_of(with_an_empty), folder.path("db"), {}, pool); },
+                             Fault::input),
+                    "'hollow' has 0 letters");
     const SequenceStream failing = [count = 0](Sequence& sequence) mutable {
         if (++count == 3000) throw Error(Fault::input, "a bad record");
         sequence = {"x", std::vector<Letter>(100)};
         return true;
     };
-    EXPECT_EQ(
-        error_of([&] { build_database(failing, folder / "db", {.memory = 500'000}, pool); }, Fault::input),
-        "a bad record");
+    EXPECT_EQ(error_of([&] { build_database(failing, folder.path("db"), {.memory = 500'000}, pool); },
+                       Fault::input),
+              "a bad record");
 
-    expect_holds(*open_database(folder / "db"), older);
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / ""), {}), 1);
+    expect_holds(*open_database(folder.path("db")), older);
+    EXPECT_EQ(folder.names(), std::set<std::string>{"db"});
 }
 
 TEST(Builder, ReportsAFullDevice) {
-    ThreadPool pool(1);
-    const auto sequences = titled({"a"});
-    EXPECT_MENTIONS(
-        error_of([&] { build_database(stream_of(sequences), "/dev/full", {}, pool); }, Fault::output),
-        "No space");
+    ThreadPool pool(2);
+    for (const std::size_t length : {1, 4'000'000}) {  // The second fails in the background.
+        const std::vector<Sequence> sequences = {{"a", std::vector<Letter>(length)}};
+        EXPECT_MENTIONS(
+            error_of([&] { build_database(stream_of(sequences), "/dev/full", {}, pool); }, Fault::output),
+            "No space");
+    }
 }
 
 TEST(Builder, MakesAnEmptyTemporaryDatabase) {
@@ -226,14 +228,14 @@ TEST(Database, OpensFormatVersion1) {
 }
 
 TEST(Database, RefusesWhatIsNoDatabase) {
-    const TemporaryFolder folder;
-    write_file(folder / "empty", "");
-    ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+    const ScratchFolder folder;
+    folder.write("empty", "");
+    ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
     for (const auto& [path, cause] : {std::pair{committed("bases.fa"), "not a Strandline database"},
-                                      {folder / "empty", "not a Strandline database"},
-                                      {folder / "absent", "No such file"},
-                                      {folder / "pipe", "not a regular file"},
-                                      {folder / "", "not a regular file"}}) {
+                                      {folder.path("empty"), "not a Strandline database"},
+                                      {folder.path("absent"), "No such file"},
+                                      {folder.path("pipe"), "not a regular file"},
+                                      {folder.path(""), "not a regular file"}}) {
         EXPECT_FALSE(is_database_file(path));
         EXPECT_MENTIONS(error_of([file = path] { std::ignore = open_database(file); }), cause);
     }
