@@ -50,7 +50,7 @@ void set_dna_task(const Arguments& arguments, SearchSettings& settings) {
                         .gap_extend = arguments.integer("gapextend").value_or(task.gap_extend),
                         .ungapped = arguments.has("ungapped")};
     settings.options.masks.dust = masking<DustOptions, int>(arguments, "dust", task.dust);
-    const int word_size = arguments.integer("word_size", 4).value_or(task.word_size);
+    const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
     if (!arguments.has("exact")) settings.hardware.seeds = {.word_size = word_size};
 }
 

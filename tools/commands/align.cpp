@@ -65,7 +65,7 @@ void align_command(const Arguments& arguments, Session& session) {
     settings.options.top = 0;
     settings.hardware.device = Device::cpu;
     if (!arguments.has("outfmt") && !settings.format.header && !settings.format.no_hit_rows)
-        settings.format = parse_output_format("0");
+        settings.format = {.kind = FormatKind::alignments};
 
     SearchSteps steps;
     if (!arguments.has("evalue") && !arguments.has("min-score")) steps.search = search_for_best_too;

@@ -139,7 +139,7 @@ Command align() {
     const OptionGroup output{
         "Output",
         {kOutput,
-         {"outfmt", "FORMAT", "Any format of search. Default: 0 (pairwise)."},
+         {"outfmt", "FORMAT", "Any format of search. Default: the alignments alone."},
          kHeader,
          kNoHitRows,
          {"evalue", "E", "Highest E-value to report. Default: 0.001, and a query's best alignment up to 10."},

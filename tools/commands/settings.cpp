@@ -54,7 +54,7 @@ Hardware hardware(const Arguments& arguments) {
     if (arguments.has("fast")) {
         if (chosen.device == Device::gpu)
             throw Error(Fault::usage, "--fast runs on the CPU, so it cannot be used with --device gpu");
-        chosen.seeds = {.word_size = arguments.integer("word-size", 4).value_or(SeedOptions{}.word_size)};
+        chosen.seeds = {.word_size = arguments.integer("word-size", kMinWordSize, kMaxWordSize).value_or(SeedOptions{}.word_size)};
     } else if (arguments.has("word-size")) {
         throw Error(Fault::usage, "--word-size needs --fast; the full scan uses no words");
     }

@@ -91,8 +91,6 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
     return static_cast<std::uint64_t>(*size);
 }
 
-std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
     if (number == 1) return fmt::format("1 {}", one);
     return many.empty() ? fmt::format("{} {}s", with_commas(number), one)

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "report/numbers.hpp"
+
 namespace strandline {
 
 // Leaves out empty pieces.
@@ -34,7 +36,6 @@ template <class Number>
 // "512M", "1.5GB", "2GiB": powers of 1,024. A bare number counts bytes.
 [[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
 
-[[nodiscard]] std::string with_commas(std::uint64_t number);
 // "1 query", "1,200 queries". The plural is the singular and an s unless given.
 [[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});
 [[nodiscard]] std::string readable_bytes(std::uint64_t bytes);
