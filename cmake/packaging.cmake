@@ -1,5 +1,7 @@
 # What `cmake --install` installs, and the .deb and .tar.gz that `cpack` makes of it.
 set(doc_folder share/doc/strandline)
+# A path that CMake has to change at installation is padded with empty entries, which mean the working folder.
+set(lasting_rpath BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS strandline RUNTIME DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/strandline.1 DESTINATION share/man/man1)
@@ -13,19 +15,19 @@ install(DIRECTORY docs DESTINATION ${doc_folder})
 # BLAST's names stay out of bin, where they would hide or replace the real programs.
 set(links ${PROJECT_BINARY_DIR}/CMakeFiles/installed_links)
 file(MAKE_DIRECTORY ${links})
-foreach(name blastp blastn blastx tblastn tblastx makeblastdb blastdbcmd)
+foreach(name ${STRANDLINE_BLAST_NAMES})
   file(CREATE_LINK ../../../bin/strandline ${links}/${name} SYMBOLIC)
 endforeach()
 install(DIRECTORY ${links}/ DESTINATION lib/strandline/blast)
 
 # It is in no package, since it must be built with the MPI library of the cluster that runs it.
 if(TARGET strandline-mpi)
-  set_target_properties(strandline-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(strandline-mpi PROPERTIES ${lasting_rpath})
   install(TARGETS strandline-mpi RUNTIME DESTINATION bin COMPONENT mpi)
 endif()
 
 # The archive's libraries lie in lib/strandline. Without the new tags, that path serves their own needs too.
-set_target_properties(strandline PROPERTIES INSTALL_RPATH $ORIGIN/../lib/strandline INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(strandline PROPERTIES ${lasting_rpath} INSTALL_RPATH $ORIGIN/../lib/strandline)
 target_link_options(strandline PRIVATE LINKER:--disable-new-dtags)
 
 set(CPACK_GENERATOR TGZ DEB)

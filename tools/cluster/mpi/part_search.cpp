@@ -74,10 +74,11 @@ void PartSearch::keep(std::vector<QueryResult> results) {
     for (QueryResult& result : results) {
         hits += result.hits.size() + 1;
         slice.push_back(std::move(result));
-        if (hits < kSliceHits && &result != &results.back()) continue;
+        if (hits < kSliceHits) continue;
         keep_slice(std::exchange(slice, {}));
         hits = 0;
     }
+    if (!slice.empty()) keep_slice(std::move(slice));
 }
 
 void PartSearch::keep_slice(std::vector<QueryResult> results) {
