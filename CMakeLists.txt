@@ -3,6 +3,7 @@ project(Strandline VERSION 0.1.0 DESCRIPTION "Exact sequence database search on 
 
 option(STRANDLINE_CUDA "Build the GPU scanner if nvcc is found" ON)
 option(STRANDLINE_TESTS "Build the tests" ON)
+option(STRANDLINE_FUZZ "Build the libFuzzer targets" OFF)
 option(STRANDLINE_WERROR "Treat warnings in the source as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +23,9 @@ add_subdirectory(index)
 add_subdirectory(gpu)
 add_subdirectory(tools)
 include(cmake/packaging.cmake)
+if(STRANDLINE_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(STRANDLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -54,7 +54,7 @@ private:
                 throw BadInput(
                     "'>' inside a sequence line; were files joined, the first without a final line end?");
             if (is_blank(c))
-                text_.skip(1);
+                skip_blank();
             else if (is_digit(c))
                 drop_run(Note::digit, is_digit);
             else if (c == '-' || c == '.')
@@ -62,6 +62,14 @@ private:
             else if (c < 0x80 || !skip_odd_space())
                 take_mark();
         }
+    }
+
+    // Every letter is a residue, so a remark among proteins shows only by its case and its blanks, which do
+    // not fall between blocks of ten.
+    void skip_blank() {
+        text_.skip(1);
+        if (is_lower(text_.next_byte()) && letters_.turned_lowercase() && letters_.size() % 10 != 0)
+            notes_.add(Note::word, text_.line());
     }
 
     template <class Predicate>

@@ -23,7 +23,8 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::span<Letter> letters() { return {letters_.get(), size_}; }
-    [[nodiscard]] bool in_lowercase() const { return in_lowercase_; }
+    // Whether the latest letters are lower case, and some before them are not.
+    [[nodiscard]] bool turned_lowercase() const { return in_lowercase_ && lowercase_.back().begin > 0; }
 
     // Space for `count` more letters, of which commit() keeps the first. That throws BadInput past a limit.
     Letter* room(std::size_t count) {

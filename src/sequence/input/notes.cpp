@@ -20,6 +20,7 @@ constexpr std::array<std::string_view, kNoteKinds> kPhrases = {
     "dropped {} no-break or invisible space{}",
     "read {} 'X' or '?' mark{} as unknown letters",
     "dropped {} letter{} that DNA does not have",
+    "read {} lower-case word{} as letters, which may be a remark",
     "read {} DNA-like record{} as protein",
     "read only the stored part of {} hard-clipped read{}",
 };

@@ -19,6 +19,7 @@ enum class Note : std::uint8_t {
     odd_space,
     unknown_letter,
     foreign_letter,
+    word,
     like_dna,
     hard_clipped,
 };

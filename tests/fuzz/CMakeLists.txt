@@ -1,0 +1,28 @@
+# libFuzzer targets for everything that reads a user's file. docs/input.md says how to run them.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  message(FATAL_ERROR "STRANDLINE_FUZZ needs -DCMAKE_CXX_COMPILER=clang++ and -DCMAKE_BUILD_TYPE=Sanitize")
+endif()
+
+# The database readers without the search library, whose kernels take minutes to instrument.
+get_target_property(index_sources strandline_index SOURCES)
+add_library(index_readers STATIC ${index_sources})
+target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR}/index)
+target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
+
+foreach(library strandline_sequence strandline_scoring index_readers)
+  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzzers)
+function(strandline_fuzzer name library)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(fuzz_${name} PRIVATE ${library})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+strandline_fuzzer(sequences strandline_sequence)
+strandline_fuzzer(matrix strandline_scoring)
+strandline_fuzzer(database index_readers)
+strandline_fuzzer(blast_database index_readers)

@@ -1,0 +1,94 @@
+"""Writes small valid files, from which the fuzzers start.
+
+usage: make_seeds.py STRANDLINE FOLDER
+
+Needs NCBI's makeblastdb, samtools and zstd. FOLDER gets one subfolder for each fuzzer.
+"""
+
+import bz2
+import gzip
+import lzma
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FASTA = {
+    "prot": b">sp|P12345|ONE_TEST first\nMKVLEEFwhipQQQQQQQQQQQQQQUOX*AR\n>gnl|lab|two\nWHIP\n"
+    b">gi|77|ref|NP_000001.1| a\x01pdb|1ABC|A b\nMKVL\n>four\nSIINFEKL\n",
+    "nucl": b">gb|X00001.2| first\nACGTNNNNNNNNNNNNNNNNNNNNacgtacgtRYAAAAAAAAAAAC\n>lcl|two\nACG\n>3\nGGNcA\n",
+}
+SAM = (
+    b"@HD\tVN:1.6\n@SQ\tSN:ref\tLN:99\n"
+    b"a\t16\tref\t1\t60\t2H5M\t*\t0\t0\tAACGT\tIIIII\tNM:i:0\n"
+    b"a\t256\tref\t9\t0\t5M\t*\t0\t0\t*\t*\n"
+    b"b\t4\t*\t0\t0\t*\t*\t0\t0\tACNT\t*\n"
+)
+
+
+def run(*command: str | Path, given: bytes) -> bytes:
+    environment = {**os.environ, "BLAST_USAGE_REPORT": "false"}
+    return subprocess.run(command, input=given, stdout=subprocess.PIPE, env=environment, check=True).stdout
+
+
+def sequence_files() -> list[bytes]:
+    protein = FASTA["prot"]
+    bam = run("samtools", "view", "--no-PG", "-b", "-", given=SAM)
+    return [
+        *FASTA.values(),
+        *(module.compress(protein) for module in (gzip, bz2, lzma)),
+        run("zstd", "-c", given=protein),
+        protein.decode().encode("utf-16"),
+        "\ufeffTitle\r\n;remark\r\n>a\r\n 1 AC-GT\u00a0ac?\r\n//\r\n>\r\n>a\rACGU.".encode(),
+        b"  1 acgtacgtac gtac\n",
+        b"@a\nACGT\n+\nIIII\n@b\nAC.\nGT\n+b\n@II\nII\n",
+        SAM,
+        bam,
+        gzip.decompress(bam),
+    ]
+
+
+def matrices() -> list[bytes]:
+    dna = b"# bases\n A C G T\nA 2 -3 -1 -3\nC -3 2 -3 -1\nG -1 -3 2 -3\nT -3 -1 -3 2\n"
+    return [(ROOT / "data/matrices/BLOSUM62").read_bytes(), dna]
+
+
+def databases(program: str, scratch: Path) -> list[bytes]:
+    files = []
+    for fasta in FASTA.values():
+        run(program, "makedb", "-", "-o", scratch / "db", "--quiet", given=fasta)
+        files.append((scratch / "db").read_bytes())
+    return files
+
+
+def blast_databases(scratch: Path) -> list[bytes]:
+    files = []
+    for kind, fasta in FASTA.items():
+        for options in (["-blastdb_version", "4"], ["-parse_seqids"]):
+            run("makeblastdb", "-dbtype", kind, "-title", "t", "-out", scratch / "v", *options, given=fasta)
+            parts = [(scratch / f"v.{kind[0]}{ending}").read_bytes() for ending in ("in", "hr", "sq")]
+            files.append(b"<file>".join(parts))
+        files.append(files[-1] + b'<file># alias\nTITLE both\nDBLIST volume "volume"\nNSEQ 4\n')
+    return files
+
+
+def main(program: str, folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        seeds = {
+            "sequences": sequence_files(),
+            "matrix": matrices(),
+            "database": databases(program, Path(scratch)),
+            "blast_database": blast_databases(Path(scratch)),
+        }
+    for fuzzer, files in seeds.items():
+        (folder / fuzzer).mkdir(parents=True, exist_ok=True)
+        for number, data in enumerate(files):
+            (folder / fuzzer / f"seed{number}").write_bytes(data)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(sys.argv[1], Path(sys.argv[2]))
