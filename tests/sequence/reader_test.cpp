@@ -41,7 +41,7 @@ TEST(Fasta, WhatIsDroppedGetsOneWarning) {
                 "1 comment line among the sequences (on line 3)");
     expect_read(">none\n*\n>a first\nMKV-LEEF\n>b\nWHIP\n>last", kClean,
                 "skipped 2 records without a sequence (first 'none' on line 1); dropped 1 gap mark");
-    expect_read(">a\nMKVL\nSecond batch\n", ">a\nMKVLSecondbatch\n", "may be a remark (on line 3)");
+    expect_read(">a\nMKVLE\nSecond batch\n", ">a\nMKVLESecondbatch\n", "may be a remark (on line 3)");
     expect_read(">a\nMKVLEEFwhi pmk\n", ">a\nMKVLEEFwhipmk\n");
     expect_read(">a\nMKV?LEEF\n", ">a\nMKVXLEEF\n", "1 'X' or '?' mark");
     expect_read(">a\nACXxGU\n", ">a\nACNnGT\n", "2 'X' or '?' marks");

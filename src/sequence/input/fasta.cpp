@@ -20,6 +20,7 @@ private:
         const int first = text_.next_byte();
         if (first == TextStream::kEnd) return false;
         first_line_ = text_.line();
+        in_blocks_ = false;
         if (first == '>') {
             text_.skip(1);
             text_.read_text(Until::line_end, "title", title_);
@@ -64,11 +65,12 @@ private:
         }
     }
 
-    // Every letter is a residue, so a remark among proteins shows only by its case and its blanks, which do
-    // not fall between blocks of ten.
+    // Every letter is a residue, so a remark among proteins shows only by its case and its blanks. Those
+    // tell nothing in a record that is laid out in blocks of ten.
     void skip_blank() {
         text_.skip(1);
-        if (is_lower(text_.next_byte()) && letters_.turned_lowercase() && letters_.size() % 10 != 0)
+        in_blocks_ |= letters_.size() == 10;
+        if (!in_blocks_ && letters_.turned_lowercase() && is_lower(text_.next_byte()))
             notes_.add(Note::word, text_.line());
     }
 
@@ -88,6 +90,8 @@ private:
         text_.skip(space->size());
         return true;
     }
+
+    bool in_blocks_ = false;
 };
 
 }  // namespace
