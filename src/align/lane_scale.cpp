@@ -39,7 +39,7 @@ std::optional<LaneScale> fit_lanes(int bits, const ScoreRange& range, const Tile
     reach = std::min(reach, std::int64_t{kMaxScore} - range.base);
     if (std::int64_t{range.highest} - range.base > reach) return std::nullopt;
     const std::int64_t floor = -limit - scoring.lowest + first + extend;
-    return LaneScale{range.base - floor, static_cast<int>(floor), static_cast<int>(floor + reach),
+    return LaneScale{range.base, static_cast<int>(floor), static_cast<int>(floor + reach),
                      static_cast<int>(first), static_cast<int>(extend)};
 }
 

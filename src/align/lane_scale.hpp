@@ -22,15 +22,21 @@ struct ScoreRange {
 // Lanes use wrapping arithmetic. There is room for a mismatch and a gap below the floor, and for a match
 // above the ceiling, so the first score to pass the ceiling is still seen.
 struct LaneScale {
-    std::int64_t origin = 0;     // The score that a lane value of 0 stands for.
-    int floor = 0, ceiling = 0;  // Lane values; the floor stands for the base.
+    int base = 0;                // As a score.
+    int floor = 0, ceiling = 0;  // As lane values; the floor stands for the base.
     int first = 0, extend = 0;   // Gap costs.
 
+    // The score that a lane value of 0 stands for.
+    [[nodiscard]] std::int64_t origin() const { return std::int64_t{base} - floor; }
+
+    // Unsigned, because 32-bit lanes span more than an int.
     [[nodiscard]] int to_lane(int score) const {
-        return score > 0 ? static_cast<int>(std::max<std::int64_t>(score - origin, floor)) : floor;
+        const unsigned above = static_cast<unsigned>(score > 0 ? std::max(score, base) : base) - base;
+        return static_cast<int>(above + floor);
     }
-    [[nodiscard]] int to_score(std::int64_t lane) const {
-        return static_cast<int>(std::max<std::int64_t>(lane + origin, 0));
+    [[nodiscard]] int to_score(int lane) const {
+        const unsigned above = static_cast<unsigned>(std::max(lane, floor)) - floor;
+        return std::max(static_cast<int>(above + base), 0);
     }
 };
 

@@ -42,6 +42,15 @@ std::optional<Alignment> whole_diagonal(const PairSearch& search) {
     return Alignment{checked_score(score), {0, length}, {0, length}, {{Edit::pair, length}}};
 }
 
+// Large tiles are the faster for each cell, and small ones waste less around a region. Between two long
+// sequences, one long alignment may bring far more cells to life than the regions hold.
+Tuning tuning_for(const PairSearch& search) {
+    constexpr std::uint32_t kLong = 1 << 15;
+    if (search.regions.empty()) return {};
+    const std::uint32_t side = std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
+    return {.tile_rows = side, .tile_columns = side, .kept_cells = 0};
+}
+
 }  // namespace
 
 PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning) {
@@ -59,6 +68,8 @@ PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning) 
     return selection.take();
 }
 
-PairAlignments local_alignments(const PairSearch& search) { return local_alignments(search, {}); }
+PairAlignments local_alignments(const PairSearch& search) {
+    return local_alignments(search, tuning_for(search));
+}
 
 }  // namespace strandline

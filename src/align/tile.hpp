@@ -16,6 +16,10 @@ namespace strandline {
 inline constexpr std::uint32_t kVectorBytes = 64;    // Of the widest vector, so also the most lanes.
 inline constexpr Letter kPadding = kMaxLetters - 1;  // Scores below 0 against every letter.
 
+[[nodiscard]] constexpr std::uint32_t in_whole_vectors(std::uint32_t rows) {
+    return (rows + kVectorBytes - 1) / kVectorBytes * kVectorBytes;
+}
+
 // A cell just outside a tile: its score, and that of the best gap as it reaches the next cell, inside.
 // 0 stands for every score that is not positive.
 struct BorderCell {
@@ -30,9 +34,12 @@ struct Inlet {
     Border top, left;
 };
 
-// Pairs of letters along a diagonal, counted from a tile's first cell.
-struct PairRun {
-    std::uint16_t row = 0, column = 0, length = 0;
+// Taken pairs lie in runs along diagonals. One mark stands on a run's first pair and one just after its last.
+struct RunMark {
+    std::uint16_t column = 0;  // Counted from the tile's first, like the row.
+    bool begins = false;
+    std::uint16_t row = 0;
+    friend auto operator<=>(const RunMark&, const RunMark&) = default;
 };
 
 // A scoring scheme in the form that vector byte look-ups need.
@@ -84,7 +91,7 @@ struct TileCells {
 struct Tile {
     Letters subject;
     Inlet inlet = {};
-    std::span<const PairRun> taken = {};  // Pairs that no alignment may use, sorted by column.
+    std::span<const RunMark> taken = {};  // Ascending; for the pairs that no alignment may use.
     // An alignment that begins in this tile starts from minus this. With 0, the tile finds every alignment;
     // with more, it in effect only continues those that enter it.
     int handicap = 0;
@@ -119,7 +126,6 @@ struct TileQuery {
     const TileScoring* scoring = nullptr;
     std::array<Stripes, 3> stripes;  // For lanes of 1, 2 and 4 bytes.
     LaneBuffer work;
-    std::vector<PairRun> open_runs;
 };
 
 }  // namespace strandline

@@ -31,7 +31,7 @@ hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
 
 #else
 
-// Moves each lane up by kLanes, a power of two. All lanes of `fill` are equal, and it takes the lowest.
+// Moves each lane up by kLanes. All lanes of `fill` are equal, and it takes the lowest.
 template <std::size_t kLanes, class D>
 HWY_INLINE hn::Vec<D> shift_up(D d, hn::Vec<D> v, hn::Vec<D> fill) {
     constexpr std::size_t kLaneBytes = sizeof(hn::TFromD<D>);
@@ -77,6 +77,7 @@ class StripedTile {
     using V = hn::Vec<D>;
     static constexpr D d{};
     static constexpr std::size_t kMaxLanes = hn::MaxLanes(d);
+    static constexpr std::size_t kRounds = std::max<std::size_t>(std::bit_width(kMaxLanes) / 2, 1);
     static constexpr Lane kTop = std::numeric_limits<Lane>::max();
 
 public:
@@ -87,18 +88,21 @@ public:
           rows_(query.letters.size()),
           segments_((rows_ + lanes() - 1) / lanes()),
           size_(segments_ * lanes()),
-          e_(query.work.reserve<Lane>(3 * size_ + lanes())),
+          columns_(tile.subject.size()),
+          e_(query.work.reserve<Lane>(3 * size_ + lanes() + 2 * (columns_ + 1))),
           limits_(e_ + size_),
-          h_(limits_ + size_) {
-        for (std::size_t step = 0; step < lane_costs_.size(); ++step)
-            lane_costs_[step] = cost_of(std::uint64_t{segments_} << step);
+          h_(limits_ + size_),
+          edge_(h_ + size_ + lanes()) {
+        for (std::size_t round = 0; round < kRounds; ++round)
+            for (std::uint64_t times = 1; times <= 3; ++times)
+                lane_costs_[round][times - 1] = cost_of(times * segments_ << 2 * round);
         if (TileCells* cells = tile.cells) {
             column_stride_ = size_ + lanes();
-            h_ = cells->columns.reserve<Lane>(column_stride_ * (tile.subject.size() + 1));
+            h_ = cells->columns.reserve<Lane>(column_stride_ * (columns_ + 1));
             cells->lane_bytes = sizeof(Lane);
             cells->lanes = lanes();
             cells->segments = segments_;
-            cells->origin = scale.origin;
+            cells->origin = scale.origin();
             cells->extend = scale.extend;
         }
     }
@@ -107,12 +111,9 @@ public:
     bool compute(TileResult& result) {
         load_profile();
         load_left();
-        std::vector<BorderCell> bottom(tile_.wants_bottom ? tile_.subject.size() + 1 : 0);
-        if (!run_columns(bottom.data(), result)) return false;
-        if (tile_.wants_bottom) {
-            bottom[0] = {tile_.inlet.left ? tile_.inlet.left->back().score : 0, 0};
-            result.bottom = finish_border(std::move(bottom));
-        }
+        load_top();
+        if (!run_columns(result)) return false;
+        if (tile_.wants_bottom) result.bottom = finish_border(bottom_border());
         if (tile_.wants_right) result.right = finish_border(right_border());
         return true;
     }
@@ -120,15 +121,15 @@ public:
 private:
     // What a gap loses over some rows, in wrapping arithmetic, and the least value that can afford it.
     struct Cost {
-        Lane amount, least;
+        HWY_ALIGN Lane amount[kMaxLanes], least[kMaxLanes];
     };
 
     static std::uint32_t lanes() { return hn::Lanes(d); }
     static HWY_INLINE V splat(std::int64_t value) { return hn::Set(d, static_cast<Lane>(value)); }
 
     // Stops at the floor.
-    static HWY_INLINE V pay(V v, Cost cost) {
-        return hn::Sub(hn::Max(v, splat(cost.least)), splat(cost.amount));
+    static HWY_INLINE V pay(V v, const Cost& cost) {
+        return hn::Sub(hn::Max(v, hn::Load(d, cost.least)), hn::Load(d, cost.amount));
     }
 
     static HWY_INLINE Lane last_lane(V v) {
@@ -149,21 +150,36 @@ private:
         }
     }
 
-    // Lets the gap that enters each lane run on through all later ones.
-    template <std::size_t kStep = 0>
+    // What the gaps that enter the lanes are worth kTimes * 4^kRound lanes later.
+    template <std::size_t kRound, std::size_t kTimes>
+    HWY_INLINE V moved_gaps(V carry, V floor) const {
+        constexpr std::size_t kDistance = kTimes << 2 * kRound;
+        if constexpr (kDistance >= kMaxLanes) return floor;
+        return pay(shift_up<kDistance>(d, carry, floor), lane_costs_[kRound][kTimes - 1]);
+    }
+
+    // Lets the gap that enters each lane run on through all later ones. The next column waits for this, so
+    // it takes few rounds of three independent steps.
+    template <std::size_t kRound = 0>
     HWY_INLINE V spread_gaps(V carry, V floor) const {
-        if constexpr (1U << kStep >= kMaxLanes) {
+        if constexpr (kRound == kRounds) {
             return carry;
         } else {
-            const V moved = pay(shift_up<1U << kStep>(d, carry, floor), lane_costs_[kStep]);
-            return spread_gaps<kStep + 1>(hn::Max(carry, moved), floor);
+            const V once = moved_gaps<kRound, 1>(carry, floor);
+            if (kRound > 0 && hn::AllFalse(d, hn::Gt(once, carry))) return carry;
+            const V further =
+                hn::Max(moved_gaps<kRound, 2>(carry, floor), moved_gaps<kRound, 3>(carry, floor));
+            return spread_gaps<kRound + 1>(hn::Max(hn::Max(carry, once), further), floor);
         }
     }
 
     [[nodiscard]] Cost cost_of(std::uint64_t rows) const {
         const std::int64_t most = std::int64_t{kTop} - scale_.floor;
         const auto amount = std::min<std::int64_t>(std::min<std::uint64_t>(rows, most) * scale_.extend, most);
-        return {static_cast<Lane>(amount), static_cast<Lane>(scale_.floor + amount)};
+        Cost cost;
+        hn::Store(splat(amount), d, cost.amount);
+        hn::Store(splat(scale_.floor + amount), d, cost.least);
+        return cost;
     }
 
     // Calls visit(row, place in a column, segment) for each row.
@@ -224,13 +240,34 @@ private:
         });
     }
 
+    void load_top() {
+        Lane* const edge = edge_;
+        const LaneScale scale = scale_;
+        if (!tile_.inlet.top) return std::fill(edge, edge + 2 * (columns_ + 1), scale.floor);
+        const BorderCell* top = tile_.inlet.top->data();
+        for (std::size_t i = 0, last = columns_; i <= last; ++i) {
+            edge[2 * i] = static_cast<Lane>(scale.to_lane(top[i].score));
+            edge[2 * i + 1] = static_cast<Lane>(scale.to_lane(top[i].gap));
+        }
+    }
+
+    [[nodiscard]] std::vector<BorderCell> bottom_border() const {
+        std::vector<BorderCell> bottom(columns_ + 1);
+        bottom[0].score = tile_.inlet.left ? (*tile_.inlet.left)[rows_ - 1].score : 0;
+        const LaneScale scale = scale_;
+        for (std::size_t i = 0; i < columns_; ++i)
+            bottom[i + 1] = {scale.to_score(edge_[2 * i]), scale.to_score(edge_[2 * i + 1])};
+        return bottom;
+    }
+
     [[nodiscard]] std::vector<BorderCell> right_border() const {
         std::vector<BorderCell> right(rows_);
-        const Lane* h = h_ + tile_.subject.size() * column_stride_;
+        const Lane* h = h_ + columns_ * column_stride_;
         for_each_row([h, carries = h + size_, e = e_, scale = scale_, out = right.data()](
                          auto row, auto place, auto segment) {
             const std::int64_t gap = carries[place % lanes()] - std::int64_t{scale.extend} * segment;
-            out[row] = {scale.to_score(std::max<std::int64_t>(h[place], gap)), scale.to_score(e[place])};
+            out[row] = {scale.to_score(static_cast<int>(std::max<std::int64_t>(h[place], gap))),
+                        scale.to_score(e[place])};
         });
         return right;
     }
@@ -246,105 +283,96 @@ private:
         return any != 0 ? std::make_shared<const std::vector<BorderCell>>(std::move(cells)) : nullptr;
     }
 
-    // Lowers limits_ to the floor at the taken pairs of the next column; false if it has none.
-    HWY_INLINE bool bar_taken_pairs(std::uint32_t column) {
-        std::vector<PairRun>& open = query_.open_runs;
-        while (next_run_ < tile_.taken.size() && tile_.taken[next_run_].column == column)
-            open.push_back(tile_.taken[next_run_++]);
-        for (std::size_t i = 0; i < open.size();) {
-            const std::uint32_t step = column - open[i].column, row = open[i].row + step;
-            if (step == open[i].length || row >= rows_) {
-                open[i] = open.back();
-                open.pop_back();
-                continue;
-            }
-            // A whole vector is written, because loading one soon after a narrower store would stall.
-            Lane* limit = limits_ + row % segments_ * lanes();
-            const auto here = hn::Eq(hn::Iota(d, 0), splat(row / segments_));
-            hn::Store(hn::IfThenElse(here, splat(scale_.floor), hn::Load(d, limit)), d, limit);
-            ++i;
+    // Begins and ends the runs of taken pairs that are marked in a column; false if none goes through it.
+    HWY_INLINE bool apply_marks(std::size_t column) {
+        for (; !marks_.empty() && marks_.front().column == column; marks_ = marks_.subspan(1)) {
+            const RunMark mark = marks_.front();
+            open_runs_ += mark.begins ? 1 : -1;
+            if (mark.row < size_)
+                limits_[mark.row % segments_ * lanes() + mark.row / segments_] =
+                    mark.begins ? scale_.floor : kTop;
         }
-        return !open.empty();
+        return open_runs_ > 0;
     }
 
-    // Writes a column to `h`, which may be `previous`. Returns the F that leaves each lane.
-    template <bool kBarred>
-    HWY_INLINE V advance(const Lane* previous, Lane* h, const Lane* scores, V diagonal, V carry, V& best) {
-        const V first = splat(scale_.first), extend = splat(scale_.extend), floor = splat(scale_.floor);
-        Lane* const gaps = e_;
-        Lane* const limits = limits_;
-        V f = floor;
-        for (std::size_t place = 0, size = size_; place < size; place += lanes()) {
-            V pair = hn::Add(diagonal, hn::Load(d, scores + place));
-            if constexpr (kBarred) {
-                pair = hn::Min(pair, hn::Load(d, limits + place));
-                hn::Store(splat(kTop), d, limits + place);
-            }
-            diagonal = hn::Max(hn::Load(d, previous + place), carry);
-            carry = hn::Max(hn::Sub(carry, extend), floor);
-            const V e = hn::Load(d, gaps + place), cell = hn::Max(pair, e), opened = hn::Sub(cell, first);
-            best = hn::Max(best, cell);
-            hn::Store(hn::Max(cell, f), d, h + place);
-            hn::Store(hn::Max(hn::Sub(e, extend), opened), d, gaps + place);
-            f = hn::Max(hn::Sub(f, extend), opened);
-        }
-        return hn::Max(f, floor);
-    }
-
-    bool run_columns(BorderCell* bottom, TileResult& result) {
-        const LaneScale scale = scale_;
+    // Calls no function, so that its vectors stay in registers.
+    HWY_NOINLINE bool run_columns(TileResult& result) {
         const std::size_t size = size_, stride = column_stride_;
-        const Letters subject = tile_.subject;
-        const BorderCell* top = tile_.inlet.top ? tile_.inlet.top->data() : nullptr;
-        const bool has_taken = !tile_.taken.empty();
+        const Lane* const profile = profile_;
+        Lane *const gaps = e_, *const limits = limits_, *edge = edge_, *h = h_;
+        const bool has_taken = !tile_.taken.empty(), wants_bottom = tile_.wants_bottom;
         const Cost to_last_row = cost_of(segments_ - 1);
-        const V floor = splat(scale.floor);
-        V best = floor, carry = floor, last_row = hn::Load(d, h_ + size - lanes());
-        V record =
-            splat(std::clamp<std::int64_t>(tile_.min_score - 1 - scale.origin, scale.floor, scale.ceiling));
-        query_.open_runs.clear();
-        Lane* h = h_;
-        for (std::uint32_t column = 0; column < subject.size(); ++column) {
-            const V diagonal =
-                shift_up<1>(d, last_row, top ? splat(scale.to_lane(top[column].score)) : floor);
-            const Lane* scores = profile_ + subject[column] * size;
-            V f = has_taken && bar_taken_pairs(column)
-                      ? advance<true>(h, h + stride, scores, diagonal, carry, best)
-                      : advance<false>(h, h + stride, scores, diagonal, carry, best);
+        const V first = splat(scale_.first), extend = splat(scale_.extend), floor = splat(scale_.floor);
+        V best = floor, carry = floor, last_row = hn::Load(d, h + size - lanes());
+        V record = splat(std::clamp<std::int64_t>(std::int64_t{tile_.min_score} - 1 - scale_.origin(),
+                                                  scale_.floor, scale_.ceiling));
+        const Letters subject = tile_.subject;
+        for (std::size_t column = 0; column < subject.size(); ++column, edge += 2) {
+            const Lane *const scores = profile + subject[column] * size, *const previous = h;
             h += stride;
-            last_row = hn::Max(hn::Load(d, h + size - lanes()), floor);
-            carry = shift_up<1>(d, f, top ? splat(scale.to_lane(top[column + 1].gap)) : floor);
+            V diagonal = shift_up<1>(d, last_row, splat(edge[0])), f = floor;
+            const auto advance = [&](std::size_t place, V pair) HWY_ATTR {
+                diagonal = hn::Max(hn::Load(d, previous + place), carry);
+                carry = hn::Max(hn::Sub(carry, extend), floor);
+                const V e = hn::Load(d, gaps + place), cell = hn::Max(pair, e), opened = hn::Sub(cell, first);
+                best = hn::Max(best, cell);
+                last_row = hn::Max(cell, f);
+                hn::Store(last_row, d, h + place);
+                hn::Store(hn::Max(hn::Sub(e, extend), opened), d, gaps + place);
+                f = hn::Max(hn::Sub(f, extend), opened);
+            };
+            if (has_taken && apply_marks(column)) {
+                // Runs lie along diagonals, so each limit moves down a row for the next column.
+                V moved = shift_up<1>(d, hn::Load(d, limits + size - lanes()), splat(kTop));
+                for (std::size_t place = 0; place < size; place += lanes()) {
+                    const V limit = hn::Load(d, limits + place);
+                    hn::Store(moved, d, limits + place);
+                    moved = limit;
+                    advance(place, hn::Min(hn::Add(diagonal, hn::Load(d, scores + place)), limit));
+                }
+            } else {
+                for (std::size_t place = 0; place < size; place += lanes())
+                    advance(place, hn::Add(diagonal, hn::Load(d, scores + place)));
+            }
+            f = hn::Max(f, floor);
+            last_row = hn::Max(last_row, floor);
+            carry = shift_up<1>(d, f, splat(edge[3]));
             if (!hn::AllFalse(d, hn::Gt(pay(carry, to_last_row), f))) {
                 carry = spread_gaps(carry, floor);
                 last_row = hn::Max(last_row, pay(carry, to_last_row));
-                f = hn::Max(f, pay(carry, lane_costs_[0]));
+                f = hn::Max(f, pay(carry, lane_costs_[0][0]));
             }
             hn::Store(carry, d, h + size);
-            if (bottom)
-                bottom[column + 1] = {scale.to_score(last_lane(last_row)), scale.to_score(last_lane(f))};
+            if (wants_bottom) {
+                edge[0] = last_lane(last_row);
+                edge[1] = last_lane(f);
+            }
             if (!hn::AllFalse(d, hn::Gt(best, record))) {
                 const Lane value = highest_lane(best);
-                if (value > scale.ceiling) return false;
+                if (value > scale_.ceiling) return false;
                 record = splat(value);
                 result.column = column;
             }
         }
-        result.score = scale.to_score(highest_lane(best));
+        result.score = scale_.to_score(highest_lane(best));
         return true;
     }
 
+    std::array<std::array<Cost, 3>, kRounds> lane_costs_;  // For 1, 2, 3; 4, 8, 12; 16, 32, 48 lanes.
     TileQuery& query_;
     const Tile& tile_;
     LaneScale scale_;
     std::uint32_t rows_, segments_;
-    std::size_t size_;               // Lanes in a column, without its carry.
+    std::size_t size_;  // Lanes in a column, without its carry.
+    std::size_t columns_;
     std::size_t column_stride_ = 0;  // 0 unless the cells are kept.
     Lane* e_;
-    Lane* limits_;  // On what a pair may score in the next column.
+    Lane* limits_;  // On the scores of the next column's pairs: the floor for those taken.
     Lane* h_;       // The left border, and the columns after it.
+    Lane* edge_;    // The top border's scores and gaps. The bottom border overwrites it, one cell behind.
     Lane* profile_ = nullptr;
-    std::size_t next_run_ = 0;
-    std::array<Cost, std::bit_width(kMaxLanes)> lane_costs_{};  // For 1, 2, 4 ... lanes.
+    std::span<const RunMark> marks_ = tile_.taken;  // Those not yet applied.
+    int open_runs_ = 0;
 };
 
 template <class Lane>

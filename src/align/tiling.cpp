@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "align/fading.hpp"
+
 namespace strandline {
 namespace {
 
@@ -19,8 +21,6 @@ Scratch& thread_scratch() {
 
 std::uint32_t pieces(std::uint64_t length, std::uint32_t piece) { return (length + piece - 1) / piece; }
 
-std::uint32_t in_whole_vectors(std::uint32_t rows) { return pieces(rows, kVectorBytes) * kVectorBytes; }
-
 // Cuts evenly, so that the last piece is no sliver.
 std::uint32_t piece_length(std::uint32_t length, std::uint32_t longest) {
     return pieces(length, pieces(length, longest));
@@ -29,6 +29,12 @@ std::uint32_t piece_length(std::uint32_t length, std::uint32_t longest) {
 Interval piece_of(std::uint32_t index, std::uint32_t piece, std::uint32_t length) {
     const std::uint32_t begin = index * piece;
     return {begin, begin + std::min(piece, length - begin)};
+}
+
+void mark_run(std::vector<RunMark>& marks, std::uint16_t row, std::uint16_t column, std::uint16_t length) {
+    const auto after = [&](std::uint16_t place) { return static_cast<std::uint16_t>(place + length); };
+    for (const RunMark mark : {RunMark{column, true, row}, RunMark{after(column), false, after(row)}})
+        marks.insert(std::ranges::upper_bound(marks, mark), mark);
 }
 
 }  // namespace
@@ -65,7 +71,7 @@ std::uint64_t Tiling::tile_bytes() const {
 
 TileResult Tiling::compute(TileIndex tile, const Inlet& inlet, bool is_start) const {
     // The best alignment most likely crosses every tile only if there are few.
-    const bool holds_best = taken_.empty() && rows_ == 1 && columns_ == 1;
+    const bool holds_best = taken_.empty() && rows_ <= 2 && columns_ <= 2;
     return run(letters_of(tile), false,
                {.subject = {},
                 .inlet = inlet,
@@ -116,6 +122,8 @@ TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
         query = scratch.reversed_query;
     }
     tile.subject = scratch.subject;
+    if (tile.handicap > 0 && !tile.cells)
+        if (auto result = compute_if_fading(scratch.query, query, scoring_, tile)) return std::move(*result);
     scratch.query.assign(query, scoring_);
     return scratch.query.compute(tile);
 }
@@ -133,22 +141,19 @@ std::vector<TileIndex> Tiling::take(const Alignment& alignment) {
         for (std::uint32_t left = edit == Edit::pair ? length : 0; left > 0;) {
             const TileIndex tile = tile_at(query, subject);
             const Region letters = letters_of(tile);
-            const PairRun run{static_cast<std::uint16_t>(query - letters.query.begin),
-                              static_cast<std::uint16_t>(subject - letters.subject.begin),
-                              static_cast<std::uint16_t>(std::min(
-                                  {left, letters.query.end - query, letters.subject.end - subject}))};
-            std::vector<PairRun>& runs = taken_[tile];
-            runs.insert(std::ranges::upper_bound(runs, run.column, {}, &PairRun::column), run);
+            const std::uint32_t run =
+                std::min({left, letters.query.end - query, letters.subject.end - subject});
+            mark_run(taken_[tile], query - letters.query.begin, subject - letters.subject.begin, run);
             if (tiles.empty() || tiles.back() != tile) tiles.push_back(tile);
-            query += run.length;
-            subject += run.length;
-            left -= run.length;
+            query += run;
+            subject += run;
+            left -= run;
         }
     }
     return tiles;
 }
 
-std::span<const PairRun> Tiling::taken(TileIndex tile) const {
+std::span<const RunMark> Tiling::taken(TileIndex tile) const {
     const auto found = taken_.find(tile);
     if (found == taken_.end()) return {};
     return found->second;

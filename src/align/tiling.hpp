@@ -12,7 +12,7 @@ namespace strandline {
 
 // All but the cap change only time and memory.
 struct Tuning {
-    std::uint32_t tile_rows = 512;          // At most; a multiple of kVectorBytes.
+    std::uint32_t tile_rows = 1024;         // At most; a multiple of kVectorBytes.
     std::uint32_t tile_columns = 512;       // At most.
     std::uint64_t kept_cells = 1 << 21;     // A pair up to this size keeps all its cells for the traceback.
     std::uint64_t border_bytes = 96 << 20;  // For stored borders. A traceback may take a quarter more.
@@ -61,7 +61,7 @@ public:
 
     // Bars the alignment's pairs from later ones, and returns the tiles that hold them.
     std::vector<TileIndex> take(const Alignment& alignment);
-    [[nodiscard]] std::span<const PairRun> taken(TileIndex tile) const;
+    [[nodiscard]] std::span<const RunMark> taken(TileIndex tile) const;
 
 private:
     TileResult run(const Region& letters, bool backwards, Tile tile) const;
@@ -76,7 +76,7 @@ private:
     std::uint64_t border_budget_;
     bool keeps_cells_;
     mutable std::vector<TileCells> cells_;  // Of every tile if they are kept, or else of the last one traced.
-    std::map<TileIndex, std::vector<PairRun>> taken_;
+    std::map<TileIndex, std::vector<RunMark>> taken_;
 };
 
 }  // namespace strandline

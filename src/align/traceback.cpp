@@ -9,7 +9,7 @@ namespace {
 struct TileView {
     const TileCells& cells;
     const Border& top;
-    std::span<const PairRun> taken;
+    std::span<const RunMark> taken;
 
     [[nodiscard]] BorderCell above(int column) const { return top ? (*top)[column + 1] : BorderCell{}; }
 
@@ -18,10 +18,14 @@ struct TileView {
         return row < 0 ? above(column).score : cells.at(row, column);
     }
 
-    [[nodiscard]] bool is_taken(int row, int column) const {
-        return std::ranges::any_of(taken, [&](PairRun run) {
-            return row - run.row == column - run.column && row >= run.row && row < run.row + run.length;
-        });
+    // How many pairs in a row are not taken, going back along the diagonal from a cell to the tile's edge.
+    [[nodiscard]] int free_pairs(int row, int column) const {
+        int count = std::min(row, column) + 1;
+        for (const RunMark mark : taken) {
+            if (mark.column > column) break;
+            if (row - mark.row == column - mark.column) count = mark.begins ? 0 : column - mark.column + 1;
+        }
+        return count;
     }
 
     // Whether a gap down the column gives a cell its score.
@@ -91,9 +95,12 @@ private:
         subject_letters_.resize(part.subject.size());
         search_.subject->read(part.subject, subject_letters_.data());
         if (alignment_.path.empty()) find_end(view, part);
-        while (score_ > 0 && query_ > part.query.begin && subject_ > part.subject.begin)
-            step(view, static_cast<int>(query_ - 1 - part.query.begin),
-                 static_cast<int>(subject_ - 1 - part.subject.begin));
+        while (score_ > 0 && query_ > part.query.begin && subject_ > part.subject.begin) {
+            const auto row = static_cast<int>(query_ - 1 - part.query.begin);
+            const auto column = static_cast<int>(subject_ - 1 - part.subject.begin);
+            if (gap_ && view.at(row, column) == score_) gap_.reset();
+            if (gap_ || !take_pairs(view, row, column)) take_gap_letter(view, row, column);
+        }
     }
 
     void find_end(const TileView& view, const Region& part) {
@@ -104,24 +111,34 @@ private:
         alignment_.subject.end = subject_;
     }
 
-    void step(const TileView& view, int row, int column) {
-        if (gap_ && view.at(row, column) == score_) gap_.reset();
+    // As many as the tie rule takes in a row; false if none.
+    bool take_pairs(const TileView& view, int row, int column) {
+        const int most = view.free_pairs(row, column);
+        int count = 0;
+        for (; count < most && score_ > 0; ++count, --row, --column) {
+            const std::int64_t before =
+                score_ - search_.query.row(query_ - 1 - count)[subject_letters_[column]];
+            if (view.at(row - 1, column - 1) != before) break;
+            score_ = before;
+        }
+        if (count > 0) move(Edit::pair, count);
+        return count > 0;
+    }
+
+    void take_gap_letter(const TileView& view, int row, int column) {
         if (!gap_) {
-            const std::int64_t before = score_ - search_.query.row(query_ - 1)[subject_letters_[column]];
-            if (view.at(row - 1, column - 1) == before && !view.is_taken(row, column))
-                return move(Edit::pair, before);
             gap_ = view.gap_from_above(row, column, score_, search_.gaps) ? Edit::query_only
                                                                           : Edit::subject_only;
             score_ += search_.gaps.open;
         }
-        move(*gap_, score_ + search_.gaps.extend);
+        score_ += search_.gaps.extend;
+        move(*gap_, 1);
     }
 
-    void move(Edit edit, std::int64_t score) {
-        append(alignment_.path, edit);
-        if (edit != Edit::subject_only) --query_;
-        if (edit != Edit::query_only) --subject_;
-        score_ = score;
+    void move(Edit edit, std::uint32_t length) {
+        append(alignment_.path, edit, length);
+        if (edit != Edit::subject_only) query_ -= length;
+        if (edit != Edit::query_only) subject_ -= length;
     }
 
     Tiling& tiling_;
