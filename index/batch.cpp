@@ -113,7 +113,7 @@ void Batch::write_keys(const IdKeys& id_keys, Spool& out) const {
         title_begin = member.title_end;
         ++position;
     }
-    std::ranges::sort(keys);
+    std::sort(keys.begin(), keys.end());
     out.write({reinterpret_cast<const char*>(keys.data()), keys.size() * sizeof(HashedKey)});
 }
 

@@ -1,7 +1,7 @@
 // The unit of the builder's external sort: consecutive input sequences, sorted and packed as in a database.
 #pragma once
-#include <compare>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "format.hpp"
@@ -16,7 +16,9 @@ struct HashedKey {
     std::uint64_t hash;
     std::uint64_t position;  // With kAlias set unless this is the sequence's main key.
 
-    friend auto operator<=>(const HashedKey&, const HashedKey&) = default;
+    friend bool operator<(HashedKey a, HashedKey b) {
+        return std::tie(a.hash, a.position) < std::tie(b.hash, b.position);
+    }
 };
 
 struct SortedRun {
