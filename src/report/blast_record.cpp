@@ -3,20 +3,29 @@
 #include "report/labels.hpp"
 
 namespace strandline {
+namespace {
+
+std::string title_of(const Label& label, Alphabet alphabet) {
+    return label.title().empty() && alphabet == Alphabet::protein ? "unnamed protein product"
+                                                                  : std::string(label.title());
+}
+
+}  // namespace
 
 RecordName query_record_name(const QueryResult& result, const ReportContext& context) {
     const Label label = query_label(result, context);
     const std::string id =
-        label.is_parsed() ? std::string(label.seqid()) : "Query_" + std::to_string(result.number + 1);
-    return {id, std::string(label.title())};
+        label.is_parsed() ? std::string(label.versioned()) : "Query_" + std::to_string(result.number + 1);
+    return {id, title_of(label, query_alphabet(context.options.mode))};
 }
 
 RecordName subject_record_name(const Hit& hit, const ReportContext& context) {
     const Label label = subject_label(hit, context);
-    RecordName name{std::string(label.seqid()), std::string(label.title()), std::string(label.accession())};
+    RecordName name{std::string(label.seqid()), title_of(label, subject_alphabet(context.options.mode))};
     if (label.is_parsed()) {
-        if (name.title.empty() && subject_alphabet(context.options.mode) == Alphabet::protein)
-            name.title = "unnamed protein product";
+        // Here "gnl|DATABASE|NAME" has the accession NAME.
+        name.accession =
+            name.id.starts_with("gnl|") ? name.id.substr(name.id.rfind('|') + 1) : label.accession();
     } else if (context.is_subject_file) {
         name.accession = "Subject_" + std::to_string(hit.input_position + 1);
     } else {

@@ -25,9 +25,9 @@ std::span<const Hit> first_hits(const QueryResult& result, std::optional<std::ui
 // Biopython and BioPerl take a line that begins with such a word for the start of a report or a query.
 bool resembles_keyword(const Label& label) {
     const std::string_view id = label.versioned();
-    const auto lower = [](char c) { return c | 0x20; };
-    return id.starts_with("Query=") || id.starts_with("<?xml") ||
-           !std::ranges::search(id, std::string_view("blast"), {}, lower).empty();
+    std::string lower(id);
+    for (char& c : lower) c = static_cast<char>(c | 0x20);
+    return id.starts_with("Query=") || id.starts_with("<?xml") || lower.find("blast") != std::string::npos;
 }
 
 std::string parameter_lines(const Statistics& statistics) {

@@ -126,12 +126,17 @@ private:
         return left + fitted(cells.subject, screen_.width - used) + right;
     }
 
-    // A cell is filled if any alignment touches its part of the query.
+    // Even the shortest alignment fills a cell.
     [[nodiscard]] std::string bar(const Hit& hit, std::uint64_t length) const {
         std::vector<bool> filled(bar_width_);
-        for (const Hsp& hsp : hit.hsps)
-            std::fill(filled.begin() + hsp.query.begin * bar_width_ / length,
-                      filled.begin() + (hsp.query.end * bar_width_ + length - 1) / length, true);
+        const auto nearest_border = [&](std::uint32_t position) {
+            return (position * bar_width_ + length / 2) / length;
+        };
+        for (const Hsp& hsp : hit.hsps) {
+            const std::size_t begin = std::min(nearest_border(hsp.query.begin), bar_width_ - 1);
+            std::fill(filled.begin() + begin,
+                      filled.begin() + std::max(begin + 1, nearest_border(hsp.query.end)), true);
+        }
         const std::string_view full = screen_.has_unicode ? "━" : "=",
                                empty = screen_.has_unicode ? "·" : ".";
         std::string text, run;

@@ -8,6 +8,17 @@
 namespace strandline {
 namespace {
 
+// Other threads made the hits, and waiting for their memory would take as long as formatting them.
+constexpr std::ptrdiff_t kPrefetchDistance = 2;
+
+void prefetch(const Hit& hit) {
+    constexpr std::size_t kCacheLine = 64;
+    for (std::size_t i = 0; i < hit.title.size(); i += kCacheLine) __builtin_prefetch(&hit.title[i]);
+    __builtin_prefetch(&hit.hsps.front());
+    __builtin_prefetch(&hit.hsps.front().subject_row);
+    __builtin_prefetch(&hit.hsps.front().gap_opens);
+}
+
 class TabularReporter final : public Reporter {
 public:
     TabularReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
@@ -32,6 +43,7 @@ public:
         prepare(Scope::query, row);
         if (result.hits.empty() && no_hit_rows_) write_row(row);
         for (const Hit& hit : result.hits) {
+            if (&result.hits.back() - &hit >= kPrefetchDistance) prefetch((&hit)[kPrefetchDistance]);
             const Label subject = subject_label(hit, context_);
             row.hit = &hit;
             row.subject = &subject;

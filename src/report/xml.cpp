@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <iterator>
+#include <concepts>
 
 #include "report/blast_record.hpp"
 #include "report/formats.hpp"
@@ -23,10 +23,11 @@ struct Children {
     std::string& out;
     std::string_view indent, parent;
 
-    template <class Value>
-    void add(std::string_view name, const Value& value) const {
-        fmt::format_to(std::back_inserter(out), "{0}<{1}_{2}>{3}</{1}_{2}>\n", indent, parent, name, value);
+    void add(std::string_view name, std::string_view text) const {
+        out.append(indent).append("<").append(parent).append("_").append(name).append(">").append(text);
+        out.append("</").append(parent).append("_").append(name).append(">\n");
     }
+    void add(std::string_view name, std::integral auto value) const { add(name, std::to_string(value)); }
 };
 
 class XmlReporter final : public Reporter {

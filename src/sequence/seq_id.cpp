@@ -10,7 +10,7 @@
 namespace strandline {
 namespace {
 
-constexpr std::size_t kLongestLocalId = 50;
+constexpr std::size_t kLongestLocalId = 50, kLongestAccession = 30;
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
@@ -127,6 +127,8 @@ SeqId local_id(std::string_view word, std::string_view fault = {}) {
     if (fault.empty() && word.empty()) fault = "is empty";
     if (fault.empty() && word.size() > kLongestLocalId) fault = "is longer than 50 characters";
     if (fault.empty() && !std::ranges::all_of(word, is_allowed)) fault = "is not printable ASCII";
+    if (fault.empty() && word.find_first_of(">[]\"") != std::string_view::npos)
+        fault = "holds one of > [ ] \"";
     const std::string text(word);
     return {.seqid = text, .accession = text, .versioned = text, .is_local = true, .fault = fault};
 }
@@ -142,7 +144,7 @@ std::optional<SeqId> text_id(std::string_view tag, std::string_view versioned, s
         const std::string_view version = versioned.substr(dot + 1);
         if (!is_number(version) || version.find_first_not_of('0') == std::string_view::npos) return {};
     }
-    if (versioned.empty() && name.empty()) return {};
+    if ((versioned.empty() && name.empty()) || versioned.substr(0, dot).size() > kLongestAccession) return {};
     return SeqId{.seqid = join(tag, '|', versioned, '|', name),
                  .accession = versioned.empty() ? std::string(name) : upper(versioned.substr(0, dot)),
                  .versioned = versioned.empty() ? std::string(name) : upper(versioned),
@@ -207,7 +209,7 @@ std::optional<SeqId> tagged_id(const IdType& type, std::span<const std::string_v
         case Layout::pdb:
             return pdb_id(field(0), field(1));
         case Layout::general:
-            if (field(1).empty()) return {};
+            if (field(1).empty() || field(1).size() > kLongestLocalId) return {};
             return unversioned_id(join("gnl|", field(0), '|', field(1)), join(field(0), ':', field(1)));
         case Layout::patent:
             if (!is_number(field(2))) return {};
@@ -249,7 +251,8 @@ std::optional<SeqId> best_tagged_id(std::span<const std::string_view> fields) {
             best = std::move(id);
     }
     if (!gi) return best;
-    if (!best || best->is_local) return gi;
+    if (!best) return gi;
+    best->is_local = false;
     best->seqid = join(gi->seqid, '|', best->seqid);
     best->gi = gi->gi;
     return best;
@@ -260,7 +263,8 @@ std::optional<SeqId> best_tagged_id(std::span<const std::string_view> fields) {
 SeqId parse_seq_id(std::string_view word, Alphabet alphabet) {
     if (word.find('|') == std::string_view::npos) return bare_id(word, alphabet);
     const std::vector<std::string_view> fields = split_at_bars(word);
-    if (find_type(fields[0]) == nullptr && std::ranges::count(word, '|') == 1) return bare_id(word, alphabet);
+    if (fields.size() == 1 || (fields.size() == 2 && find_type(fields[0]) == nullptr))
+        return bare_id(word, alphabet);
     if (std::optional<SeqId> id = best_tagged_id(fields)) return *std::move(id);
     return local_id(word, "has bars but is not in one of NCBI's forms, such as gnl|DATABASE|NAME");
 }

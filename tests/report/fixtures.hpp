@@ -1,15 +1,12 @@
 // Made-up results, and what the reporters make of them.
 #pragma once
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <string>
 #include <vector>
 
+#include "common/scratch_folder.hpp"
 #include "report/reporter.hpp"
 #include "scoring/schemes.hpp"
 
@@ -73,7 +70,7 @@ inline Hsp make_hsp(const std::string& query_row, const std::string& subject_row
 }
 
 // A DNA search: the first query has two alignments with the second subject, and the second query has none.
-class ReportTest : public testing::Test {
+class ReportTest : public ::testing::Test {
 protected:
     ReportTest() {
         subjects.in_input_order = {{"other", 50}, {"chr1 a genome", 1000}};
@@ -91,7 +88,6 @@ protected:
         results[1].number = 1;
         results[1].query = {"lonely", encode("ACGT", Alphabet::dna)};
     }
-    ~ReportTest() override { std::filesystem::remove(path); }
 
     std::string report(const OutputFormat& format) {
         OutputFile out(path);
@@ -99,22 +95,22 @@ protected:
         for (const QueryResult& result : results) reporter->write(result);
         reporter->finish();
         out.commit();
-        std::ifstream file(path, std::ios::binary);
-        return {std::istreambuf_iterator<char>(file), {}};
+        return folder.read("report");
     }
     std::string report(const std::string& format) { return report(parse_output_format(format)); }
 
     Hit& hit() { return results[0].hits[0]; }
 
-    const std::string path = testing::TempDir() + "strandline-report-" + std::to_string(getpid());
+    testing::ScratchFolder folder;
+    const std::string path = folder.path("report");
     SubjectList subjects;
     ReportContext context;
     std::vector<QueryResult> results;
 };
 
-inline testing::AssertionResult holds(const std::string& text, const std::string& part) {
-    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "no\n" << part << "\nin\n" << text;
+inline ::testing::AssertionResult holds(const std::string& text, const std::string& part) {
+    if (text.find(part) != std::string::npos) return ::testing::AssertionSuccess();
+    return ::testing::AssertionFailure() << "no\n" << part << "\nin\n" << text;
 }
 
 }  // namespace strandline

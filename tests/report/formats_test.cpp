@@ -231,7 +231,7 @@ TEST_F(Table, ShowsWhereHitsLie) {
     EXPECT_EQ(at_width(80),
               "gene one (20 nt)\n"
               "  #  Subject                       Bits  E-value  Ident  Cover  On query\n"
-              "  1  [2x] chr1 a genome            37.2    2e-60    67%    65%  .===========....\n"
+              "  1  [2x] chr1 a genome            37.2    2e-60    67%    65%  ..==========....\n"
               "  More subjects match; raise --top.\n\nlonely (4 nt)\n  No hits.\n\n");
 }
 

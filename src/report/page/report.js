@@ -21,7 +21,7 @@ function splitTitle(title) {
 }
 
 const titleCell = (hit) => [html("b", {}, splitTitle(hit.title)[0]), splitTitle(hit.title)[1]];
-const scoreCell = (hit) => [html("span", { class: `swatch ${scoreClass(hit.best)}` }), hit.best.scoreText];
+const scoreCell = (hit) => [hit.best.scoreText, html("span", { class: `swatch ${scoreClass(hit.best)}` })];
 
 // `sign` is the order of the first click: the best come first.
 const COLUMNS = {
@@ -138,7 +138,8 @@ function heading([key, column]) {
 
 function hitRow(hit) {
   const cell = ([key, column]) => html("td", { class: key }, column.cell?.(hit) ?? commas(column.value(hit)));
-  const row = html("tr", { class: "hit", tabindex: 0, "aria-expanded": false }, Object.entries(COLUMNS).map(cell));
+  const row = html("tr", { class: "hit", title: hit.title, tabindex: 0, "aria-expanded": false },
+    Object.entries(COLUMNS).map(cell));
   row.addEventListener("click", () => toggleDetails(hit));
   row.addEventListener("keydown", (event) => event.key === "Enter" && toggleDetails(hit));
   return row;
