@@ -14,8 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(cmake/sanitize.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/sanitize.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)

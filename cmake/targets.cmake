@@ -5,6 +5,7 @@ function(strandline_compile_options target)
     list(APPEND options -Werror)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
+  strandline_use_precompiled(${target} product)
 endfunction()
 
 # The static library strandline_<name>, from every .cpp file below this folder.

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+strandline_precompile(test <gtest/gtest.h>)
 
 # One test program, <folder>_tests, for the *_test.cpp files below each folder.
 function(strandline_tests folder)
@@ -10,7 +11,8 @@ function(strandline_tests folder)
   target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
   target_compile_definitions(${folder}_tests PRIVATE STRANDLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_options(${folder}_tests PRIVATE -O1)  # Tests take longer to compile than to run.
+  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)  # They compile for longer than they run.
+  strandline_use_precompiled(${folder}_tests test)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
