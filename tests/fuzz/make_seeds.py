@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FASTA = {
     "prot": b">sp|P12345|ONE_TEST first\nMKVLEEFwhipQQQQQQQQQQQQQQUOX*AR\n>gnl|lab|two\nWHIP\n"
     b">gi|77|ref|NP_000001.1| a\x01pdb|1ABC|A b\nMKVL\n>four\nSIINFEKL\n",
-    "nucl": b">gb|X00001.2| first\nACGTNNNNNNNNNNNNNNNNNNNNacgtacgtRYAAAAAAAAAAAC\n>lcl|two\nACG\n>3\nGGNcA\n",
+    "nucl": b">gb|X00001.2| first\nACGTNNNNNNNNNNNNNNNNNNacgtacgtRYAAAAAAAAAAAC\n>lcl|two\nACG\n>3\nGGNcA\n",
 }
 SAM = (
     b"@HD\tVN:1.6\n@SQ\tSN:ref\tLN:99\n"
