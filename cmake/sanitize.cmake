@@ -6,13 +6,13 @@ set(common_headers algorithm array cmath filesystem fstream functional future ma
   random span string thread vector)
 list(TRANSFORM common_headers REPLACE "(.+)" "<\\1>")
 
-# Makes the target <name>_headers, which precompiles the common headers and those given.
-function(strandline_precompile name)
+# Makes the target <name>_headers, which precompiles the common headers and one of a library.
+function(strandline_precompile name header library)
   if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
     file(CONFIGURE OUTPUT empty.cpp CONTENT "")
     add_library(${name}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
-    target_link_libraries(${name}_headers PRIVATE fmt::fmt)
-    target_precompile_headers(${name}_headers PRIVATE ${common_headers} <fmt/format.h> ${ARGN})
+    target_link_libraries(${name}_headers PRIVATE fmt::fmt ${library})
+    target_precompile_headers(${name}_headers PRIVATE ${common_headers} <fmt/core.h> <${header}>)
   endif()
 endfunction()
 
@@ -22,4 +22,4 @@ function(strandline_use_precompiled target name)
   endif()
 endfunction()
 
-strandline_precompile(product)
+strandline_precompile(product fmt/format.h fmt::fmt)

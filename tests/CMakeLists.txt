@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-strandline_precompile(test <gtest/gtest.h>)
+strandline_precompile(test gtest/gtest.h GTest::gtest_main)
 
 # One test program, <folder>_tests, for the *_test.cpp files below each folder.
 function(strandline_tests folder)

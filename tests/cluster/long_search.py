@@ -35,7 +35,9 @@ class LongSearchCase(ExampleCase):
         """Tries again if the search ends before the signal arrives."""
         for _ in range(5):
             self.output.unlink(missing_ok=True)
-            with subprocess.Popen(list(map(str, words)), stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+            with subprocess.Popen(
+                list(map(str, words)), stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            ) as run:
                 while run.poll() is None and len(record_ends(self.journal)) < 2:
                     time.sleep(0.002)
                 if run.poll() is None:

@@ -46,7 +46,9 @@ class SameBytes(ExampleCase):
         """The genome in pieces of unequal lengths, with its two 16S genes in different ones."""
         genome = read_fasta(GENOME)[0][1]
         cuts = [0, 9000, 24000, 26000, 47000, 53000, 71000, 73000, 100000]
-        return self.write_fasta("contigs.fa", [(f"at{a}", genome[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)])
+        return self.write_fasta(
+            "contigs.fa", [(f"at{a}", genome[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)]
+        )
 
     def test_protein(self):
         self.assert_same_on((1, 2, 3), "-q", QUERIES, "-d", PROTEINS, "--top", "7")
@@ -63,7 +65,9 @@ class SameBytes(ExampleCase):
     def test_ties_across_parts(self):
         title, letters = read_fasta(QUERIES)[0]
         copies = self.write_fasta("copies.fa", [(f"copy{number}", letters) for number in range(9)])
-        self.assert_same_on((3,), "-q", self.write_fasta("one.fa", [(title, letters)]), "-d", copies, "--top", "4")
+        self.assert_same_on(
+            (3,), "-q", self.write_fasta("one.fa", [(title, letters)]), "-d", copies, "--top", "4"
+        )
 
     def test_more_ranks_than_subjects(self):
         self.assert_same_on((3,), "-q", GENES, "-d", GENOME, "--fast")
@@ -74,8 +78,12 @@ class SameBytes(ExampleCase):
 
     def test_the_division_follows_the_job(self):
         one = self.write_fasta("one.fa", read_fasta(QUERIES)[:1])
-        self.assertIn("divided the database", self.run_command(*mpi_search(2, "-q", one, "-d", PROTEINS)).stderr)
-        self.assertIn("divided the queries", self.run_command(*mpi_search(2, "-q", GENES, "-d", GENOME)).stderr)
+        self.assertIn(
+            "divided the database", self.run_command(*mpi_search(2, "-q", one, "-d", PROTEINS)).stderr
+        )
+        self.assertIn(
+            "divided the queries", self.run_command(*mpi_search(2, "-q", GENES, "-d", GENOME)).stderr
+        )
 
 
 @needs_mpi
@@ -118,13 +126,17 @@ class Failures(ExampleCase):
         return [*mpi_search(1, *common, PROTEINS), ":", "-n", 1, PROGRAM, "search", *common, database]
 
     def test_a_rank_lacks_the_database(self):
-        self.assert_job_fails(self.with_second_rank_on("absent.db"), 3, r"rank 1 on \S+: absent.db: no such file")
+        self.assert_job_fails(
+            self.with_second_rank_on("absent.db"), 3, r"rank 1 on \S+: absent.db: no such file"
+        )
 
     def test_a_rank_has_another_database(self):
         self.assert_job_fails(self.with_second_rank_on(QUERIES), 1, r"rank 1 on \S+: has another database")
 
     def test_a_rank_meets_damage_while_it_searches(self):
-        copies = [(f"{title}_{copy}", letters) for copy in range(8) for title, letters in read_fasta(PROTEINS)]
+        copies = [
+            (f"{title}_{copy}", letters) for copy in range(8) for title, letters in read_fasta(PROTEINS)
+        ]
         self.run_command(STRANDLINE, "makedb", self.write_fasta("copies.fa", copies), "-o", "good.db")
         data = bytearray((self.folder / "good.db").read_bytes())
         data[700_000] ^= 1  # Among the letters of the second half.

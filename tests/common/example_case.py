@@ -29,9 +29,13 @@ class ExampleCase(unittest.TestCase):
         path.write_text("".join(f">{title}\n{letters}\n" for title, letters in records))
         return path
 
-    def run_command(self, *words: object, status: int = 0, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    def run_command(
+        self, *words: object, status: int = 0, stdin: str = ""
+    ) -> subprocess.CompletedProcess[str]:
         command = [str(word) for word in words]
-        done = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(
+            command, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=300
+        )
         self.assertEqual(done.returncode, status, f"{' '.join(command)}\n{done.stdout[-2000:]}{done.stderr}")
         return done
 

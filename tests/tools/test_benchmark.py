@@ -45,7 +45,18 @@ class RealRuns(ExampleCase):
 
     @needs("blastn")
     def test_dna(self):
-        options = ["-q", GENES, "-d", GENOME, "--max-hsps", "0", "--evalue", "1e-10", "--peer", "blastn -dust no"]
+        options = [
+            "-q",
+            GENES,
+            "-d",
+            GENOME,
+            "--max-hsps",
+            "0",
+            "--evalue",
+            "1e-10",
+            "--peer",
+            "blastn -dust no",
+        ]
         self.assertRegex(self.benchmark(*options)[1][-1], "^8 of its 8 alignments found")
 
     @needs("blastp")
