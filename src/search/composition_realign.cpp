@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "align/exact_score.hpp"
+#include "search/composition_paths.hpp"
 #include "search/composition_stretches.hpp"
 #include "sequence/masking.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 // The constants of this file are BLAST's.
 constexpr std::uint32_t kWindowBorder = 200;
+constexpr double kMaxDropBits = 25;
 constexpr SegOptions kSubjectSeg{10, 1.8, 2.1};
 constexpr double kIdenticalBits = 1.74, kIdenticalShare = 0.95;
 constexpr std::uint32_t kIdenticalLength = 50;
@@ -88,13 +90,12 @@ struct Realigner::Window {
 Realigner::Realigner(const MatrixAdjuster& adjuster, double lambda, Letters query)
     : adjuster_(adjuster),
       identical_score_(kIdenticalBits * std::numbers::ln2 / lambda),
+      max_drop_(kMaxDropBits * std::numbers::ln2 / lambda * kAdjustedScale),
       query_is_frame_(is_frame(query)),
       query_counts_(query_is_frame_ ? Letters() : query) {}
 
 CorrectedAlignments Realigner::align(const PairSearch& pair, int min_effective_score) const {
-    // A fractional score just below the whole one may still be significant.
-    const int min_score = std::clamp<std::int64_t>(
-        (std::int64_t{min_effective_score} - 1) * kAdjustedScale + 1, 1, std::numeric_limits<int>::max());
+    const int min_score = std::clamp(min_effective_score, 1, std::numeric_limits<int>::max() / kAdjustedScale) * kAdjustedScale;
     const Region whole{{0, pair.query.length()}, {0, pair.subject->length()}};
     std::optional<std::vector<Letter>> protein = read_if_protein(*pair.subject);
     CorrectedAlignments results;
@@ -132,7 +133,7 @@ bool Realigner::nearly_identical(const PairSearch& pair, const Window& window) c
     }
     const std::uint32_t length = std::min(best->query.size(), best->subject.size());
     return best->subject.size() >= shortest && best->score >= identical_score_ * length &&
-           count_identities(best->path, part_of(pair.query.letters, best->query),
+           count_identities(*best, part_of(pair.query.letters, best->query),
                             part_of(window.subject, relative_to(window.region.subject, best->subject))) >
                kIdenticalShare * length;
 }
@@ -163,12 +164,14 @@ void Realigner::realign(const PairSearch& pair, Window window, int min_score,
         search.accept = [&](const Alignment& found) { return pair.accept(placed(found, region)); };
     PairAlignments found = local_alignments(search);
     results.capped |= found.capped;
-    for (Alignment& alignment : found.alignments) {
-        const double score = static_cast<double>(alignment.score) / kAdjustedScale;
-        results.alignments.push_back(
-            {placed(std::move(alignment), region), score,
-             adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix});
-    }
+    const Correction correction = adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix;
+    for (const Alignment& whole : found.alignments)
+        for (Alignment& part : split_at_drops(whole, {part_of(query, whole.query), &adjusted.matrix},
+                                              part_of(subject, whole.subject), search.gaps, max_drop_, min_score)) {
+            if (search.accept && part != whole && !search.accept(part)) continue;
+            const double score = static_cast<double>(part.score) / kAdjustedScale;
+            results.alignments.push_back({placed(std::move(part), region), score, correction});
+        }
 }
 
 }  // namespace strandline

@@ -47,15 +47,4 @@ Letters open_stretch(Letters frame, Interval aligned) {
                            aligned.end + open_length(after.begin(), after.end())});
 }
 
-std::uint32_t count_identities(std::span<const EditRun> path, Letters query, Letters subject) {
-    std::uint32_t identities = 0;
-    for (const auto [edit, length] : path) {
-        if (edit == Edit::pair)
-            for (std::uint32_t i = 0; i < length; ++i) identities += query[i] == subject[i];
-        if (edit != Edit::subject_only) query = query.subspan(length);
-        if (edit != Edit::query_only) subject = subject.subspan(length);
-    }
-    return identities;
-}
-
 }  // namespace strandline

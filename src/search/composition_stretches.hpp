@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "align/alignment.hpp"
+#include "sequence/sequence.hpp"
 
 namespace strandline {
 
@@ -25,8 +25,5 @@ namespace strandline {
 
 // The aligned letters and those around them that seem to be coding: up to a margin before the next stops.
 [[nodiscard]] Letters open_stretch(Letters frame, Interval aligned);
-
-// `query` and `subject` are the aligned letters.
-[[nodiscard]] std::uint32_t count_identities(std::span<const EditRun> path, Letters query, Letters subject);
 
 }  // namespace strandline
