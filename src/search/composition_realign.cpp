@@ -1,12 +1,13 @@
 #include "search/composition_realign.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <numbers>
 
 #include "align/exact_score.hpp"
-#include "search/composition_paths.hpp"
 #include "search/composition_stretches.hpp"
+#include "search/composition_xdrop.hpp"
 #include "sequence/masking.hpp"
 
 namespace strandline {
@@ -69,9 +70,37 @@ Interval relative_to(Interval window, Interval inside) {
     return {inside.begin - window.begin, inside.end - window.begin};
 }
 
-bool reaches_min_score(const PairSearch& pair, Letters subject) {
-    return (pair.best_score ? *pair.best_score : ExactScorer(pair.query, pair.gaps).score(subject)) >=
-           pair.min_score;
+// A cheap test that spares most pairs their uncorrected alignment. Stretches that are 95% identical share
+// more than half of their words of 8 letters, and seldom score more than 8 a letter.
+bool share_enough_words(Letters query, Letters subject, int score) {
+    constexpr int kScorePerWord = 24;
+    const int slot_bits = std::bit_width(4 * query.size());
+    std::vector<std::uint64_t> words(std::size_t{1} << slot_bits);
+    const auto slot = [&](std::uint64_t word) -> std::uint64_t& {
+        return words[word * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];
+    };
+    std::uint64_t word = 0;
+    for (const Letter letter : query) {
+        word = word << 8 | letter;
+        slot(word) = word;
+    }
+    int shared = 0;
+    word = 0;
+    for (const Letter letter : subject) {
+        word = word << 8 | letter;
+        shared += slot(word) == word;
+    }
+    return shared >= score / kScorePerWord;
+}
+
+// The test expects an alignment with its score under the standard matrix.
+bool accepts(const PairSearch& pair, Alignment alignment) {
+    if (!pair.accept) return true;
+    const std::vector<Letter> subject = read_letters(*pair.subject, alignment.subject);
+    alignment.score = tally(alignment, {part_of(pair.query.letters, alignment.query), pair.query.matrix},
+                            subject, pair.gaps)
+                          .score();
+    return pair.accept(alignment);
 }
 
 GapCosts finer(GapCosts gaps) {
@@ -84,7 +113,8 @@ struct Realigner::Window {
     Region region;
     std::vector<Letter> subject;  // Of the region.
     bool subject_is_frame;
-    const Alignment* best;  // The best uncorrected one. Null for two proteins, which seldom need it.
+    int score;              // Of the best uncorrected alignment.
+    const Alignment* best;  // That alignment; null for two proteins, which seldom need it.
 };
 
 Realigner::Realigner(const MatrixAdjuster& adjuster, double lambda, Letters query)
@@ -95,13 +125,16 @@ Realigner::Realigner(const MatrixAdjuster& adjuster, double lambda, Letters quer
       query_counts_(query_is_frame_ ? Letters() : query) {}
 
 CorrectedAlignments Realigner::align(const PairSearch& pair, int min_effective_score) const {
-    const int min_score = std::clamp(min_effective_score, 1, std::numeric_limits<int>::max() / kAdjustedScale) * kAdjustedScale;
+    const int min_score =
+        std::clamp(min_effective_score, 1, std::numeric_limits<int>::max() / kAdjustedScale) * kAdjustedScale;
     const Region whole{{0, pair.query.length()}, {0, pair.subject->length()}};
     std::optional<std::vector<Letter>> protein = read_if_protein(*pair.subject);
     CorrectedAlignments results;
     if (protein && !query_is_frame_) {
-        if (reaches_min_score(pair, *protein))
-            realign(pair, {whole, std::move(*protein), false, nullptr}, min_score, results);
+        const int score =
+            pair.best_score ? *pair.best_score : ExactScorer(pair.query, pair.gaps).score(*protein);
+        if (score >= pair.min_score)
+            realign(pair, {whole, std::move(*protein), false, score, nullptr}, min_score, results);
         return results;
     }
 
@@ -114,17 +147,18 @@ CorrectedAlignments Realigner::align(const PairSearch& pair, int min_effective_s
               protein ? whole.subject : widened(found.subject, kWindowBorder, whole.subject.end)},
              &found});
     for (const auto& [region, best] : joined(std::move(surroundings)))
-        realign(pair, {region, read_letters(*pair.subject, region.subject), !protein, best}, min_score,
-                results);
+        realign(pair, {region, read_letters(*pair.subject, region.subject), !protein, best->score, best},
+                min_score, results);
     return results;
 }
 
 bool Realigner::nearly_identical(const PairSearch& pair, const Window& window) const {
     const std::uint32_t shortest = std::min(pair.query.length(), kIdenticalLength) - 1;
+    if (window.score < identical_score_ * shortest) return false;
     const Alignment* best = window.best;
     PairAlignments found;
     if (!best) {
-        if (pair.best_score && *pair.best_score < identical_score_ * shortest) return false;
+        if (!share_enough_words(pair.query.letters, window.subject, window.score)) return false;
         PairSearch first = pair;
         first.max_alignments = 1;
         found = local_alignments(first);
@@ -132,10 +166,10 @@ bool Realigner::nearly_identical(const PairSearch& pair, const Window& window) c
         best = &found.alignments.front();
     }
     const std::uint32_t length = std::min(best->query.size(), best->subject.size());
-    return best->subject.size() >= shortest && best->score >= identical_score_ * length &&
-           count_identities(*best, part_of(pair.query.letters, best->query),
-                            part_of(window.subject, relative_to(window.region.subject, best->subject))) >
-               kIdenticalShare * length;
+    if (best->subject.size() < shortest || best->score < identical_score_ * length) return false;
+    const Profile query{part_of(pair.query.letters, best->query), pair.query.matrix};
+    const Letters subject = part_of(window.subject, relative_to(window.region.subject, best->subject));
+    return tally(*best, query, subject, pair.gaps).identities > kIdenticalShare * length;
 }
 
 void Realigner::realign(const PairSearch& pair, Window window, int min_score,
@@ -160,18 +194,16 @@ void Realigner::realign(const PairSearch& pair, Window window, int min_score,
     const LettersInMemory source(subject);
     PairSearch search{{query, &adjusted.matrix}, &source, finer(pair.gaps), min_score, pair.max_alignments};
     search.pool = pair.pool;
-    if (pair.accept)
-        search.accept = [&](const Alignment& found) { return pair.accept(placed(found, region)); };
     PairAlignments found = local_alignments(search);
     results.capped |= found.capped;
     const Correction correction = adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix;
-    for (const Alignment& whole : found.alignments)
-        for (Alignment& part : split_at_drops(whole, {part_of(query, whole.query), &adjusted.matrix},
-                                              part_of(subject, whole.subject), search.gaps, max_drop_, min_score)) {
-            if (search.accept && part != whole && !search.accept(part)) continue;
-            const double score = static_cast<double>(part.score) / kAdjustedScale;
-            results.alignments.push_back({placed(std::move(part), region), score, correction});
-        }
+    for (Alignment& fine :
+         within_drop(std::move(found.alignments), {search.query, subject, search.gaps, max_drop_})) {
+        if (fine.score < min_score) break;
+        const double score = static_cast<double>(fine.score) / kAdjustedScale;
+        Alignment alignment = placed(std::move(fine), region);
+        if (accepts(pair, alignment)) results.alignments.push_back({std::move(alignment), score, correction});
+    }
 }
 
 }  // namespace strandline

@@ -22,7 +22,7 @@ private:
 
     MatrixAdjuster adjuster_;
     double identical_score_;  // The least for each letter of an alignment that counts as nearly identical.
-    int max_drop_;  // On the finer scale.
+    int max_drop_;            // On the finer scale.
     bool query_is_frame_;
     ResidueCounts query_counts_;  // Unless it is a frame.
 };

@@ -1,0 +1,60 @@
+#include "search/composition_demote.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "scoring/karlin.hpp"
+#include "scoring/residue_counts.hpp"
+#include "search/composition_stretches.hpp"
+
+namespace strandline {
+namespace {
+
+// These were chosen on SCOP domains and on reversed proteins.
+constexpr double kPseudocounts = 20;
+constexpr double kStrongBias = 0.8;       // A ratio of lambdas.
+constexpr double kIdentityWeight = 0.75;  // The aligner has sought identities out, so they prove less.
+constexpr double kCopyShare = 0.9;
+
+// Lambda for the stretches' own compositions says what a point of score is worth between them. Strong bias
+// mostly comes with repeats, which raise chance scores further than their composition does.
+double share_of_score(double lambda_ratio) {
+    const double ratio = std::min(1.0, lambda_ratio);
+    return ratio * std::min(1.0, ratio / kStrongBias);
+}
+
+// In nats: how unlikely so many identities are if the stretches' letters meet at random.
+double identity_evidence(const Tally& aligned, const Frequencies& query, const Frequencies& subject) {
+    const double chance = std::inner_product(query.begin(), query.end(), subject.begin(), 0.0);
+    const double share = static_cast<double>(aligned.identities) / aligned.pairs;
+    if (share <= chance || chance == 0) return 0;
+    const double of_others = share < 1 ? (1 - share) * std::log((1 - share) / (1 - chance)) : 0;
+    return aligned.pairs * (share * std::log(share / chance) + of_others);
+}
+
+}  // namespace
+
+Demoter::Demoter(const ScoreMatrix& matrix, double lambda)
+    : gapped_lambda_(lambda),
+      background_lambda_(ungapped_lambda(score_distribution(matrix, kBackground, kBackground))) {}
+
+double Demoter::effective_score(const Alignment& alignment, const PairSearch& pair) const {
+    const Profile query{part_of(pair.query.letters, alignment.query), pair.query.matrix};
+    const std::vector<Letter> subject = read_letters(*pair.subject, alignment.subject);
+    const Tally aligned = tally(alignment, query, subject, pair.gaps);
+    // Whoever searches with a sequence wants its copies, whatever it is made of.
+    if (aligned.identities >= kCopyShare * std::min(pair.query.length(), pair.subject->length()))
+        return alignment.score;
+
+    const ResidueCounts in_query(query.letters), in_subject(subject);
+    const double lambda = ungapped_lambda(score_distribution(
+        *query.matrix, in_query.frequencies(kPseudocounts), in_subject.frequencies(kPseudocounts)));
+    const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
+    // Rescaling alone would take everything from two collagens, however alike.
+    const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
+    const double by_identity = kIdentityWeight * evidence / gapped_lambda_ - aligned.gap_costs;
+    return std::clamp<double>(by_identity, rescaled, alignment.score);
+}
+
+}  // namespace strandline
