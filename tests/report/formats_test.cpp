@@ -78,6 +78,12 @@ TEST_F(Tabular, AddsAHeaderAndRowsWithoutHits) {
               "qseqid\tsseqid\tqlen\tevalue\tbitscore\ngene\tchr1\t20\tNA\tNA\nQuery_2\tNA\t4\tNA\tNA\n");
 }
 
+TEST_F(Tabular, TheHeaderOfFormat7IsAComment) {
+    OutputFormat format = parse_output_format("7 qlen slen");
+    format.header = true;
+    EXPECT_TRUE(report(format).starts_with("# qlen\tslen\n# BLASTN"));
+}
+
 TEST_F(Tabular, TitlesAddNoColumn) {
     hit().hsps.resize(1);
     hit().title = "a,b \"c\"\td;e";

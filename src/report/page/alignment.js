@@ -65,8 +65,10 @@ function alignmentBlocks(hsp, letters, search) {
   const width = String(Math.max(hsp.query.high, hsp.subject.high)).length + 2;
   const countQuery = positionCounter(hsp.query, search.translatesQuery);
   const countSubject = positionCounter(hsp.subject, search.translatesSubjects);
-  const middle = (a, b) => a === b ? (search.mode === "blastn" ? "|" : a) : search.positivePairs.has(a + b) ? "+" : " ";
-  const line = (name, [first, last], nodes) => [`${name}  ${String(first).padEnd(width)}`, ...nodes, `  ${last}\n`];
+  const middle = (a, b) =>
+    a === b ? (search.mode === "blastn" ? "|" : a) : search.positivePairs.has(a + b) ? "+" : " ";
+  const line = (name, [first, last], nodes) =>
+    [`${name}  ${String(first).padEnd(width)}`, ...nodes, `  ${last}\n`];
   return Array.from({ length: Math.ceil(row.length / COLUMNS) }, (_, i) => () => {
     const query = row.slice(i * COLUMNS, (i + 1) * COLUMNS);
     const subject = hsp.subjectRow.slice(i * COLUMNS, (i + 1) * COLUMNS);
@@ -78,13 +80,15 @@ function alignmentBlocks(hsp, letters, search) {
 
 function alignmentFacts(hsp, search) {
   const share = (count) => `${commas(count)}/${commas(hsp.subjectRow.length)}`;
-  const frames = [hsp.query.frame, hsp.subject.frame].filter(Boolean).map((frame) => (frame > 0 ? "+" : "") + frame);
+  const frames = [hsp.query.frame, hsp.subject.frame].filter(Boolean)
+    .map((frame) => (frame > 0 ? "+" : "") + frame);
   const facts = [`identities ${share(hsp.identities)}`];
   if (search.mode !== "blastn") facts.push(`positives ${share(hsp.positives)}`);
   facts.push(`gaps ${commas(hsp.gaps)}`);
   if (search.mode === "blastn") facts.push(hsp.subject.frame < 0 ? "minus strand" : "plus strand");
   else if (frames.length > 0) facts.push(`frame ${frames.join("/")}`);
-  const score = hsp.hasBits ? `${hsp.scoreText} bits (${hsp.score}), E ${hsp.evalueText}` : `Score ${hsp.score}`;
+  const score =
+    hsp.hasBits ? `${hsp.scoreText} bits (${hsp.score}), E ${hsp.evalueText}` : `Score ${hsp.score}`;
   return html("p", {}, html("b", {}, score), html("span", { class: "quiet" }, ` · ${facts.join(" · ")}`));
 }
 
@@ -107,5 +111,6 @@ function hitDetails(hit, letters, search) {
   };
   more.addEventListener("click", showPortion);
   showPortion();
-  return [html("p", {}, hit.title), html("div", { class: "pair" }, alignments, hit.hsps.length > 1 ? dotPlot(hit) : [])];
+  const plot = hit.hsps.length > 1 ? dotPlot(hit) : [];
+  return [html("p", {}, hit.title), html("div", { class: "pair" }, alignments, plot)];
 }

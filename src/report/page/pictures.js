@@ -66,7 +66,9 @@ function overview(hits, length, onChoose) {
     const group = svg("g", {},
       svg("title", {}, `${hit.title}\nScore ${hit.best.scoreText}, E-value ${hit.best.evalueText}`),
       svg("rect", { class: "lane", y, width: "100%", height: LANE }),
-      svg("line", { class: "link", x1: percentOf(low, length), x2: percentOf(high, length), y1: y + 4, y2: y + 4 }),
+      svg("line", {
+        class: "link", x1: percentOf(low, length), x2: percentOf(high, length), y1: y + 4, y2: y + 4,
+      }),
       hit.hsps.map(span).reverse());
     group.addEventListener("click", () => onChoose(hit));
     return group;
@@ -93,11 +95,13 @@ function dotPlot(hit) {
     class: `diagonal ${scoreClass(hsp)}`,
     x1: x(hsp.query.first), x2: x(hsp.query.last), y1: y(hsp.subject.first), y2: y(hsp.subject.last),
   }, svg("title", {}, `Query ${rangeText(hsp.query)}, subject ${rangeText(hsp.subject)}`));
-  return svg("svg", { class: "dot-plot", width: LEFT + SIZE + 24, height: BOTTOM + 34, "aria-label": "Dot plot" },
+  return svg("svg",
+    { class: "dot-plot", width: LEFT + SIZE + 24, height: BOTTOM + 34, "aria-label": "Dot plot" },
     svg("rect", { class: "grid", x: LEFT, y: TOP, width: SIZE, height: SIZE }),
     ticks(...across, across[1] < 1e5 ? 5 : 3).flatMap(column), ticks(...upwards, 5).flatMap(row),
     svg("text", { x: LEFT + SIZE / 2, y: BOTTOM + 30, "text-anchor": "middle" }, "Query"),
-    svg("text", { transform: `translate(10 ${TOP + SIZE / 2}) rotate(-90)`, "text-anchor": "middle" }, "Subject"),
+    svg("text", { transform: `translate(10 ${TOP + SIZE / 2}) rotate(-90)`, "text-anchor": "middle" },
+      "Subject"),
     hit.hsps.map(diagonal).reverse());
 }
 

@@ -3,15 +3,15 @@
 const byId = (id) => document.getElementById(id);
 const counted = (count, one, many = `${one}s`) => `${commas(count)} ${count === 1 ? one : many}`;
 
-// Long lists grow by this many rows at a time.
-const PAGE_ROWS = 500;
+// Laying out rows is what takes time, so the table starts short. Both lists grow on request.
+const FIRST_HITS = 100, PAGE_ROWS = 500;
 
 const state = {
   search: null,
   queries: [],  // Each has its script element, whose JSON stays unparsed until it is shown.
   queryLimit: PAGE_ROWS,
   shown: null,  // The query, with its hits.
-  hitLimit: PAGE_ROWS,
+  hitLimit: FIRST_HITS,
   sort: { key: "rank", sign: 1 },
 };
 
@@ -28,7 +28,8 @@ const COLUMNS = {
   rank: { heading: "#", sign: 1, value: (hit) => hit.rank },
   title: { heading: "Subject", sign: 1, value: (hit) => hit.title.toLowerCase(), cell: titleCell },
   score: { heading: "Score", sign: -1, value: (hit) => hit.best.strength, cell: scoreCell },
-  evalue: { heading: "E-value", sign: 1, value: (hit) => hit.best.evalue, cell: (hit) => hit.best.evalueText },
+  evalue: { heading: "E-value", sign: 1, value: (hit) => hit.best.evalue,
+            cell: (hit) => hit.best.evalueText },
   identity: { heading: "Identity", sign: -1, value: (hit) => hit.best.identity,
               cell: (hit) => `${hit.best.identity.toFixed(1)}%` },
   cover: { heading: "Cover", sign: -1, value: (hit) => hit.cover, cell: (hit) => `${hit.cover}%` },
@@ -58,7 +59,8 @@ function showSearch(fields) {
 
 function queryLink(query) {
   const [id, description] = splitTitle(query.title);
-  return html("a", { href: `#${query.number}`, title: query.title, class: query.hitCount > 0 ? "" : "empty" },
+  return html("a",
+    { href: `#${query.number}`, title: query.title, class: query.hitCount > 0 ? "" : "empty" },
     html("b", {}, id), html("span", { class: "badge" }, commas(query.hitCount)), html("small", {}, description));
 }
 
@@ -66,15 +68,21 @@ function showQueries() {
   const text = byId("query-filter").value.toLowerCase();
   const matching = state.queries.filter((query) => query.title.toLowerCase().includes(text));
   const links = matching.slice(0, state.queryLimit).map((query) => (query.link ??= queryLink(query)));
-  byId("queries").replaceChildren(...links);
+  const listed = [...byId("queries").children];
+  // While the page loads, the list only grows; the links that are there must stay, or clicks get lost.
+  if (listed.every((link, i) => link === links[i])) byId("queries").append(...links.slice(listed.length));
+  else byId("queries").replaceChildren(...links);
   byId("more-queries").hidden = matching.length <= state.queryLimit;
   const empty = matching.filter((query) => query.hitCount === 0).length;
-  byId("query-count").textContent = `${counted(matching.length, "query", "queries")}, ${commas(empty)} without hits`;
+  byId("query-count").textContent =
+    `${counted(matching.length, "query", "queries")}, ${commas(empty)} without hits`;
   markShownQuery();
 }
 
 function markShownQuery() {
-  for (const link of byId("queries").children) link.setAttribute("aria-current", link === state.shown?.query.link);
+  for (const link of byId("queries").children) {
+    link.ariaCurrent = link === state.shown?.query.link ? "true" : null;
+  }
 }
 
 // The address's fragment is the query's number, so that links and the back button work.
@@ -84,7 +92,7 @@ function showChosenQuery() {
   const data = JSON.parse(query.script.textContent);
   const hits = data.hits.map(readHit);
   state.shown = { query, hits, letters: data.letters };
-  state.hitLimit = PAGE_ROWS;
+  state.hitLimit = FIRST_HITS;
   [byId("query-id").textContent, byId("query-description").textContent] = splitTitle(query.title);
   byId("query-facts").textContent = [
     `${commas(query.length)} ${state.search.queryUnit}`,
@@ -171,8 +179,8 @@ function readArrivedData() {
   for (let script = previous.nextElementSibling; script?.dataset.query && isWhole(script);
        script = script.nextElementSibling) {
     const { query, length, hits } = script.dataset;
-    state.queries.push(
-      { script, number: state.queries.length + 1, title: query, length: Number(length), hitCount: Number(hits) });
+    const number = state.queries.length + 1;
+    state.queries.push({ script, number, title: query, length: Number(length), hitCount: Number(hits) });
   }
   showQueries();
   showChosenQuery();
