@@ -78,7 +78,7 @@ public:
             shortened(query_label(result, context_).display(), screen_.width - suffix.size());
         out_.write(styled(title, kBold) + suffix + '\n');
         if (!result.hits.empty()) write_hits(result);
-        if (result.too_short) write_note("Too short to reach the E-value.");
+        if (result.too_short) write_note("Too short to reach the threshold.");
         if (result.hits.empty()) write_note("No hits.");
         if (result.cut) write_note("More subjects match; raise --top.");
         if (result.capped) write_note("Not all alignments are listed.");

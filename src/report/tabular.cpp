@@ -33,7 +33,8 @@ public:
             if (column == nullptr) throw Error(Fault::usage, fmt::format("there is no column '{}'", name));
             fields_.push_back({column, {}});
         }
-        if (format.header) out_.write((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
+        if (format.header)
+            out_.write((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
     }
 
     void write(const QueryResult& result) override {

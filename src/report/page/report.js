@@ -99,7 +99,7 @@ function showChosenQuery() {
     hits.length > 0 ? counted(hits.length, "hit") : "no hits",
     data.cut && "more subjects match than --top allows",
     data.capped && "a pair has more alignments than are listed",
-    data.tooShort && "too short to reach the E-value",
+    data.tooShort && "too short to reach the threshold",
   ].filter(Boolean).join(" · ");
   byId("results").hidden = hits.length === 0;
   markShownQuery();
