@@ -75,10 +75,11 @@ public:
         for (std::uint32_t row = 1; row <= rows && begin_ < end_; ++row) {
             const std::size_t at = std::size_t{leg_.query_start} + row;
             const int best = advance(band_.query.reach(at)[at - 1]);
-            if (best > leg_.score) {
+            if (best > leg_.score || (band_.takes_ties && best == leg_.score)) {
                 leg_.score = best;
                 leg_.rows = row;
                 leg_.columns = first_column_of(best);
+                if (best >= band_.enough) return;
                 leg_.goes_on = band_.match != 0 && long_run_follows() && best_dominates();
                 if (leg_.goes_on) return;
             }
@@ -149,13 +150,15 @@ private:
                 const auto dies = Lt(h, floor);
                 StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
                 StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
+                if constexpr (kTraced) {
+                    const Scores e_before = IfThenElse(FirstN(kTag, 1), carried, shifted_up(e_start, 1));
+                    const Scores source = Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove));
+                    trace(Or(source, Or(bit_if(f_start, f_above, kAboveExtends),
+                                        bit_if(e_start, e_before, kLeftExtends))));
+                }
                 corner = last_lane(above);
                 carried = Sub(Max(last_lane(within), carried), all(kLanes * extend_));
                 best = Max(best, h);
-                if constexpr (kTraced)
-                    trace(Or(Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove)),
-                             Or(bit_if(f_start, f_above, kAboveExtends),
-                                bit_if(e_start, raised, kOpensRightward))));
             }
             if (end <= last_column_ && (GetLane(corner) != kDead || hs[end - 1] != kDead)) end += kLanes;
         }

@@ -31,18 +31,18 @@ private:
     std::vector<Letter> letters_;
 };
 
-// How a cell came about.
+// The ways in which a cell got its score; if by neither of the first two, by a gap from the left.
 enum TraceBit : std::uint8_t {
-    kFromPair = 1,       // Failing that,
-    kFromAbove = 2,      // or else from the left.
-    kAboveExtends = 4,   // The gap from above was already open.
-    kOpensRightward = 8  // The best gap that goes on to the right starts here.
+    kFromPair = 1,
+    kFromAbove = 2,
+    kAboveExtends = 4,  // A best gap from above was already open.
+    kLeftExtends = 8    // So was a best gap that goes on from here to the right.
 };
 
 // A stretch of an extension, computed from a point that the alignment is known to pass.
 struct Leg {
     std::uint32_t query_start = 0, subject_start = 0;  // In the rays.
-    int score = 0;                                     // Of the best cell, the first one row by row,
+    int score = 0;                                     // Of the best cell,
     std::uint32_t rows = 0, columns = 0;               // and where that lies.
     bool goes_on = false;                              // Another leg should start there.
     std::uint64_t cells = 0;                           // The work done, counted alike on every CPU.
@@ -55,6 +55,8 @@ struct Band {
     int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
     int match = 0;  // If not 0, all equal plain bases score this, and nothing scores more.
     bool traced = false;
+    int enough = 0;           // A leg ends as soon as it scores this much.
+    bool takes_ties = false;  // Of equally good ends, the one in the last row is chosen, not the first.
     Ray query, subject;
 
     std::vector<std::int32_t> h, f;                                    // By column.

@@ -8,6 +8,8 @@
 namespace strandline::seeds {
 namespace {
 
+constexpr std::int64_t kNeverEnough = 1LL << 62;
+
 int uniform_match(const ScoreMatrix& matrix) {
     const int match = matrix.rows[0][0];
     for (std::size_t a = 0; a < kDnaLetters.size(); ++a)
@@ -47,11 +49,10 @@ Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRule
     band_.traced = paths == Paths::traced;
 }
 
-Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit) {
+Extender::Start Extender::examine(Letters query, const LetterSource& subject, Region hit) {
     const std::uint32_t length = hit.query.size();
     band_.subject.aim(subject, hit.subject.begin, false);
     const Letters letters = band_.subject.reach(length);
-    // The middle of the longest run of matches is the pair most surely on the best path.
     std::int64_t score = 0;
     std::uint32_t run = 0, longest = 0, longest_end = 0;
     for (std::uint32_t i = 0; i < length; ++i) {
@@ -62,33 +63,47 @@ Alignment Extender::extend(Letters query, const LetterSource& subject, Region hi
         longest = std::max(longest, run);
     }
     cells_ += length;
-    if (score < rules_.trigger(query.size()))
-        return {checked_score(score), hit.query, hit.subject, {{Edit::pair, length}}};
-
-    const std::uint32_t anchor = longest_end - longest / 2;
-    const auto with_drop = [&](int drop) {
-        return extend_from(query, subject, hit.query.begin + anchor, hit.subject.begin + anchor, drop);
-    };
-    if (const int promising = rules_.promising(query.size()); score < promising) {
-        Alignment trial = with_drop(rules_.trial_drop());
-        if (trial.score < promising) return trial;
-    }
-    return with_drop(rules_.final_drop());
+    // The middle of the longest run of matches is the pair most surely on the best path.
+    const std::uint32_t middle = longest_end - longest / 2;
+    return {checked_score(score), {hit.query.begin + middle, hit.subject.begin + middle}};
 }
 
-Alignment Extender::extend_from(Letters query, const LetterSource& subject, std::uint32_t query_at,
-                                std::uint32_t subject_at, int drop) {
+bool Extender::passes_trial(Letters query, const LetterSource& subject, Region hit, int needed) {
+    const auto [score, anchor] = examine(query, subject, hit);
+    return score >= needed ||
+           (score >= rules_.trigger(query.size()) &&
+            extend_from(query, subject, anchor, rules_.trial_drop(), needed).score >= needed);
+}
+
+Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit) {
+    const auto [score, anchor] = examine(query, subject, hit);
+    if (score < rules_.trigger(query.size()))
+        return {score, hit.query, hit.subject, {{Edit::pair, hit.query.size()}}};
+    if (const int promising = rules_.promising(query.size()); score < promising) {
+        Alignment trial = extend_from(query, subject, anchor, rules_.trial_drop(), promising);
+        if (trial.score < promising) return trial;
+    }
+    return extend_from(query, subject, anchor, rules_.final_drop());
+}
+
+Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anchor anchor, int drop,
+                                int enough) {
+    const auto [query_at, subject_at] = anchor;
     const LettersInMemory query_source(query);
-    Letter anchor = 0;
-    subject.read({subject_at, subject_at + 1}, &anchor);
-    const int anchor_score = band_.matrix->rows[query[query_at]][anchor];
+    Letter letter = 0;
+    subject.read({subject_at, subject_at + 1}, &letter);
+    const int anchor_score = band_.matrix->rows[query[query_at]][letter];
     band_.drop = drop;
     band_.query.aim(query_source, query_at, true);
     band_.subject.aim(subject, subject_at, true);
-    Arm left = grow_arm();
+    const std::int64_t wanted = enough == 0 ? kNeverEnough : enough - anchor_score;
+    // Under linear gap costs, megablast takes the earliest of equally good starts.
+    band_.takes_ties = band_.gaps.open == 0;
+    Arm left = grow_arm(wanted);
+    band_.takes_ties = false;
     band_.query.aim(query_source, query_at + 1, false);
     band_.subject.aim(subject, subject_at + 1, false);
-    const Arm right = grow_arm();
+    const Arm right = grow_arm(wanted - left.score);
 
     if (band_.traced) {
         std::ranges::reverse(left.path);
@@ -101,10 +116,12 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, std:
             std::move(left.path)};
 }
 
-Extender::Arm Extender::grow_arm() {
+Extender::Arm Extender::grow_arm(std::int64_t enough) {
     Arm arm;
     for (bool goes_on = true; goes_on;) {
         if (band_.match > 0) slide(arm);
+        if (arm.score >= enough) break;
+        band_.enough = std::min<std::int64_t>(enough - arm.score, kMaxScore);
         Leg leg{arm.query, arm.subject};
         run_leg(band_, leg);
         if (band_.traced) trace_back(leg, arm);
@@ -150,7 +167,7 @@ void Extender::trace_back(const Leg& leg, Arm& arm) const {
             do {
                 append_edits(inward, {Edit::subject_only, 1});
                 --column;
-            } while (!is(kOpensRightward));
+            } while (is(kLeftExtends));
         }
     }
     append_edits(inward, {Edit::subject_only, column});

@@ -12,6 +12,11 @@ namespace strandline::seeds {
 // Appends edits to a path, joining equal neighbours.
 void append_edits(std::vector<EditRun>& path, EditRun run);
 
+// A pair of letters that an alignment must hold.
+struct Anchor {
+    std::uint32_t query = 0, subject = 0;
+};
+
 // For one thread. The result depends on the hit and the pair alone, and is the same with or without a path.
 class Extender {
 public:
@@ -22,21 +27,32 @@ public:
     // `hit` is a stretch of a diagonal with a positive score. It is extended as far as the rules say.
     [[nodiscard]] Alignment extend(Letters query, const LetterSource& subject, Region hit);
 
-    // The best alignment found through one pair of letters.
-    [[nodiscard]] Alignment extend_from(Letters query, const LetterSource& subject, std::uint32_t query_at,
-                                        std::uint32_t subject_at, int drop);
+    // Whether the hit, or a trial extension of it, scores so much.
+    [[nodiscard]] bool passes_trial(Letters query, const LetterSource& subject, Region hit, int needed);
 
+    // The best alignment found through one pair of letters. If `enough` is not 0, it ends once it scores so
+    // much.
+    [[nodiscard]] Alignment extend_from(Letters query, const LetterSource& subject, Anchor anchor, int drop,
+                                        int enough = 0);
+
+    [[nodiscard]] const ExtensionRules& rules() const { return rules_; }
     // The work done so far.
     [[nodiscard]] std::uint64_t cells() const { return cells_; }
 
 private:
+    struct Start {
+        int score;  // Of the hit.
+        Anchor anchor;
+    };
+
     struct Arm {
         std::int64_t score = 0;
         std::uint32_t query = 0, subject = 0;  // Letters.
         std::vector<EditRun> path;             // Outward.
     };
 
-    [[nodiscard]] Arm grow_arm();
+    [[nodiscard]] Start examine(Letters query, const LetterSource& subject, Region hit);
+    [[nodiscard]] Arm grow_arm(std::int64_t enough);
     void slide(Arm& arm);
     void trace_back(const Leg& leg, Arm& arm) const;
 

@@ -10,7 +10,11 @@ namespace {
 
 // The defaults that blastn documents, so that alignments end where its users expect them to.
 constexpr double kUngappedDropBits = 20, kTrialDropBits = 30, kFinalDropBits = 100, kTriggerBits = 27;
+// Under megablast's linear gap costs a bit takes so much more score than without gaps.
+constexpr double kLinearGapsFactor = 1.04;
 constexpr double kChanceAlignments = 10;
+// So much more leaves next to no chance alignments.
+constexpr double kClearBits = 12;
 // Karlin and Altschul's K varies little among schemes for DNA, and enters by its logarithm.
 constexpr double kTypicalK = 0.41;
 // Keeps a band's sums within 32 bits.
@@ -49,7 +53,8 @@ ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::ui
     const auto drop = [&](double bits) { return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_)); };
     ungapped_drop_ = drop(kUngappedDropBits);
     trial_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kTrialDropBits);
-    final_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kFinalDropBits);
+    final_drop_ =
+        gaps == kNoGaps ? ungapped_drop_ : drop(kFinalDropBits * (gaps.open == 0 ? kLinearGapsFactor : 1));
 }
 
 int ExtensionRules::score_of(double bits) const {
@@ -58,6 +63,12 @@ int ExtensionRules::score_of(double bits) const {
 
 int ExtensionRules::trigger(std::uint32_t query_length) const {
     return std::min(score_of(kTriggerBits), promising(query_length));
+}
+
+int ExtensionRules::hopeful(std::uint32_t query_length, int threshold) const {
+    const int least = promising(query_length);
+    const int most = least + whole_score(kClearBits * std::numbers::ln2 / lambda_);
+    return std::min(threshold, std::clamp(threshold / 4 * 3, least, most));
 }
 
 int ExtensionRules::promising(std::uint32_t query_length) const {

@@ -1,5 +1,4 @@
-// How far seeds are extended. The rules depend on the scoring, the query's length and the database's size,
-// never on a threshold: thresholds rise while a scan runs, and the output must not depend on when.
+// How far seeds are extended, from the scoring, the length of the query and the size of the database.
 #pragma once
 #include <cstdint>
 
@@ -18,8 +17,11 @@ public:
 
     // A hit without gaps that scores this much gets a trial extension with gaps.
     [[nodiscard]] int trigger(std::uint32_t query_length) const;
-    // A hit or a trial that scores this much, which few do by chance, gets the final extension.
+    // A hit or a trial that scores this much, which few do by chance, goes on to the final extension.
     [[nodiscard]] int promising(std::uint32_t query_length) const;
+
+    // A hit whose trial scores less is given up, as too unlikely to reach the threshold.
+    [[nodiscard]] int hopeful(std::uint32_t query_length, int threshold) const;
 
 private:
     [[nodiscard]] int score_of(double bits) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 #include "align/score_limit.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 // Each stage handles this many items at a time, so that their cache misses overlap.
 constexpr std::size_t kBatch = 256;
 constexpr unsigned kWordBytes = kWordLetters / 4;
+
+bool same_pair(const Hit& a, const Hit& b) { return a.subject == b.subject && a.strand == b.strand; }
 
 struct Gain {
     std::int64_t score = 0;
@@ -43,11 +46,16 @@ void sort_and_cut(std::vector<Hit>& hits) {
     std::size_t kept = 0, of_pair = 0;
     for (const Hit& hit : hits) {
         if (kept > 0 && hit == hits[kept - 1]) continue;
-        if (kept > 0 && (hit.subject != hits[kept - 1].subject || hit.strand != hits[kept - 1].strand))
-            of_pair = 0;
+        if (kept > 0 && !same_pair(hit, hits[kept - 1])) of_pair = 0;
         if (of_pair++ <= kMaxPairHits) hits[kept++] = hit;
     }
     hits.resize(kept);
+}
+
+std::span<const Hit> take_pair(std::span<const Hit>& hits) {
+    std::size_t count = 0;
+    while (count < hits.size() && same_pair(hits[count], hits[0])) ++count;
+    return std::exchange(hits, hits.subspan(count)).first(count);
 }
 
 FlankBound::FlankBound(const ScoreMatrix& matrix, int drop) : drop_(drop) {
@@ -87,7 +95,11 @@ inline std::int64_t FlankBound::backward(std::uint64_t differences) const {
 }
 
 HitFinder::HitFinder(const HitSearch& search, const WordIndex& index, Range letters)
-    : search_(search), index_(index), range_(letters), text_(search.source, letters) {
+    : search_(search),
+      index_(index),
+      range_(letters),
+      text_(search.source, letters),
+      unpacked_{letters.begin} {
     pending_.reserve(kBatch);
 }
 
@@ -188,13 +200,13 @@ void HitFinder::extend(Cell seed, std::uint32_t length) {
     if (const auto found = covered_.find(diagonal); found != covered_.end() && seed.subject < found->second)
         return;
 
-    if (letters_.empty()) {
-        letters_.resize(range_.size());
-        search_.source.read(range_, letters_.data());
+    if (unpacked_.letters.empty()) {
+        unpacked_.letters.resize(range_.size());
+        search_.source.read(range_, unpacked_.letters.data());
     }
     const Profile& profile = search_.strands[query.owner].profile;
     const ScoreMatrix& matrix = *profile.matrix;
-    const Letter *a = &profile.letters[q], *b = &letters_[seed.subject - PackedText::kPadding];
+    const Letter *a = &profile.letters[q], *b = &unpacked_.letters[seed.subject - PackedText::kPadding];
     const int drop = search_.rules.ungapped_drop();
     const Gain before =
         best_gain<-1>(matrix, a, b, std::min(q - query.loaded.begin, s - subject_.loaded.begin), drop);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "search/seeds/extension_rules.hpp"
+#include "search/seeds/subject_letters.hpp"
 #include "search/seeds/word_index.hpp"
 
 namespace strandline::seeds {
@@ -31,6 +32,9 @@ inline constexpr std::size_t kMaxPairHits = 1'000'000;
 // Sorts by pair and then best first. A pair keeps one hit more than is extended, to show that it had more.
 void sort_and_cut(std::vector<Hit>& hits);
 
+// Takes the hits of the first pair off sorted hits.
+[[nodiscard]] std::span<const Hit> take_pair(std::span<const Hit>& hits);
+
 // Bounds the gain of an extension from the packed letters, so that few chance seeds need a real one.
 class FlankBound {
 public:
@@ -53,7 +57,7 @@ private:
 };
 
 struct StrandLevels {
-    int trigger = 0, threshold = 0;
+    int trigger = 0, hopeful = 0, threshold = 0;
 };
 
 // What all the finders of a job share.
@@ -63,7 +67,7 @@ struct HitSearch {
     unsigned word_size;
     const ExtensionRules& rules;
     FlankBound flanks;
-    std::vector<StrandLevels> levels = {};  // A hit is kept if it reaches either.
+    std::vector<StrandLevels> levels = {};  // A hit is kept if it reaches the trigger or the threshold.
     int least_level = 0;
 };
 
@@ -75,6 +79,9 @@ public:
 
     // Appends the hits of a part of a subject, whose text_begin counts from the start of those letters.
     void find(Part subject, std::vector<Hit>& hits);
+
+    // All the letters, once there has been a hit.
+    [[nodiscard]] const Unpacked& unpacked() const { return unpacked_; }
 
 private:
     // A position in each of the two texts.
@@ -93,7 +100,7 @@ private:
     const WordIndex& index_;
     Range range_;
     PackedText text_;
-    std::vector<Letter> letters_;  // Unpacked when first needed.
+    Unpacked unpacked_;
 
     Part subject_;
     std::vector<Hit>* hits_ = nullptr;

@@ -113,6 +113,7 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
     const std::uint64_t budget =
         extender.cells() + kPairBudget + kBudgetPerLetter * (query.size() + subject.length());
     Boxes aligned(query.size() > subject.length() ? &Region::query : &Region::subject);
+    const int promising = extender.rules().promising(query.size());
     int best = 0;
     for (std::size_t i = 0; i < hits.size(); ++i) {
         const Hit& hit = hits[i];
@@ -122,7 +123,9 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
         }
         if (aligned.hold(hit.region())) continue;
         const Alignment alignment = extender.extend(query, subject, hit.region());
-        if (i + 1 < hits.size()) aligned.add({alignment.query, alignment.subject});
+        // Failed trials are many and small, and not worth filing.
+        if (i + 1 < hits.size() && alignment.score >= promising)
+            aligned.add({alignment.query, alignment.subject});
         if (alignment.score >= threshold)
             candidates.push_back({hit.subject, hit.strand, 0, alignment.score, hit.region()});
         best = std::max(best, alignment.score);

@@ -17,22 +17,7 @@ constexpr std::uint32_t kQueryPart = 1 << 22, kSubjectPart = 1 << 17, kMargin = 
 // These do not. Queries with more letters than one index takes are indexed in turn, for each wave anew.
 constexpr std::uint64_t kIndexLetters = 1 << 24;
 constexpr std::uint64_t kWaveLetters = 1 << 26, kWaveLettersOfLongSubjects = 1 << 22;
-constexpr std::size_t kHitsPerShare = 512;
-
-class StoredSubject final : public LetterSource {
-public:
-    StoredSubject(const SubjectSource& source, std::uint64_t subject)
-        : source_(source), letters_(source.letters_of(subject)) {}
-
-    [[nodiscard]] std::uint32_t length() const override { return letters_.size(); }
-    void read(Interval positions, Letter* out) const override {
-        source_.read({letters_.begin + positions.begin, letters_.begin + positions.end}, out);
-    }
-
-private:
-    const SubjectSource& source_;
-    Range letters_;
-};
+constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64;
 
 // What one thread searches at a time: a part of a long subject, or some short subjects of one length.
 struct Piece {
@@ -48,8 +33,6 @@ struct Wave {
     std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie end to end.
 };
 
-bool same_pair(const Hit& a, const Hit& b) { return a.subject == b.subject && a.strand == b.strand; }
-
 class JobScan {
 public:
     JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job, unsigned word_size)
@@ -63,7 +46,7 @@ public:
         std::uint64_t letters = kIndexLetters;
         for (std::size_t strand = 0; strand < job.strands.size(); ++strand) {
             const std::uint32_t length = job.strands[strand].profile.length();
-            search_.levels.push_back({rules_.trigger(length), 0});
+
             for (const Part& part : parts_of(strand, length, kQueryPart, margin_)) {
                 if (letters >= kIndexLetters) {
                     slices_.emplace_back();
@@ -76,10 +59,11 @@ public:
     }
 
     void run() {
+        read_levels();
         std::optional<WordIndex> index;
         for (std::uint64_t next = job_.subjects.begin; next < job_.subjects.end;) {
             const Wave wave = plan_wave(next);
-            read_thresholds(wave.subjects);
+
             const std::uint64_t subject_letters =
                 letters_of(slices_.size() == 1 ? job_.subjects : wave.subjects).size();
             std::vector<Hit> hits;
@@ -91,7 +75,7 @@ public:
                                   choose_sampling(search_.word_size, query_letters, subject_letters));
                 search_wave(wave, *index, query_letters, hits);
             }
-            extend_hits(hits);
+            extend_hits(hits, {});
             job_.listener->complete(wave.subjects);
             next = wave.subjects.end;
         }
@@ -139,14 +123,17 @@ private:
         return wave;
     }
 
-    void read_thresholds(Range subjects) {
-        const std::uint32_t longest = source_.letters_of(subjects.begin).size(),
-                            shortest = source_.letters_of(subjects.end - 1).size();
+    // Thresholds shape the output, so they are read once, before they can rise, and for the whole database.
+    void read_levels() {
+        const std::uint32_t longest = source_.length_runs().front().length,
+                            shortest = source_.length_runs().back().length;
         search_.least_level = std::numeric_limits<int>::max();
-        for (std::uint32_t strand = 0; strand < search_.levels.size(); ++strand) {
-            StrandLevels& levels = search_.levels[strand];
-            levels.threshold = job_.listener->threshold(strand, shortest, longest);
-            search_.least_level = std::min({search_.least_level, levels.trigger, levels.threshold});
+        for (std::uint32_t strand = 0; strand < job_.strands.size(); ++strand) {
+            const std::uint32_t length = job_.strands[strand].profile.length();
+            const int threshold = job_.listener->threshold(strand, shortest, longest),
+                      trigger = rules_.trigger(length);
+            search_.levels.push_back({trigger, rules_.hopeful(length, threshold), threshold});
+            search_.least_level = std::min({search_.least_level, trigger, threshold});
         }
     }
 
@@ -180,6 +167,10 @@ private:
         HitFinder finder(search_, index, letters);
         std::vector<Hit> hits;
         const bool sees_whole_pairs = task.front().is_whole && slices_.size() == 1;
+        const auto settle = [&] {
+            drop_failed_trials(hits, finder.unpacked());
+            if (sees_whole_pairs) extend_hits(hits, finder.unpacked());
+        };
         std::uint64_t searched = 0;
         for (const Piece& piece : task) {
             Part part = piece.first;
@@ -188,39 +179,56 @@ private:
                  ++i, ++part.owner, part.text_begin += part.loaded.size()) {
                 finder.find(part, hits);
                 searched += part.owned.size();
-                if (sees_whole_pairs && hits.size() >= kHitsPerShare) extend_hits(hits);
+                if (sees_whole_pairs && hits.size() >= kHitsAtOnce) settle();
             }
         }
-        if (sees_whole_pairs) extend_hits(hits);
+        settle();
         job_.listener->advance(searched * query_letters, 0);
         return hits;
     }
 
+    // Most hits are chance ones. Their trials are run while the subject's letters are at hand.
+    void drop_failed_trials(std::vector<Hit>& hits, const Unpacked& unpacked) const {
+        sort_and_cut(hits);
+        Extender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
+        std::vector<Hit> kept;
+        for (std::span<const Hit> left = hits; !left.empty();) {
+            const std::span<const Hit> pair = take_pair(left);
+            const SubjectLetters subject(source_, pair[0].subject, unpacked);
+            const Letters query = job_.strands[pair[0].strand].profile.letters;
+            const int needed = search_.levels[pair[0].strand].hopeful;
+            for (const Hit& hit : pair)
+                if (hit.score >= needed || pair.size() > kMaxPairHits ||
+                    extender.passes_trial(query, subject, hit.region(), needed))
+                    kept.push_back(hit);
+        }
+
+        hits = std::move(kept);
+        job_.listener->advance(0, extender.cells());
+    }
+
     // Takes all the hits of some pairs, and leaves none.
-    void extend_hits(std::vector<Hit>& hits) const {
+    void extend_hits(std::vector<Hit>& hits, const Unpacked& unpacked) const {
         sort_and_cut(hits);
         std::vector<std::span<const Hit>> shares;
-        for (std::size_t begin = 0, end = 0; begin < hits.size(); begin = end) {
-            end = std::min(begin + kHitsPerShare / 8, hits.size());
-            while (end < hits.size() && same_pair(hits[end], hits[end - 1])) ++end;
-            shares.emplace_back(&hits[begin], end - begin);
+        for (std::span<const Hit> left = hits; !left.empty();) {
+            const Hit* const first = left.data();
+            for (std::size_t count = 0; count < kHitsPerShare && !left.empty();)
+                count += take_pair(left).size();
+            shares.emplace_back(first, left.data());
         }
-        pool_.for_each(shares.size(), [&](std::size_t share) { extend_share(shares[share]); });
+        pool_.for_each(shares.size(), [&](std::size_t share) { extend_share(shares[share], unpacked); });
         hits.clear();
     }
 
-    void extend_share(std::span<const Hit> hits) const {
+    void extend_share(std::span<const Hit> hits, const Unpacked& unpacked) const {
         Extender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
         std::vector<Candidate> candidates;
         while (!hits.empty()) {
-            const Hit& first = hits.front();
-            const std::size_t count =
-                std::ranges::find_if(hits, [&](const Hit& hit) { return !same_pair(hit, first); }) -
-                hits.begin();
-            add_candidates(hits.first(count), job_.strands[first.strand].profile.letters,
-                           StoredSubject(source_, first.subject), search_.levels[first.strand].threshold,
-                           extender, candidates);
-            hits = hits.subspan(count);
+            const std::span<const Hit> pair = take_pair(hits);
+            add_candidates(pair, job_.strands[pair[0].strand].profile.letters,
+                           SubjectLetters(source_, pair[0].subject, unpacked),
+                           search_.levels[pair[0].strand].threshold, extender, candidates);
         }
         if (!candidates.empty()) job_.listener->add(candidates);
         job_.listener->advance(0, extender.cells());
@@ -243,7 +251,7 @@ public:
     void scan(const ScanJob& job) override {
         if (job.subject_code || job.scoring->matrix.alphabet != Alphabet::dna)
             throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
-        JobScan(source_, pool_, job, word_size_).run();
+        if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_).run();
     }
 
     [[nodiscard]] PairAlignments align(const PairSearch& pair) const override {

@@ -97,13 +97,15 @@ TEST(Extender, IsOptimalWithoutADropAndTheSameOnEveryTargetWithOne) {
         if (backward) std::ranges::reverse(query);
         if (backward) std::ranges::reverse(subject);
         const ExtensionRules rules(scoring.matrix, scoring.gaps, 1000);
+        const Anchor anchor = backward ? Anchor{static_cast<std::uint32_t>(query.size() - 1),
+                                                static_cast<std::uint32_t>(subject.size() - 1)}
+                                       : Anchor{};
         std::optional<std::pair<Alignment, std::uint64_t>> first;
         on_every_target([&] {
             Extender traced(scoring.matrix, scoring.gaps, rules, Extender::Paths::traced),
                 untraced(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
             const auto extend = [&](Extender& extender, int drop) {
-                return extender.extend_from(query, LettersInMemory(subject), backward ? query.size() - 1 : 0,
-                                            backward ? subject.size() - 1 : 0, drop);
+                return extender.extend_from(query, LettersInMemory(subject), anchor, drop);
             };
             const Alignment full = extend(traced, 1 << 24), cut = extend(traced, rules.trial_drop());
             EXPECT_EQ(full.score, optimum);
@@ -125,7 +127,7 @@ TEST(Extender, CrossesManyLegs) {
         if (i % 1000 != 500) subject.push_back(i % 10 == 5 ? (query[i] + 1) % kPlainBases : query[i]);
     const ExtensionRules rules(scoring.matrix, scoring.gaps, 1000);
     const Alignment alignment = Extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::traced)
-                                    .extend_from(query, LettersInMemory(subject), 0, 0, rules.final_drop());
+                                    .extend_from(query, LettersInMemory(subject), {}, rules.final_drop());
     expect_consistent(alignment, query, subject, scoring);
     EXPECT_EQ(alignment.query.size(), query.size());
     EXPECT_GE(alignment.score, 2 * 44'953 - 3 * 5'000 - 7 * 50);
@@ -160,7 +162,7 @@ protected:
         for (QueryStrand& strand : strands) strand.masked = masked;
         ThreadPool pool(threads);
         const auto scanner = make_seed_scanner(*database, pool, {word_size});
-        RecordingListener listener(subjects.size(), scan_threshold.value_or(min_score));
+        RecordingListener listener(subjects.size(), min_score);
         const Range range = part.value_or(Range{0, subjects.size()});
         scanner->scan({strands, &scoring, nullptr, range, 0, &listener});
         EXPECT_TRUE(listener.completed_once(range));
@@ -199,7 +201,7 @@ protected:
     Scoring scoring = make_scoring(Alphabet::dna);
     int word_size = 11;
     std::vector<Interval> masked;
-    std::optional<int> scan_threshold;
+
     std::size_t max_alignments = 0;
     std::function<bool(const Alignment&)> accept;
     bool capped = false;
@@ -259,7 +261,7 @@ TEST_F(Seeds, MasksHoldNoSeedsButAreAlignedThrough) {
     EXPECT_EQ(search({gene}, 30).at({0, 0}).at(0).score, 200);
 }
 
-TEST_F(Seeds, ResultsDependOnNeitherThreadsNorBatchesNorThresholds) {
+TEST_F(Seeds, ResultsDependOnNeitherThreadsNorBatches) {
     const Bases ancestor = joined({plain_bases(random, 300), Bases(30, 0), plain_bases(random, 200)});
     Sequences queries, family;
     for (int i = 0; i < 60; ++i)
@@ -270,7 +272,7 @@ TEST_F(Seeds, ResultsDependOnNeitherThreadsNorBatchesNorThresholds) {
     use_subjects(family);
     const Results together = search(queries, 26);
     EXPECT_GT(together.size(), 200);
-    scan_threshold = 1;
+
     Results apart;
     for (std::uint32_t strand = 0; strand < queries.size(); ++strand)
         for (const Range part : {Range{0, 1}, Range{1, 20}, Range{20, family.size()}})
