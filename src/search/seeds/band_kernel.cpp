@@ -33,6 +33,8 @@ constexpr std::uint64_t kMostCells = 1 << 25;
 // A run of matches is worth skipping from this length.
 constexpr std::size_t kLongRun = 16;
 constexpr std::size_t kColumnsAhead = 32;
+// The band is narrowed, and a reason to end the leg is sought, once in so many rows.
+constexpr std::uint32_t kRowsPerCheck = 4;
 
 HWY_INLINE Scores all(std::int32_t value) { return hn::Set(kTag, value); }
 
@@ -62,35 +64,43 @@ HWY_INLINE void grow(std::vector<T>& values, std::size_t size) {
 template <bool kTraced>
 class LegRunner {
 public:
-    LegRunner(Band& band, Leg& leg)
+    LegRunner(Band& band, const Leg& leg)
         : band_(band),
           leg_(leg),
           open_(std::min(band.gaps.open, band.drop + 1)),
           extend_(std::min(band.gaps.extend, band.drop + 1)),
-          last_column_(band.subject.length() - leg.subject_start) {}
+          last_column_(band.subject.length() - leg.subject_start),
+          ramp_(Mul(Iota(kTag, 0), all(extend_))) {}
 
-    void run() {
+    Leg run() {
         start();
         const std::uint32_t rows = band_.query.length() - leg_.query_start;
-        for (std::uint32_t row = 1; row <= rows && begin_ < end_; ++row) {
+        const int least_gain = band_.takes_ties ? 0 : 1;
+        for (std::uint32_t row = 1; row <= rows && leg_.score < band_.enough; ++row) {
             const std::size_t at = std::size_t{leg_.query_start} + row;
-            const int best = advance(band_.query.reach(at)[at - 1]);
-            if (best > leg_.score || (band_.takes_ties && best == leg_.score)) {
-                leg_.score = best;
-                leg_.rows = row;
-                leg_.columns = first_column_of(best);
-                if (best >= band_.enough) return;
-                leg_.goes_on = band_.match != 0 && long_run_follows() && best_dominates();
-                if (leg_.goes_on) return;
-            }
-            if (row == kMostRows || leg_.cells > kMostCells) {
-                leg_.goes_on = leg_.rows > row / 2;
-                return;
-            }
+            const auto [score, column] = advance(band_.query.reach(at)[at - 1]);
+            // No branch: whether a row improves on the last is as random as the letters.
+            const std::uint32_t improves = 0U - (score - leg_.score >= least_gain);
+            leg_.score = std::max(leg_.score, score);
+            leg_.rows ^= (leg_.rows ^ row) & improves;
+            leg_.columns ^= (leg_.columns ^ column) & improves;
+            if (row % kRowsPerCheck == 0 && ends_after(row)) break;
         }
+        return leg_;
     }
 
 private:
+    struct RowBest {
+        int score;
+        std::uint32_t column;  // The first that has it.
+    };
+
+    // What a row hands on from one vector to the next.
+    struct Sweep {
+        Scores corner, carried;    // In every lane: the last H above, and the best start of a gap.
+        Scores best, best_vector;  // For each lane.
+    };
+
     void start() {
         const std::size_t alive =
             std::min<std::size_t>(last_column_, std::max(band_.drop - open_, 0) / extend_);
@@ -126,45 +136,71 @@ private:
         scored_[letter] = prepared_;
     }
 
-    // Computes the next row and returns its best score.
-    HWY_INLINE int advance(Letter letter) {
-        const Scores open = all(open_), extend = all(extend_), dead = all(kDead);
-        const Scores ramp = Mul(Iota(kTag, 0), extend), floor = all(leg_.score - band_.drop);
-        Scores corner = dead, carried = dead, best = dead;
-        std::size_t j = begin_, end = end_;
+    // Makes the columns before end_ ready for a row.
+    HWY_NOINLINE void make_ready(Letter letter) {
+        if (end_ > prepared_) prepare(end_);
+        if (end_ > scored_[letter]) score_columns(letter);
+    }
+
+    // Computes the next row.
+    HWY_INLINE RowBest advance(Letter letter) {
         if constexpr (kTraced) band_.trace_rows.push_back(static_cast<std::int64_t>(traced_ - begin_));
-        while (j < end) {
-            if (end > prepared_) prepare(end);
-            if (end > scored_[letter]) score_columns(letter);
-            if constexpr (kTraced) grow(band_.trace, traced_ + end - j);
-            std::int32_t *const hs = band_.h.data(), *const fs = band_.f.data();
-            const std::int32_t* const scores = band_.scores[letter].data();
-            for (; j < end; j += kLanes) {
-                const Scores above = LoadU(kTag, hs + j), f_above = LoadU(kTag, fs + j);
-                const Scores diagonal = IfThenElse(FirstN(kTag, 1), corner, shifted_up(above, 1));
-                const Scores pair = Add(diagonal, LoadU(kTag, scores + j));
-                const Scores f_start = Max(f_above, Sub(above, open)), f = Sub(f_start, extend);
-                const Scores g = Max(pair, f), raised = Add(g, ramp), within = running_max(raised);
-                const Scores e_start = Max(within, carried);
-                const Scores h = Max(g, Sub(e_start, Add(ramp, open)));
-                const auto dies = Lt(h, floor);
-                StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
-                StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
-                if constexpr (kTraced) {
-                    const Scores e_before = IfThenElse(FirstN(kTag, 1), carried, shifted_up(e_start, 1));
-                    const Scores source = Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove));
-                    trace(Or(source, Or(bit_if(f_start, f_above, kAboveExtends),
-                                        bit_if(e_start, e_before, kLeftExtends))));
-                }
-                corner = last_lane(above);
-                carried = Sub(Max(last_lane(within), carried), all(kLanes * extend_));
-                best = Max(best, h);
+        if (end_ > scored_[letter]) make_ready(letter);
+        if constexpr (kTraced) grow(band_.trace, traced_ + end_ - begin_);
+        Sweep sweep{all(kDead), all(kDead), all(kDead), all(0)};
+        compute(letter, begin_, sweep);
+        if (HWY_UNLIKELY(spills_over(sweep))) sweep = widen(letter, sweep);
+        const Scores top = MaxOfLanes(kTag, sweep.best);
+        const Scores columns =
+            IfThenElse(Eq(sweep.best, top), Add(sweep.best_vector, Iota(kTag, 0)), all(-kDead));
+        return {GetLane(top), static_cast<std::uint32_t>(GetLane(MinOfLanes(kTag, columns)))};
+    }
+
+    [[nodiscard]] HWY_INLINE bool spills_over(const Sweep& sweep) const {
+        return end_ <= last_column_ && (GetLane(sweep.corner) != kDead || band_.h[end_ - 1] != kDead);
+    }
+
+    // Apart from advance, whose vectors a call would drive out of the registers.
+    HWY_NOINLINE Sweep widen(Letter letter, Sweep sweep) {
+        do {
+            end_ += kLanes;
+            make_ready(letter);
+            if constexpr (kTraced) grow(band_.trace, traced_ + kLanes);
+            compute(letter, end_ - kLanes, sweep);
+        } while (spills_over(sweep));
+        return sweep;
+    }
+
+    // The row's columns from `begin` to end_.
+    HWY_INLINE void compute(Letter letter, std::size_t begin, Sweep& sweep) {
+        const Scores open = all(open_), extend = all(extend_), dead = all(kDead);
+        const Scores floor = all(leg_.score - band_.drop), vector_cost = all(kLanes * extend_);
+        std::int32_t *const hs = band_.h.data(), *const fs = band_.f.data();
+        const std::int32_t* const scores = band_.scores[letter].data();
+        for (std::size_t j = begin, end = end_; j < end; j += kLanes) {
+            const Scores above = LoadU(kTag, hs + j), f_above = LoadU(kTag, fs + j);
+            const Scores diagonal = IfThenElse(FirstN(kTag, 1), sweep.corner, shifted_up(above, 1));
+            const Scores pair = Add(diagonal, LoadU(kTag, scores + j));
+            const Scores f_start = Max(f_above, Sub(above, open)), f = Sub(f_start, extend);
+            // With the ramp added, the best gap from the left starts at a running maximum.
+            const Scores g = Max(pair, f), within = running_max(Add(g, ramp_));
+            const Scores e_start = Max(within, sweep.carried);
+            const Scores h = Max(g, Sub(e_start, Add(ramp_, open)));
+            const auto dies = Lt(h, floor);
+            StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
+            StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
+            if constexpr (kTraced) {
+                const Scores e_before = IfThenElse(FirstN(kTag, 1), sweep.carried, shifted_up(e_start, 1));
+                trace(
+                    Or(Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove)),
+                       Or(bit_if(f_start, f_above, kAboveExtends), bit_if(e_start, e_before, kLeftExtends))));
             }
-            if (end <= last_column_ && (GetLane(corner) != kDead || hs[end - 1] != kDead)) end += kLanes;
+            sweep.corner = last_lane(above);
+            sweep.carried = Sub(Max(last_lane(within), sweep.carried), vector_cost);
+            // A gap never leads to the best cell of an extension, so G will do, which is known sooner.
+            sweep.best_vector = IfThenElse(Gt(g, sweep.best), all(j), sweep.best_vector);
+            sweep.best = Max(sweep.best, g);
         }
-        end_ = end;
-        trim();
-        return GetLane(MaxOfLanes(kTag, best));
     }
 
     static HWY_INLINE Scores bit_if(Scores a, Scores b, TraceBit bit) {
@@ -179,17 +215,20 @@ private:
 
     [[nodiscard]] HWY_INLINE Scores h_at(std::size_t j) const { return LoadU(kTag, band_.h.data() + j); }
 
-    HWY_INLINE void trim() {
+    HWY_INLINE bool ends_after(std::uint32_t row) {
+        // Gaps run on past the subject's end, as far as the last vector does.
         for (std::size_t j = last_column_ + 1; j < end_; ++j) band_.h[j] = band_.f[j] = kDead;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(begin_), all(kDead)))) begin_ += kLanes;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(end_ - kLanes), all(kDead)))) end_ -= kLanes;
-        if (begin_ < end_)
-            leg_.cells += ((end_ - 1) / kWidestVector - begin_ / kWidestVector + 1) * kWidestVector;
-    }
-
-    [[nodiscard]] std::uint32_t first_column_of(int score) const {
-        for (std::size_t j = begin_;; j += kLanes)
-            if (const auto lane = FindFirstTrue(kTag, Eq(h_at(j), all(score))); lane >= 0) return j + lane;
+        if (begin_ == end_) return true;
+        leg_.cells +=
+            ((end_ - 1) / kWidestVector - begin_ / kWidestVector + 1) * kWidestVector * kRowsPerCheck;
+        if (row >= kMostRows || leg_.cells > kMostCells) {
+            leg_.goes_on = leg_.rows > row / 2;
+            return true;
+        }
+        leg_.goes_on = band_.match != 0 && long_run_follows() && leg_.rows == row && best_dominates();
+        return leg_.goes_on;
     }
 
     [[nodiscard]] bool long_run_follows() {
@@ -212,9 +251,10 @@ private:
     }
 
     Band& band_;
-    Leg& leg_;
+    Leg leg_;
     const int open_, extend_;  // Cut to what no living cell can pay.
     const std::size_t last_column_;
+    const Scores ramp_;
     std::size_t begin_ = 0, end_ = 0, prepared_ = 0, traced_ = 0;
     std::array<std::size_t, kDnaLetters.size()> scored_{};
 };
@@ -222,10 +262,7 @@ private:
 }  // namespace
 
 void run(Band& band, Leg& leg) {
-    if (band.traced)
-        LegRunner<true>(band, leg).run();
-    else
-        LegRunner<false>(band, leg).run();
+    leg = band.traced ? LegRunner<true>(band, leg).run() : LegRunner<false>(band, leg).run();
 }
 
 }  // namespace strandline::seeds::HWY_NAMESPACE
