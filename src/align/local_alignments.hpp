@@ -13,7 +13,7 @@
 namespace strandline {
 
 // The most alignments returned for one pair. selection.hpp has the rest of the cap.
-inline constexpr std::size_t kMaxPairAlignments = 10'000;
+inline constexpr std::size_t kMaxPairAlignments = 100'000;
 
 struct PairSearch {
     Profile query;

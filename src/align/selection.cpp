@@ -1,6 +1,7 @@
 #include "align/selection.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace strandline {
 namespace {
@@ -18,18 +19,36 @@ bool Selection::offer(const Alignment& alignment) {
         return false;
     }
     const std::uint64_t area = std::uint64_t{alignment.query.size()} * alignment.subject.size();
-    std::uint64_t covered = 0;
-    for (const Alignment& better : result_.alignments)
-        covered = std::max(
-            covered, overlap(better.query, alignment.query) * overlap(better.subject, alignment.subject));
+    const Region box = long_side_first(alignment);
+    const std::uint64_t covered = largest_overlap(box);
     if (covered == area || (search_.accept && !search_.accept(alignment))) {
         charge(area);
         return true;
     }
     if (covered > 0) charge(covered);
     result_.alignments.push_back(alignment);
+    const std::size_t width = std::bit_width(box.query.size());
+    if (boxes_.size() <= width) boxes_.resize(width + 1);
+    boxes_[width].emplace(box.query.begin, box);
     const bool hides_all = area == std::uint64_t{search_.query.length()} * search_.subject->length();
     return !hides_all && result_.alignments.size() != search_.max_alignments;
+}
+
+Region Selection::long_side_first(const Alignment& alignment) const {
+    if (search_.query.length() >= search_.subject->length()) return {alignment.query, alignment.subject};
+    return {alignment.subject, alignment.query};
+}
+
+std::uint64_t Selection::largest_overlap(const Region& box) const {
+    std::uint64_t largest = 0;
+    for (std::size_t width = 0; width < boxes_.size(); ++width) {
+        const std::uint32_t reach = std::min<std::uint64_t>(box.query.begin, std::uint64_t{1} << width);
+        for (auto entry = boxes_[width].lower_bound(box.query.begin - reach);
+             entry != boxes_[width].end() && entry->first < box.query.end; ++entry)
+            largest = std::max(largest, overlap(entry->second.query, box.query) *
+                                            overlap(entry->second.subject, box.subject));
+    }
+    return largest;
 }
 
 void Selection::charge(std::uint64_t cells) {

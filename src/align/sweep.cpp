@@ -26,9 +26,7 @@ public:
         : area_(area), starts_(starts) {
         entering.collect(area, waiting_);
         // Only the head of a run is listed here; each tile of it then lists the next.
-        for (const TileRun& run : starts.runs(area.columns))
-            if (run.rows.begin < area.rows.end && run.rows.end > area.rows.begin)
-                waiting_.try_emplace({std::max(run.rows.begin, area.rows.begin), run.column});
+        for (const TileIndex tile : starts.heads(area)) waiting_.try_emplace(tile);
     }
 
     // Overwrites `jobs` with the next antidiagonal; false at the end.

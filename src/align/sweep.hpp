@@ -11,11 +11,6 @@
 
 namespace strandline {
 
-// In tiles.
-struct TileArea {
-    Interval rows, columns;
-};
-
 // The square of `stride` tiles a side, on a grid of such blocks, that holds a tile, cut to `within`.
 [[nodiscard]] TileArea block_around(TileIndex tile, std::uint32_t stride, const TileArea& within);
 

@@ -30,17 +30,30 @@ void TileSet::settle() {
 }
 
 bool TileSet::contains(TileIndex tile) const {
-    const auto all = runs();
-    const auto run = std::ranges::partition_point(all, [&](const TileRun& other) {
-        return other.column != tile.column ? other.column < tile.column : other.rows.end <= tile.row;
-    });
-    return run != all.end() && run->column == tile.column && run->rows.begin <= tile.row;
+    const auto run = find(tile);
+    return run != runs().end() && run->column == tile.column && run->rows.begin <= tile.row;
 }
 
-std::span<const TileRun> TileSet::runs(Interval columns) const {
-    const auto all = runs();
-    return {std::ranges::lower_bound(all, columns.begin, {}, &TileRun::column),
-            std::ranges::lower_bound(all, columns.end, {}, &TileRun::column)};
+std::vector<TileIndex> TileSet::heads(const TileArea& area) const {
+    std::vector<TileIndex> tiles;
+    const std::uint32_t top = area.rows.begin;
+    for (auto run = find({top, area.columns.begin}); run != runs().end() && run->column < area.columns.end;) {
+        if (run->rows.end <= top) {
+            run = find({top, run->column});
+        } else if (run->rows.begin >= area.rows.end) {
+            run = find({top, run->column + 1});
+        } else {
+            tiles.push_back({std::max(run->rows.begin, top), run->column});
+            ++run;
+        }
+    }
+    return tiles;
+}
+
+std::span<const TileRun>::iterator TileSet::find(TileIndex tile) const {
+    return std::ranges::partition_point(runs(), [&](const TileRun& run) {
+        return run.column != tile.column ? run.column < tile.column : run.rows.end <= tile.row;
+    });
 }
 
 }  // namespace strandline

@@ -20,6 +20,11 @@ struct TileIndex {
     friend constexpr bool operator==(TileIndex, TileIndex) = default;
 };
 
+// In tiles.
+struct TileArea {
+    Interval rows, columns;
+};
+
 struct TileRun {
     std::uint32_t column = 0;
     Interval rows;
@@ -38,9 +43,14 @@ public:
 
     // Ascending and apart.
     [[nodiscard]] std::span<const TileRun> runs() const { return {runs_.data(), settled_}; }
-    [[nodiscard]] std::span<const TileRun> runs(Interval columns) const;
+
+    // The first tile within the area of each run that enters it.
+    [[nodiscard]] std::vector<TileIndex> heads(const TileArea& area) const;
 
 private:
+    // The first run that holds the tile or comes after it.
+    [[nodiscard]] std::span<const TileRun>::iterator find(TileIndex tile) const;
+
     std::vector<TileRun> runs_;
     std::size_t settled_ = 0;
     std::uint64_t tiles_ = 0;

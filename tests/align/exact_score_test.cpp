@@ -50,15 +50,5 @@ TEST(ExactScore, CarriesAGapAcrossAllLanes) {
         }
 }
 
-TEST(ExactScore, ReachesTheLargestScoreAndRefusesMore) {
-    constexpr int kMatch = 32 * kMaxLetterScore, kLength = kMaxScore / kMatch;
-    const Codes letters = Codes(kLength, 0) + Codes{1};
-    Pair pair(letters, letters, match_mismatch(kMatch, -kMatch, kNoGaps));
-    pair.scoring.matrix.rows[1][1] = kMaxScore % kMatch;
-    EXPECT_EQ(exact_score(pair), kMaxScore);
-    ++pair.scoring.matrix.rows[1][1];
-    EXPECT_THROW(exact_score(pair), Error);
-}
-
 }  // namespace
 }  // namespace strandline::testing

@@ -1,19 +1,13 @@
 #include "align/local_alignments.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <sstream>
 
 #include "align/pairs.hpp"
 
 namespace strandline::testing {
 namespace {
-
-std::string text_of(const PairAlignments& found) {
-    std::ostringstream text;
-    for (const Alignment& alignment : found.alignments) text << alignment << '\n';
-    return text.str() + (found.capped ? "capped" : "");
-}
 
 // Random letters with relatives of the motifs and with tandem repeats among them.
 Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<Codes>& motifs, std::size_t length) {
@@ -141,6 +135,98 @@ TEST(LocalAlignments, EqualTheReferenceDownToTheLastPair) {
                   text_of(reference_alignments(pair.search)))
             << "seed " << seed;
     }
+}
+
+// A long relative lifts whole tiles far above 0, so that their lanes count from a higher base.
+TEST(LocalAlignments, EqualTheReferenceInTheShadowOfAHighScore) {
+    for (unsigned seed = 0; seed < rounds(4); ++seed) {
+        std::mt19937 random(seed);
+        const int unit = seed % 2 ? 1 : 30;
+        const Codes query = random_letters(random, Alphabet::dna, 900);
+        Pair pair(query, mutate(random, Alphabet::dna, query, 6),
+                  match_mismatch(4 * unit, -6 * unit, {between(random, 0, 9) * unit, 3 * unit}), 80 * unit);
+        pair.search.max_alignments = 1;
+        const std::string expected = text_of(reference_alignments(pair.search));
+        on_every_target([&] {
+            ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random, {}))), expected)
+                << "seed " << seed;
+        });
+    }
+}
+
+// Random bases, none of them stored, with copies of a gene among them.
+class Chromosome final : public LetterSource {
+public:
+    Chromosome(Letters gene, std::vector<std::uint32_t> places) : gene_(gene), places_(std::move(places)) {}
+
+    [[nodiscard]] std::uint32_t length() const override { return kMaxSequenceLength; }
+    [[nodiscard]] std::uint64_t letters_read() const { return letters_read_; }
+
+    void read(Interval positions, Letter* out) const override {
+        letters_read_ += positions.size();
+        for (std::uint64_t i = positions.begin; i < positions.end; ++i, ++out) {
+            const std::uint64_t mixed = i * 0x9e3779b97f4a7c15;
+            *out = (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9 >> 62;
+            for (const std::uint32_t place : places_)
+                if (i - place < gene_.size()) *out = gene_[i - place];
+        }
+    }
+
+private:
+    Letters gene_;
+    std::vector<std::uint32_t> places_;
+    mutable std::atomic<std::uint64_t> letters_read_ = 0;
+};
+
+TEST(LongPairs, AreReadOnlyNearTheirRegions) {
+    std::mt19937 random(1);
+    const Codes gene = random_letters(random, Alphabet::dna, 1000);
+    const std::vector<std::uint32_t> places{0, 70'001, (1U << 31) - 500, kMaxSequenceLength - 1000};
+    const Chromosome chromosome(gene, places);
+    std::vector<Region> regions{{{300, 556}, {5'000'000, 5'000'256}}};
+    PairAlignments expected;
+    for (const std::uint32_t place : places) {
+        regions.push_back({{29, 30}, {place + 29, place + 30}});
+        expected.alignments.push_back({2000, {0, 1000}, {place, place + 1000}, {{Edit::pair, 1000}}});
+    }
+    const Scoring scoring = match_mismatch(2, -3, {5, 2});
+    PairSearch search{{gene, &scoring.matrix}, &chromosome, scoring.gaps, 60};
+    search.regions = regions;
+    EXPECT_EQ(text_of(local_alignments(search)), text_of(expected));
+    EXPECT_LT(chromosome.letters_read(), 100'000U);
+}
+
+// Too large for the reference, so the plainest setting stands in: one tile.
+TEST(LongPairs, GiveTheSameWithAnyMemoryRegionsAndThreads) {
+    std::mt19937 random(2);
+    const auto noise = [&](std::size_t length) { return random_letters(random, Alphabet::dna, length); };
+    const Codes block = noise(1200), repeat = noise(150);
+    const auto genome = [&] {
+        Codes letters;
+        for (int i = 0; i < 3; ++i)
+            letters = letters + noise(between(random, 300, 900)) +
+                      mutate(random, Alphabet::dna, i == 1 ? block : repeat, 8);
+        return letters + noise(400) + repeat;
+    };
+    const Codes query = genome(), subject = genome();
+    Pair pair(query, subject, match_mismatch(2, -3, {5, 2}), 50);
+    const PairAlignments expected = local_alignments(pair.search, {.tile_rows = 8192, .tile_columns = 8192});
+    ASSERT_GE(expected.alignments.size(), 8U);
+    // One region is large, so that some of its tiles lie deep inside it.
+    const Region crossing = first_reaching(pair, expected.alignments[0], 50);
+    std::vector<Region> regions{{{crossing.query.begin, crossing.query.begin + 900},
+                                 {crossing.subject.begin, crossing.subject.begin + 900}}};
+    for (const Alignment& alignment : expected.alignments)
+        regions.push_back(first_reaching(pair, alignment, 50));
+    ThreadPool pool(3);
+    for (const std::uint64_t bytes : {0, 30'000, 300'000, 30'000'000})
+        for (const bool has_regions : {false, true}) {
+            pair.search.regions = std::span(regions).first(has_regions ? regions.size() : 0);
+            pair.search.pool = bytes > 30'000 ? &pool : nullptr;
+            const Tuning tuning{
+                .tile_rows = 128, .tile_columns = 100, .kept_cells = 0, .border_bytes = bytes};
+            EXPECT_EQ(text_of(local_alignments(pair.search, tuning)), text_of(expected)) << bytes << " bytes";
+        }
 }
 
 }  // namespace

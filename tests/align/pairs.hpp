@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include <ostream>
+#include <sstream>
 
 #include "align/reference.hpp"
 #include "align/tiling.hpp"
@@ -33,6 +33,12 @@ inline Codes repeated(const Codes& unit, std::size_t length) {
     Codes letters(length);
     for (std::size_t i = 0; i < length; ++i) letters[i] = unit[i % unit.size()];
     return letters;
+}
+
+inline std::string text_of(const PairAlignments& found) {
+    std::ostringstream text;
+    for (const Alignment& alignment : found.alignments) text << alignment << '\n';
+    return text.str() + (found.capped ? "capped" : "");
 }
 
 inline Codes dna(std::string_view text) { return encode(text, Alphabet::dna); }
