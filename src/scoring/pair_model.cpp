@@ -132,9 +132,9 @@ const StandardModel* StandardModel::find(std::string_view matrix_name) {
 
 std::optional<PairModel> StandardModel::fit(const Frequencies& query, const Frequencies& subject,
                                             double information) const {
-    // A score's unit is about 0.01 nats. Near the largest power, the information has all but reached its
-    // limit.
-    constexpr double kTolerance = 1e-4, kMaxPower = 16;
+    // A score's unit is about 0.01 nats, so few round otherwise than at the exact optimum. Near the largest
+    // power, the information has all but reached its limit.
+    constexpr double kTolerance = 2e-6, kMaxPower = 16;
     constexpr int kMaxSteps = 40;
     // The secant method on the logarithms of power and information, which lie nearly on a line.
     double slope = 2, step = std::log(information / information_) / slope, log_power = 0, last_miss = 0;

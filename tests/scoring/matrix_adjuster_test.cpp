@@ -54,10 +54,10 @@ void expect_optimal(const PairModel& fitted, const PairModel& standard, double w
                 fitted.query[a] * fitted.subject[b] * fitted.odds[a][b] * std::log(fitted.odds[a][b]);
             ASSERT_NEAR(interaction(fitted.odds, a, b), power * interaction(standard.odds, a, b), 1e-9);
         }
-        ASSERT_NEAR(row, 1, 2e-4);
-        ASSERT_NEAR(column, 1, 2e-4);
+        ASSERT_NEAR(row, 1, 4e-6);
+        ASSERT_NEAR(column, 1, 4e-6);
     }
-    ASSERT_NEAR(information, wanted_information, 2e-4);
+    ASSERT_NEAR(information, wanted_information, 4e-6);
 }
 
 TEST(PairModel, FitsAreOptimalForEveryMatrix) {

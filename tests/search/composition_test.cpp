@@ -91,10 +91,11 @@ TEST(Demotion, KeepsEveryAlignmentAndNeverRaisesAScore) {
 
 TEST(Composition, UnrelatedProteinsOfOneBiasLoseTheirSignificance) {
     std::mt19937 random(1);
-    const Residues query = drawn_from(random, "EEKKQQRALSD", 600),
-                   subject = drawn_from(random, "EEKKQQRALSD", 600);
-    EXPECT_GT(best_score(correct(kNone, query, subject)), 200);
-    EXPECT_LT(best_score(correct(kDemote, query, subject)), 60);
+    const Residues query = drawn_from(random, "EEKKQQRALS", 300),
+                   subject = drawn_from(random, "EEKKQQRALS", 300);
+    const Search strict{.min_score = 200};
+    EXPECT_GT(best_score(correct(kNone, query, subject, strict)), 200);
+    EXPECT_LT(best_score(correct(kDemote, query, subject, strict)), 60);
     EXPECT_LT(best_score(correct(kAdjust, query, subject)), 70);
 }
 
