@@ -77,12 +77,8 @@ std::vector<Region> random_cover(std::mt19937& random, const Pair& pair, std::si
         return false;
     };
     (void)reference_alignments(every, {.budget = count, .least_charge = 1, .most_charge = 1});
-    const auto any_part = [&](const Codes& letters) {
-        const std::uint32_t begin = random() % letters.size(), size = between(random, 1, 200);
-        return Interval{begin, std::min<std::uint32_t>(begin + size, letters.size())};
-    };
     for (int alarms = between(random, regions.empty() ? 1 : 0, 2); alarms > 0; --alarms)
-        regions.push_back({any_part(pair.query), any_part(pair.subject)});
+        regions.push_back(random_region(random, pair, 200));
     std::shuffle(regions.begin(), regions.end(), random);
     return regions;
 }
@@ -151,6 +147,30 @@ TEST(LocalAlignments, EqualTheReferenceInTheShadowOfAHighScore) {
             ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random, {}))), expected)
                 << "seed " << seed;
         });
+    }
+}
+
+TEST(LocalAlignments, FollowALowScoreFarFromItsRegion) {
+    std::mt19937 random(3);
+    const Codes head = dna("ACGTTGCATG"), tail = dna("GGATCCTAGCAT");
+    Codes plain = head, stretched = head;
+    for (int i = 0; i < 300; ++i) {  // Each match just pays for the gap before it.
+        plain.push_back(random() % kPlainBases);
+        stretched.insert(stretched.end(), {kAnyBase, plain.back()});
+    }
+    const std::vector<Region> regions{{{9, 10}, {9, 10}}};
+    for (const bool is_steep : {false, true}) {
+        Pair pair((is_steep ? stretched : plain) + tail, (is_steep ? plain : stretched) + tail,
+                  match_mismatch(2, -9, {0, 2}), 20);
+        pair.search.max_alignments = 1;
+        pair.search.regions = regions;
+        const PairAlignments expected = reference_alignments(pair.search);
+        ASSERT_EQ(expected.alignments.at(0).query, (Interval{0, pair.search.query.length()}));
+        for (const std::uint32_t columns : {20, 50, 110, 200})
+            EXPECT_EQ(
+                local_alignments(pair.search, {.tile_rows = 256, .tile_columns = columns, .kept_cells = 0})
+                    .alignments,
+                expected.alignments);
     }
 }
 

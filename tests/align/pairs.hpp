@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "align/reference.hpp"
@@ -67,6 +68,14 @@ struct Pair {
     LettersInMemory source{subject};
     PairSearch search{{query, &scoring.matrix}, &source, scoring.gaps};
 };
+
+inline Region random_region(std::mt19937& random, const Pair& pair, int longest) {
+    const auto part_of = [&](const Codes& letters) {
+        const std::uint32_t begin = random() % letters.size(), size = between(random, 1, longest);
+        return Interval{begin, std::min<std::uint32_t>(begin + size, letters.size())};
+    };
+    return {part_of(pair.query), part_of(pair.subject)};
+}
 
 // Calls body() once with each instruction set that was compiled and that this CPU has.
 template <class Body>

@@ -83,15 +83,11 @@ TEST(Selection, HidesExactlyTheAlignmentsThatLieWithinAnEarlierOne) {
     std::mt19937 random(1);
     for (const int subject_length : {300, 3000}) {
         const Pair pair(Codes(1000, 0), Codes(subject_length, 0), blastn());
-        const auto any_part = [&](const Codes& letters) {
-            const std::uint32_t size = between(random, 1, 1 << between(random, 0, 8));
-            const std::uint32_t begin = random() % (letters.size() - size);
-            return Interval{begin, begin + size};
-        };
         Selection selection(pair.search, {});
         std::vector<Alignment> expected;
         for (int i = 0; i < 1500; ++i) {
-            const Alignment next{1, any_part(pair.query), any_part(pair.subject), {}};
+            const Region box = random_region(random, pair, 1 << between(random, 0, 8));
+            const Alignment next{1, box.query, box.subject, {}};
             ASSERT_TRUE(selection.offer(next));
             if (std::ranges::none_of(expected, [&](const Alignment& earlier) {
                     return earlier.query.contains(next.query) && earlier.subject.contains(next.subject);
