@@ -166,7 +166,7 @@ class SearchTest(BlastCase):
             f"blastx -query q.fna -subject d.faa -task blastx-fast -query_gencode 11 {fast}",
             f"tblastn -query q.faa -subject d.fna -task tblastn-fast -db_gencode 11 {fast}",
             "blastn -query q.fna -subject d.fna -ungapped -dust no -word_size 32 -max_target_seqs 100000",
-            "blastn -query q.fna -subject d.fna -task blastn -xdrop_gap_final 150 -evalue 1E-20 -culling_limit 1",
+            "blastn -query q.fna -subject d.fna -task blastn -xdrop_gap_final 150 -culling_limit 1",
         ]:
             self.assertEqual(self.rows(line, "pident")[0], "100.000")
 
@@ -217,10 +217,11 @@ class DatabaseTest(BlastCase):
         (self.folder / "ids").write_bytes(binary[:-1])
         self.assert_fails(1, "damaged", *line.split(), "-seqidlist", "ids")
 
+        make = "makeblastdb -in bad.faa -dbtype prot"
         for ids in [("twin", "twin"), ("a|b|c", "d")]:
             self.write_fasta("bad.faa", [(name, self.protein) for name in ids])
-            self.assert_fails(1, ids[0], *"makeblastdb -in bad.faa -dbtype prot -out d -parse_seqids".split())
-            self.blast("makeblastdb -in bad.faa -dbtype prot -out unparsed")
+            self.assert_fails(1, ids[0], *make.split(), "-out", "d", "-parse_seqids")
+            self.blast(make)
         self.assertEqual(len(self.rows(line, "sseqid")), 3)
 
     def test_several_databases_are_searched_as_one(self):
@@ -245,7 +246,7 @@ class DatabaseTest(BlastCase):
             ("-list . -recursive -list_outfmt %f:%p:%n", "./d:Protein:3\n./sub/n:Nucleotide:2\n"),
         ]:
             self.assertIn(text, self.blast(f"blastdbcmd {flags}", stdin="minus 9-13 minus\n"))
-        done = self.strandline(*"blastdbcmd -db d -entry absent,far -outfmt %a".split(), status=1)
+        done = self.strandline("blastdbcmd", "-db", "d", "-entry", "absent,far", "-outfmt", "%a", status=1)
         self.assertEqual(
             (done.stdout, done.stderr), ("far\n", "blastdbcmd: error: Entry not found: absent\n")
         )

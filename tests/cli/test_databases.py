@@ -2,7 +2,7 @@
 
 import gzip
 
-from cli_case import BASES, RESIDUES, CliCase
+from cli_case import RESIDUES, CliCase
 from example_case import ROOT
 
 DATABASES = ROOT / "tests" / "databases"

@@ -79,6 +79,7 @@ class FaultTest(CliCase):
         for words in [[*SEARCH, "-o"], ["makedb", "d.fa", "-o"], ["get", "d.sdb", "p1", "-o"]]:
             self.assert_fails(4, "/dev/full", *words, "/dev/full")
             self.assert_fails(4, "absent/out", *words, "absent/out")
+        self.assert_fails(4, "/dev/full", *SEARCH, "-o", "hits", "--stats", "/dev/full")
         with open("/dev/full", "w") as full:
             self.assertEqual(self.start("--help", stdout=full, stderr=subprocess.DEVNULL).wait(), 4)
 
@@ -98,6 +99,13 @@ class FaultTest(CliCase):
             process = self.start(*SEARCH, stdout=writing, stderr=subprocess.PIPE, restore_signals=restore)
             os.close(writing)
             self.assertEqual((len(process.stderr.readlines()), process.wait()), (lines, status))
+
+    def test_closed_streams_are_not_mistaken_for_files(self):
+        (self.folder / "q.fa").write_text("a remark, which earns a warning\n" + self.read("q.fa").decode())
+        search = '"$0" search -q q.fa -d d.fa --gpus 99'
+        self.run_command("bash", "-c", f"{search} -o hits <&- >&- 2>&-", STRANDLINE)
+        self.assertEqual(self.read("hits").decode(), self.hits)
+        self.run_command("bash", "-c", f"{search} --stats stats >&-", STRANDLINE, status=4)
 
     def test_pipes_with_names(self):
         self.assertEqual(self.strandline(*SEARCH, "-o", "/dev/stdout").stdout, self.hits)

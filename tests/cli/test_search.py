@@ -145,6 +145,10 @@ class ProteinTest(CliCase):
         self.assertGreater(stats["peak_rss_bytes"], 1 << 20)
         self.assertLessEqual({"share_rescored", "copy_seconds", "kernel_seconds"}, stats.keys())
 
+    def test_little_memory_means_few_threads(self):
+        self.find("std", "--memory", "48M", "--threads", 16, "--stats", "stats.json")
+        self.assertEqual(json.loads(self.read("stats.json"))["threads"], 3)
+
     def test_a_gpu_that_is_not_there(self):
         search = ["search", "-q", "q.fa", "-d", "d.fa", "--gpus", 99, "--gpu-memory", "1G"]
         done = self.strandline(*search, "--gpu-arithmetic", "half")

@@ -138,7 +138,7 @@ std::string list_text(const Arguments& arguments, Console& console) {
 void blastdbcmd_command(const Arguments& arguments, Session& session) {
     const std::string output = arguments.text("out").value_or("-");
     if (arguments.has("show_blastdb_search_path"))
-        return write_text(fs::current_path().string() + join(blast_search_path(), ":") + '\n', output);
+        return write_text(fs::current_path().string() + join(blast_search_path(), ":") + ":\n", output);
     if (arguments.has("list")) return write_text(list_text(arguments, session.console), output);
 
     arguments.forbid_together("entry", "entry_batch");

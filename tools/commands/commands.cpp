@@ -19,6 +19,10 @@ constexpr Option kMinScore{"min-score", "S",
 constexpr Option kMaxHsps{"max-hsps", "N",
                           "Most alignments for each subject; 0 means all. Default: all, but 1 for a scoring "
                           "without statistics unless --min-score is given."};
+constexpr Option kFast{"fast", "",
+                       "DNA against DNA: word seeds on the CPU in place of the full scan. May miss hits."};
+constexpr Option kWordSize{"word-size", "N",
+                           "Equal bases in a row that --fast needs to find a hit. Default: 11."};
 constexpr Option kHeader{"header", "", "Begin tabular output with a line of column names."};
 constexpr Option kNoHitRows{"no-hit-rows", "", "Give a query without hits a row in tabular output."};
 
@@ -105,8 +109,8 @@ Command search() {
          {"mask", "none|auto|lowercase",
           "Letters that cannot carry a hit. auto: DUST on the queries of a DNA search, SEG on those of a "
           "translated one. lowercase: lower case only, in queries and subjects. Default: auto."},
-         {"fast", "", "DNA against DNA: word seeds on the CPU in place of the full scan. May miss hits."},
-         {"word-size", "N", "Equal bases in a row that --fast needs to find a hit. Default: 11."}}};
+         kFast,
+         kWordSize}};
     const OptionGroup hardware{
         "Hardware",
         {{"device", "auto|cpu|gpu",
@@ -136,8 +140,8 @@ Command search() {
 }
 
 Command align() {
-    const OptionGroup output{
-        "Output",
+    const OptionGroup general{
+        "Options",
         {kOutput,
          {"outfmt", "FORMAT", "Any format of search. Default: the alignments alone."},
          kHeader,
@@ -145,6 +149,8 @@ Command align() {
          {"evalue", "E", "Highest E-value to report. Default: 0.001, and a query's best alignment up to 10."},
          kMinScore,
          kMaxHsps,
+         kFast,
+         kWordSize,
          kThreads,
          kQuiet,
          kHelp}};
@@ -157,7 +163,7 @@ Command align() {
                 "(a protein in capitals).",
             .min_operands = 2,
             .max_operands = 2,
-            .groups = {output, sequence_options(), scoring_options()},
+            .groups = {general, sequence_options(), scoring_options()},
             .examples =
                 {{"A gene against a genome", "strandline align gene.fa genome.fa"},
                  {"The textbook algorithm, with linear gaps",

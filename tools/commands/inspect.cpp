@@ -1,6 +1,5 @@
 // strandline info, get and devices: the commands that only look.
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 
@@ -9,6 +8,7 @@
 #include "commands/settings.hpp"
 #include "commands/sources.hpp"
 #include "program/text.hpp"
+#include "search/cpu/lane_kernel.hpp"
 
 namespace strandline {
 namespace {
@@ -105,10 +105,8 @@ void get_command(const Arguments& arguments, Session& session) {
 }
 
 void devices_command(const Arguments&, Session&) {
-    // Highway's best target has the lowest bit.
-    const auto targets = hwy::SupportedTargets() & HWY_TARGETS;
-    std::string text = fmt::format("CPU: {}, {}\n", counted(usable_cores(), "usable core"),
-                                   hwy::TargetName(targets & -targets));
+    std::string text =
+        fmt::format("CPU: {}, {}\n", counted(usable_cores(), "usable core"), cpu::instruction_set());
     const GpuInventory inventory = find_gpus();
     std::vector<std::string> usable;
     for (const GpuInfo& gpu : inventory.gpus) {

@@ -8,6 +8,7 @@
 #include "commands/query_buffer.hpp"
 #include "commands/summary.hpp"
 #include "program/text.hpp"
+#include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
@@ -105,19 +106,23 @@ void run_search(const SearchSettings& settings, Session& session, const SearchSt
                       .progress = [&](const SearchProgress& progress) { meter.show(progress); }});
     console.clear_progress().unlock();
     reporter->finish();
-    out.commit();
+    out.flush();
 
     summary.mode = options.mode;
+    summary.has_statistics = find_statistics(options.scoring).has_value();
     summary.subjects = database.subject_count();
     summary.subject_letters = database.letter_count();
-    summary.threads = settings.hardware.threads;
+    summary.threads = searcher->pool().size();
     summary.scanner = searcher->engine().scanner().report();
     summary.total_seconds = session.clock.seconds();
     if (stats) {
         stats->write(stats_json(summary));
-        stats->commit();
+        stats->flush();  // If this fails, neither file appears.
     }
-    print_summary(summary, console);
+    out.commit();
+    if (stats) stats->commit();
+    warn_of_caps(summary.tally, console);
+    if (settings.has_closing_line) console.note(closing_line(summary));
 }
 
 void search_command(const Arguments& arguments, Session& session) {

@@ -1,5 +1,7 @@
 #include "commands/searcher.hpp"
 
+#include <algorithm>
+
 #include "commands/sources.hpp"
 #include "search/cpu/cpu_scanner.hpp"
 
@@ -8,6 +10,13 @@ namespace {
 
 // About what one core scans in the half second that a GPU takes to start and stop.
 constexpr double kCellsPerCoreBeforeGpuPays = 2e10;
+
+// A thread's share is for its alignments of long pairs, and for what its allocator holds back.
+unsigned affordable_threads(const Hardware& hardware) {
+    constexpr std::uint64_t kBytesPerThread = 16 << 20;
+    if (hardware.memory == 0) return hardware.threads;
+    return std::clamp<std::uint64_t>(hardware.memory / kBytesPerThread, 1, hardware.threads);
+}
 
 }  // namespace
 
@@ -20,7 +29,7 @@ std::unique_ptr<Database> open_named_subjects(const SearchSettings& settings, Th
 Searcher::Searcher(const SearchSettings& settings, Console& console, const OpenSubjects& open)
     : hardware_(settings.hardware),
       console_(console),
-      pool_(hardware_.threads),
+      pool_(affordable_threads(hardware_)),
       database_(open(settings, pool_, console)) {
     if (hardware_.device == Device::automatic || hardware_.device == Device::gpu) start_gpu();
 }

@@ -54,7 +54,9 @@ Hardware hardware(const Arguments& arguments) {
     if (arguments.has("fast")) {
         if (chosen.device == Device::gpu)
             throw Error(Fault::usage, "--fast runs on the CPU, so it cannot be used with --device gpu");
-        chosen.seeds = {.word_size = arguments.integer("word-size", kMinWordSize, kMaxWordSize).value_or(SeedOptions{}.word_size)};
+        chosen.seeds = {
+            .word_size =
+                arguments.integer("word-size", kMinWordSize, kMaxWordSize).value_or(SeedOptions{}.word_size)};
     } else if (arguments.has("word-size")) {
         throw Error(Fault::usage, "--word-size needs --fast; the full scan uses no words");
     }
@@ -111,6 +113,7 @@ SearchSettings search_settings(const Arguments& arguments) {
     settings.table_on_terminal =
         !arguments.has("outfmt") && !settings.format.header && !settings.format.no_hit_rows;
     settings.stats = arguments.text("stats");
+    settings.has_closing_line = true;
     settings.resume = arguments.has("resume");
 
     SearchOptions& options = settings.options;

@@ -48,6 +48,7 @@ struct SearchSettings {
     bool table_on_terminal = false;
     bool is_subject_file = false, parse_query_ids = false;  // As in ReportContext.
     std::optional<std::string> stats;
+    bool has_closing_line = false;
     bool resume = false;
 };
 

@@ -22,6 +22,24 @@ std::uint64_t peak_resident_bytes() {
     return kibibytes * 1024;
 }
 
+}  // namespace
+
+void Tally::count(const QueryResult& result) {
+    hits += result.hits.size();
+    for (const Hit& hit : result.hits) alignments += hit.hsps.size();
+    if (result.hits.empty()) ++without_hit;
+    if (result.cut) ++cut;
+    if (result.too_short) ++too_short;
+    if (result.capped && capped++ == 0) first_capped = id_of(result.query.title);
+}
+
+void warn_of_caps(const Tally& tally, Console& console) {
+    if (tally.capped == 0) return;
+    console.warn(fmt::format(
+        "{} (the first is '{}') reached the cap on alignments with one subject; the best are reported",
+        counted(tally.capped, "query", "queries"), tally.first_capped));
+}
+
 std::string closing_line(const SearchSummary& summary) {
     const Tally& tally = summary.tally;
     const SearchTotals& totals = summary.totals;
@@ -37,27 +55,8 @@ std::string closing_line(const SearchSummary& summary) {
     if (tally.too_short > 0)
         line += fmt::format(" ({} too short to reach the threshold at all)", with_commas(tally.too_short));
     if (tally.cut > 0) line += fmt::format(", {} cut by --top", counted(tally.cut, "list"));
+    if (!summary.has_statistics) line += "; this scoring has no E-values, so hits rank by raw score";
     return line;
-}
-
-}  // namespace
-
-void Tally::count(const QueryResult& result) {
-    hits += result.hits.size();
-    for (const Hit& hit : result.hits) alignments += hit.hsps.size();
-    if (result.hits.empty()) ++without_hit;
-    if (result.cut) ++cut;
-    if (result.too_short) ++too_short;
-    if (result.capped && capped++ == 0) first_capped = id_of(result.query.title);
-}
-
-void print_summary(const SearchSummary& summary, Console& console) {
-    if (summary.tally.capped > 0)
-        console.warn(
-            fmt::format("{} (the first is '{}') reached the cap on alignments with one subject; the "
-                        "best are reported",
-                        counted(summary.tally.capped, "query", "queries"), summary.tally.first_capped));
-    console.note(closing_line(summary));
 }
 
 std::string stats_json(const SearchSummary& summary) {

@@ -18,6 +18,7 @@ struct Tally {
 
 struct SearchSummary {
     SearchMode mode = SearchMode::blastp;
+    bool has_statistics = true;
     std::uint64_t subjects = 0, subject_letters = 0;
     unsigned threads = 0;
     ScannerReport scanner;
@@ -26,7 +27,8 @@ struct SearchSummary {
     double start_seconds = 0, total_seconds = 0;  // Of the process: until the first scan, and until now.
 };
 
-void print_summary(const SearchSummary& summary, Console& console);
+void warn_of_caps(const Tally& tally, Console& console);
+[[nodiscard]] std::string closing_line(const SearchSummary& summary);
 [[nodiscard]] std::string stats_json(const SearchSummary& summary);
 
 }  // namespace strandline

@@ -1,5 +1,6 @@
 #include "program/program.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -49,6 +50,13 @@ void end_by_lost_mapping(int) {
     std::_Exit(static_cast<int>(Fault::database));
 }
 
+// A file opened later would otherwise take a closed stream's number, and with it that stream's messages or
+// results. The stand-in is opened the wrong way round, so that using it still fails.
+void occupy_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 // The BLAST program that a link's name stands for, if any.
 const Command* linked_command(const Commands& commands, const std::string& program) {
     const std::string name = program.substr(program.find_last_of('/') + 1);
@@ -82,6 +90,7 @@ void dispatch(Session& session, const Commands& commands, Dialect& dialect) {
 }  // namespace
 
 int run_program(Session& session, const Commands& commands) {
+    occupy_closed_streams();
     Dialect dialect = Dialect::native;
     const auto fail = [&](Fault fault, const std::string& message) {
         session.console.error(message);
