@@ -66,15 +66,15 @@ class ProteinTest(CliCase):
         self.assertEqual(self.find("evalue", "--gap-open", 0, "--gap-extend", 3), ["NA"])
 
     def test_composition(self):
-        self.fasta("q.fa", q=self.letters("EEKKKQA", 300))
-        self.fasta("d.fa", d=self.letters("EEKKKQA", 300))
-        best = ["--max-hsps", 1, "--evalue", 1000]
+        self.fasta("q.fa", q=self.protein[:60] + self.letters("EEKKKQA", 200))
+        self.fasta("d.fa", d=self.protein[:60] + self.letters("EEKKKQA", 200))
+        best = ["--max-hsps", 1]
         plain, demoted, adjusted = (self.find("score bitscore", *best, "--comp-stats", m) for m in range(3))
         self.assertEqual(self.find("score bitscore", *best), demoted)
         (raw, bits), (kept_raw, lower_bits) = (map(float, rows[0].split()) for rows in (plain, demoted))
         self.assertEqual(kept_raw, raw)
         self.assertLess(lower_bits, bits)
-        self.assertLess(float(adjusted[0].split()[0]) if adjusted else 0, raw)
+        self.assertLess(float(adjusted[0].split()[0]), raw)
 
     def test_lower_case_masks_only_on_request(self):
         self.fasta("q.fa", q=self.protein.lower())
