@@ -1,3 +1,35 @@
-add_library(strandline_gpu STATIC without_cuda.cpp)
+if(STRANDLINE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+add_library(strandline_gpu STATIC)
 target_include_directories(strandline_gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_gpu PUBLIC strandline_search)
+strandline_compile_options(strandline_gpu)
+
+if(NOT STRANDLINE_CUDA OR NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "Building without GPU support")
+  target_sources(strandline_gpu PRIVATE without_cuda.cpp)
+  return()
+endif()
+
+include(architectures.cmake)
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Early releases of CMake 3.25 do not know that nvcc has C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+
+add_library(strandline_kernels OBJECT bound_scan.cu rescore.cu unpack.cu)
+target_include_directories(strandline_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(strandline_kernels PRIVATE --expt-relaxed-constexpr)
+if(STRANDLINE_WERROR)
+  target_compile_options(strandline_kernels PRIVATE -Werror=all-warnings)
+endif()
+
+target_sources(strandline_gpu PRIVATE chunk_queue.cpp device.cpp feeder.cpp gpu_scanner.cpp memory_plan.cpp
+                                      pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
+set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)

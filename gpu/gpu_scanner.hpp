@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct GpuInventory {
 // How the scan takes maxima: with the DPX instructions of Hopper and later, or with half-precision ones.
 enum class GpuArithmetic { automatic, dpx, half };
 
+inline constexpr int kTapeShapeCount = 3;
+
 struct GpuOptions {
     std::vector<int> devices = {};  // One worker for each entry; empty means every usable GPU.
     std::uint64_t memory = 0;       // Bytes for each worker, beside CUDA's own; 0 means what is free.
@@ -35,6 +38,7 @@ struct GpuOptions {
     // For tests; 0 means chosen from the memory.
     std::uint32_t pool_capacity = 0, window_length = 0;
     std::uint64_t chunk_letters = 0;
+    std::optional<int> tape_shape = std::nullopt;  // Forces one of the scan's kTapeShapeCount kernels.
 };
 
 // Throws Fault::gpu, with the cause, if a device cannot be used.

@@ -19,7 +19,7 @@ struct QueryStrand {
 
 inline constexpr int kUnknownScore = std::numeric_limits<int>::max();
 
-// Either a whole pair with its exact score, given once, or one of the regions of a long pair.
+// Either a whole pair with its exact score, or one of the regions of a long pair.
 struct Candidate {
     std::uint64_t subject = 0;
     std::uint32_t strand = 0;
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] virtual int threshold(std::uint32_t strand, std::uint32_t shortest,
                                         std::uint32_t longest) const = 0;
 
-    // Candidates may come in any order.
+    // Candidates may come in any order, and more than once.
     virtual void add(std::span<const Candidate> candidates) = 0;
 
     // Says that all candidates of these subjects have been added, which lets the search bound its lists.

@@ -21,6 +21,7 @@ struct Interval {
     [[nodiscard]] constexpr bool contains(Interval other) const {
         return begin <= other.begin && other.end <= end;
     }
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that `<` is rewritten to use.
     friend constexpr auto operator<=>(Interval, Interval) = default;
 };
 

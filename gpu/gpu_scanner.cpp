@@ -1,0 +1,202 @@
+#include "gpu_scanner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <limits>
+
+#include "pipe.hpp"
+
+namespace strandline {
+namespace gpu {
+namespace {
+
+constexpr int kFirstWithDpx = 9;  // Compute capability.
+
+struct Choice {
+    GpuInfo gpu;
+    DeviceSize size;
+};
+
+// Starts a device, and looks at what it has free for one of the `workers` on it.
+Choice start(const GpuInfo& gpu, std::uint64_t workers, const GpuOptions& options) {
+    if (!gpu.problem.empty())
+        throw Error(Fault::gpu, fmt::format("cannot use GPU {}: {}", gpu.index, gpu.problem));
+    use_device(gpu.index);
+    std::size_t free = 0, total = 0;
+    int processors = 0;
+    check(cudaMemGetInfo(&free, &total), "query the GPU");
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, gpu.index), "query the GPU");
+    const std::uint64_t share = free / 10 * 9 / workers;
+    return {gpu, {options.memory != 0 ? std::min(options.memory, share) : share, processors}};
+}
+
+std::vector<Choice> choose_devices(const GpuOptions& options) {
+    const GpuInventory inventory = find_gpus();
+    if (inventory.gpus.empty()) throw Error(Fault::gpu, inventory.problem);
+    std::vector<Choice> chosen;
+    for (const int index : options.devices) {
+        if (index < 0 || index >= std::ssize(inventory.gpus))
+            throw Error(Fault::gpu,
+                        fmt::format("there is no GPU {}; the last is {}", index, inventory.gpus.size() - 1));
+        chosen.push_back(start(inventory.gpus[index], std::ranges::count(options.devices, index), options));
+    }
+    if (!chosen.empty()) return chosen;
+    // Left to choose, pass over devices that are busy, nearly full or too old, as long as another serves.
+    std::exception_ptr failure;
+    for (const GpuInfo& gpu : inventory.gpus) {
+        try {
+            const Choice choice = start(gpu, 1, options);
+            require_memory(choice.size.memory);
+            chosen.push_back(choice);
+        } catch (const Error&) {
+            failure = std::current_exception();
+        }
+    }
+    if (chosen.empty()) std::rethrow_exception(failure);
+    return chosen;
+}
+
+class GpuScanner final : public Scanner {
+public:
+    GpuScanner(const SubjectSource& source, ThreadPool& pool, const GpuOptions& options)
+        : source_(source), pool_(pool), tape_shape_(options.tape_shape) {
+        const std::vector<Choice> chosen = choose_devices(options);
+        DeviceSize common{std::numeric_limits<std::uint64_t>::max(), 0};
+        for (const Choice& choice : chosen)
+            common = {std::min(common.memory, choice.size.memory),
+                      std::max(common.processors, choice.size.processors)};
+        plan_ = plan_memory(source, common, chosen.size(), options);
+        report_.is_gpu = true;
+        for (const Choice& choice : chosen) add_device(choice, options.arithmetic);
+    }
+
+    void scan(const ScanJob& job) override {
+        plan_chunks(job);
+        if (job.strands.empty() || chunks_.empty()) return job.listener->complete(job.subjects);
+        const BoundScoring scoring = bound_scoring(*job.scoring, kMaxBoundScore);
+        const Alphabet alphabet = job.scoring->matrix.alphabet;
+        const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
+                                shape_.whole_length, warm_up_for(alphabet, kQueryWindow), tape_shape_};
+        const auto lots = cut_into_lots(job.strands, recipe.whole_length, recipe.warm_up, plan_.tape_rows);
+        for (const std::vector<Piece>& lot : lots) {
+            const Tape tape = lay_out(lot, recipe);
+            ChunkQueue queue(chunks_, devices_);
+            run({job, scoring, tape, chunks_, shape_, queue, &lot == &lots.back()});
+        }
+        // Subjects too short to have a segment.
+        job.listener->complete({chunks_.back().subjects.end, job.subjects.end});
+    }
+
+    // A job of about half a second hides its start and its end. One that reads the disk must be longer.
+    [[nodiscard]] std::uint64_t batch_letters() const override {
+        const std::uint64_t least = devices_.size() * (source_.fits_in_memory() ? 1 << 16 : 1 << 18);
+        const auto cells = static_cast<std::uint64_t>(report_.typical_cells_per_second / 2);
+        return std::clamp(cells / source_.letter_count(), least, std::max(least, plan_.tape_rows / 4 * 3));
+    }
+
+    [[nodiscard]] ScannerReport report() const override {
+        const std::lock_guard lock(report_mutex_);
+        return report_;
+    }
+
+private:
+    void add_device(const Choice& choice, GpuArithmetic arithmetic) {
+        check(cudaSetDevice(choice.gpu.index), "use the GPU");
+        const bool dpx = arithmetic == GpuArithmetic::automatic ? choice.gpu.major >= kFirstWithDpx
+                                                                : arithmetic == GpuArithmetic::dpx;
+        // Windows of long subjects overlap, and each chunk is rounded up.
+        const std::uint64_t letters = source_.letter_count();
+        const std::uint64_t whole = packed_size(letters + letters / 16 + (1 << 20), plan_.alphabet);
+        const std::uint64_t room = choice.size.memory - kPipesPerDevice * PipeBuffers(plan_, nullptr).bytes;
+        Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx);
+        for (int i = 0; i < kPipesPerDevice; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
+        device.resident.reserve(std::min(whole, room));
+        report_.device += (report_.device.empty() ? "" : ", ") + choice.gpu.name;
+        report_.typical_cells_per_second += choice.size.processors * (dpx ? 9e10 : 5e10);
+    }
+
+    // Resident chunks serve for as long as jobs cut the database in the same way.
+    void plan_chunks(const ScanJob& job) {
+        const ChunkShape shape{
+            {plan_.window_length, warm_up_for(job.scoring->matrix.alphabet, plan_.window_length)},
+            job.subject_code != nullptr,
+            std::min(job.whole_pair_limit, kMaxWholeLength),
+            plan_.chunk_letters,
+            plan_.chunk_segments};
+        if (job.subjects == subjects_ && shape.translated == shape_.translated &&
+            shape.whole_length == shape_.whole_length)
+            return;
+        subjects_ = job.subjects;
+        shape_ = shape;
+        chunks_.clear();
+        ChunkPlanner planner(source_, subjects_, shape_);
+        for (Chunk chunk; planner.next(chunk);) chunks_.push_back(std::move(chunk));
+        for (Device& device : devices_) device.resident.clear(chunks_.size());
+    }
+
+    void run(const Pass& pass) {
+        for (Device& device : devices_) device.restart_clock();
+        std::vector<std::future<PipeTotals>> running;
+        running.reserve(pipes_.size());
+        for (Pipe& pipe : pipes_) {
+            running.push_back(std::async(std::launch::async, [&] {
+                try {
+                    return pipe.run(pass);
+                } catch (...) {
+                    pass.queue.close();
+                    cudaDeviceSynchronize();  // Its copy may still be under way.
+                    throw;
+                }
+            }));
+        }
+        std::vector<PipeTotals> totals;
+        totals.reserve(running.size());
+        for (auto& result : running) totals.push_back(result.get());
+        account(totals);
+    }
+
+    // Devices work side by side, and so do the staging of one chunk and the copy of another.
+    void account(std::span<const PipeTotals> pipes) {
+        double kernel_seconds = 0, copy_seconds = 0;
+        const std::lock_guard lock(report_mutex_);
+        for (; !pipes.empty(); pipes = pipes.subspan(kPipesPerDevice)) {
+            Timeline kernels, copies, staging;
+            for (const PipeTotals& pipe : pipes.first(kPipesPerDevice)) {
+                kernels.add(pipe.kernels);
+                copies.add(pipe.feed.copies);
+                staging.add(pipe.feed.staging);
+                report_.copied_bytes += pipe.feed.bytes;
+                report_.pool_overflows += pipe.overflows;
+            }
+            kernel_seconds = std::max(kernel_seconds, kernels.seconds());
+            copy_seconds = std::max({copy_seconds, copies.seconds(), staging.seconds()});
+        }
+        report_.kernel_seconds += kernel_seconds;
+        report_.copy_seconds += copy_seconds;
+    }
+
+    const SubjectSource& source_;
+    ThreadPool& pool_;
+    std::optional<int> tape_shape_;
+    MemoryPlan plan_;
+    std::deque<Device> devices_;
+    std::deque<Pipe> pipes_;  // kPipesPerDevice for each device, in their order.
+    Range subjects_;
+    ChunkShape shape_;
+    std::vector<Chunk> chunks_;
+    mutable std::mutex report_mutex_;
+    ScannerReport report_;
+};
+
+}  // namespace
+}  // namespace gpu
+
+std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource& source, ThreadPool& pool,
+                                          const GpuOptions& options) {
+    return std::make_unique<gpu::GpuScanner>(source, pool, options);
+}
+
+}  // namespace strandline

@@ -1,0 +1,120 @@
+// The kernels, in the order in which a chunk meets them. No call waits for the device.
+#pragma once
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "layout.hpp"
+#include "scoring/scoring.hpp"
+#include "search/subject_source.hpp"
+
+namespace strandline::gpu {
+
+struct ChunkView {
+    Letter* letters;  // Unpacked.
+    const DeviceRun* runs;
+    const Group* groups;
+    std::uint32_t run_count, group_count, segment_count;
+    const Letter* codons;  // GeneticCode::table(), for translated runs.
+    uint2* quads;
+    SegmentShape* shapes;  // Of every place in every group.
+    Letter padding;        // The first code past the alphabet of the alignments.
+    std::uint32_t warm_up, whole_length;
+};
+
+struct TapeView {
+    TapeShape shape;
+    const uint4* profile;
+    const Strip* strips;
+    const Band* bands;
+    std::uint32_t band_count;
+    const StrandLetters* strands;
+    const Letter* letters;
+    const int* thresholds;  // Of each strand, against this chunk.
+};
+
+// Every array but `seen` has `capacity` places.
+struct PoolView {
+    std::uint32_t capacity;
+    Flag* flags;
+    unsigned long long* seen;  // A hash set of 2 * capacity keys.
+    WholePair* pairs;
+    Found* found;
+    Counters* counters;
+};
+
+// Memory in which blocks or warps hand a row of the matrix on to their next pass.
+struct Borders {
+    uint2* data;
+    std::size_t stride;  // For each block or warp.
+};
+
+// Job j is band j % band_count against the (j / band_count)th lot of segments_per_job segments.
+struct ScanPart {
+    Range jobs;
+    Interval strips;  // Only these raise flags.
+};
+
+struct BoundCosts {
+    int divisor;  // BoundScoring::divisor.
+    int first;    // Of a gap's first letter.
+    int decay;    // Of a gap, from block to block; at most `first`.
+};
+
+struct ProfileLaunch {
+    TapeShape shape;
+    std::uint32_t tiles;
+    int letters;                // Of subjects, with the padding.
+    const Letter* rows;         // Tape::rows.
+    const std::int8_t* scores;  // BoundScoring::scores.
+    uint4* profile;
+};
+
+struct ScanLaunch {
+    ChunkView chunk;
+    TapeView tape;
+    PoolView pool;
+    Borders borders;
+    ScanPart part;
+    BoundCosts costs;
+};
+
+struct RescoreLaunch {
+    ChunkView chunk;
+    TapeView tape;
+    PoolView pool;
+    Borders borders;
+    const ScoreRow* matrix;
+    GapCosts gaps;
+};
+
+inline constexpr int kScanBlocksPerProcessor = 2;
+inline constexpr int kRescoreWarpsPerBlock = 4, kRescoreBlocksPerProcessor = 4;
+
+// The border that a block of the scan needs for segments of up to `length` letters.
+[[nodiscard]] constexpr std::size_t scan_border_stride(std::uint32_t length) {
+    return std::size_t{(length + 1) / 2 + 2 * kLanes} * kTeams;
+}
+
+// Fails if this build holds no code for the current device.
+[[nodiscard]] cudaError_t load_kernels();
+
+// Writes whole packing units.
+void unpack_async(const std::uint32_t* packed, std::uint64_t count, Alphabet alphabet, Letter* letters,
+                  cudaStream_t stream);
+// letters[0] is the database's letter number `first_letter`.
+void apply_ambiguities_async(const AmbiguityRun* runs, std::uint32_t count, std::uint64_t first_letter,
+                             Letter* letters, cudaStream_t stream);
+// Fills chunk.quads and chunk.shapes.
+void arrange_async(const ChunkView& chunk, cudaStream_t stream);
+
+// `dpx` chooses the arithmetic (packed_scores.cuh), which must be the same in these two.
+void build_profile_async(const ProfileLaunch& launch, bool dpx, cudaStream_t stream);
+// Raises the flags.
+void scan_async(const ScanLaunch& launch, bool dpx, int blocks, cudaStream_t stream);
+// Turns flags into pool.found: regions of long pairs, and exact scores of the others that reach their
+// threshold. Does nothing if the pool overflowed.
+void rescore_async(const RescoreLaunch& launch, int blocks, cudaStream_t stream);
+
+}  // namespace strandline::gpu

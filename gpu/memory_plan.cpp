@@ -1,0 +1,125 @@
+#include "memory_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "search/bound_scoring.hpp"
+#include "support/error.hpp"
+#include "tape.hpp"
+
+namespace strandline::gpu {
+namespace {
+
+constexpr std::uint64_t kMebi = 1 << 20;
+constexpr std::uint64_t kMinMemory = 64 * kMebi;
+constexpr std::size_t kAlignment = 256;
+// Holds the longest strand that is scored whole, with its warm-ups.
+constexpr std::uint64_t kMinTapeRows = kMaxWholeLength + 3 * kQueryWindow;
+
+std::size_t aligned(std::size_t bytes) { return (bytes + kAlignment - 1) / kAlignment * kAlignment; }
+
+}  // namespace
+
+std::uint32_t warm_up_for(Alphabet alphabet, std::uint32_t window_length) {
+    const std::uint32_t spans = alphabet == Alphabet::protein ? 3 : 1;
+    return std::clamp(window_length / 4 / kSpanColumns, 1U, spans) * kSpanColumns;
+}
+
+std::size_t packed_size(std::uint64_t letters, Alphabet alphabet) {
+    return aligned(packed_bytes(letters + kPackingUnit, alphabet));
+}
+
+PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
+    const auto take = [&]<class T>(std::span<T>& buffer, std::size_t count) {
+        if (memory != nullptr) buffer = {reinterpret_cast<T*>(memory + bytes), count};
+        bytes += aligned(count * sizeof(T));
+    };
+    const auto take_array = [&]<class T>(T*& array, std::size_t count) {
+        std::span<T> buffer;
+        take(buffer, count);
+        array = buffer.data();
+    };
+
+    // A chunk passes its limits by one subject or window, and six frames hold twice a chunk's letters.
+    const std::uint64_t stored = plan.chunk_letters + kMaxWholeLength + 8 * kMaxWindow;
+    const std::uint64_t frames = plan.alphabet == Alphabet::dna ? kFrames.size() : 1;
+    const std::uint64_t residues = plan.alphabet == Alphabet::dna ? 2 * stored : stored;
+    const std::uint32_t warm_up = warm_up_for(Alphabet::protein, plan.window_length);
+    const std::uint64_t later_windows = residues / (plan.window_length - warm_up) + frames;
+    const std::uint64_t segments = plan.chunk_segments + 2 * kMaxWholeLength / kSpanColumns + kGroupSegments;
+    const auto distinct_lengths = static_cast<std::uint64_t>(std::sqrt(2.0 * stored)) + 2;
+    take(packed, packed_size(stored, plan.alphabet));
+    take(letters, stored + kPackingUnit);
+    take(codons, 16 * 16 * 16);
+    take(runs, frames * distinct_lengths + 2 * later_windows);
+    take(groups, segments / kGroupSegments + 1);
+    // Segments are sorted, so that the padding of all groups to their longest adds up to one more group.
+    const std::uint64_t columns = residues + later_windows * warm_up + segments * (4 * kLanes + 1) +
+                                  std::uint64_t{kGroupSegments} * plan.window_length;
+    take(quads, columns / (2 * kQuad) + 1);
+    take(shapes, segments + kGroupSegments);
+
+    // Bands are at least half full, but for the last.
+    const std::uint64_t row_count = 2 * plan.tape_rows + 2 * std::uint64_t{kQueryWindow};
+    const std::uint64_t strip_count = 2 * row_count / kMinStripRows;
+    take(rows, row_count);
+    take(bound_scores, sizeof BoundScoring::scores);
+    take(profile, row_count * kMaxProfileLetters / kVectorScores);
+    take(strips, strip_count);
+    take(bands, strip_count / kLanes);
+    take(strands, plan.tape_rows / kMaxStripRows + 1);
+    take(thresholds, plan.tape_rows / kMaxStripRows + 1);
+    take(query_letters, plan.tape_rows);
+    take(matrix, kMaxLetters);
+
+    pool.capacity = plan.pool_capacity;
+    take_array(pool.flags, pool.capacity);
+    take_array(pool.seen, 2 * std::size_t{pool.capacity});
+    take_array(pool.pairs, pool.capacity);
+    take_array(pool.found, pool.capacity);
+    take_array(pool.counters, 1);
+    take(ambiguities, 1 << 14);
+    take(borders, plan.border_cells);
+}
+
+void require_memory(std::uint64_t bytes) {
+    if (bytes < kMinMemory)
+        throw Error(Fault::gpu,
+                    fmt::format("too little GPU memory: {} MiB can be used, and a search needs {} MiB",
+                                bytes / kMebi, kMinMemory / kMebi));
+}
+
+MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::size_t workers,
+                       const GpuOptions& options) {
+    require_memory(smallest.memory);
+    const std::uint64_t budget = smallest.memory / kPipesPerDevice, letters = source.letter_count();
+    const auto or_else = [](auto chosen, std::uint64_t usual) { return chosen != 0 ? chosen : usual; };
+
+    MemoryPlan plan;
+    plan.alphabet = source.alphabet();
+    // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
+    const std::uint64_t even_share =
+        std::clamp(letters / (4 * kPipesPerDevice * workers), 4 * kMebi, 32 * kMebi);
+    plan.chunk_letters = or_else(options.chunk_letters, std::min({even_share, letters, budget / 10}));
+
+    plan.chunk_segments = std::max<std::uint64_t>(plan.chunk_letters / 128, 1 << 14);
+    plan.window_length = or_else(options.window_length, kMaxWindow);
+
+    plan.tape_rows = std::clamp(budget / 2048, kMinTapeRows, 2 * kMebi);
+    plan.pool_capacity = std::max<std::uint64_t>(
+        or_else(options.pool_capacity, std::min(budget / 640, kMebi)), kFlagsPerStrip);
+
+    const std::uint32_t longest = std::min(source.length_runs().front().length, plan.window_length);
+    const std::uint64_t scan_cells =
+        scan_border_stride(longest) * smallest.processors * kScanBlocksPerProcessor;
+    const std::uint64_t rescore_cells =
+        std::uint64_t{kMaxWholeLength} * smallest.processors * kRescoreWarpsPerBlock;
+    const std::uint64_t taken = PipeBuffers(plan, nullptr).bytes + kAlignment;
+    if (taken + budget / 8 > budget) throw Error(Fault::gpu, "too little GPU memory for chunks of this size");
+    plan.border_cells = std::min(std::max(scan_cells, rescore_cells), (budget - taken) / sizeof(uint2));
+    return plan;
+}
+
+}  // namespace strandline::gpu

@@ -1,0 +1,71 @@
+// Shares out a device's memory: two pipes with their buffers, and what is left for resident chunks.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "gpu_scanner.hpp"
+#include "kernels.hpp"
+
+namespace strandline::gpu {
+
+inline constexpr int kPipesPerDevice = 2;
+// Pairs up to this length on both sides can be scored whole.
+inline constexpr std::uint32_t kMaxWholeLength = 1 << 16;
+
+struct MemoryPlan {
+    Alphabet alphabet = Alphabet::protein;  // Of the database.
+    std::uint64_t chunk_letters = 0, chunk_segments = 0;
+    std::uint32_t window_length = 0;
+    std::uint64_t tape_rows = 0;
+    std::uint32_t pool_capacity = 0;
+    std::uint64_t border_cells = 0;
+};
+
+struct DeviceSize {
+    std::uint64_t memory;  // That may be used.
+    int processors;
+};
+
+// Throws Fault::gpu if a search cannot run in so many bytes.
+void require_memory(std::uint64_t bytes);
+
+// A plan that fits the smallest of `workers` devices.
+[[nodiscard]] MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::size_t workers,
+                                     const GpuOptions& options);
+
+// Letters of warm-up, for alignments in this alphabet: enough for chance scores to die out.
+[[nodiscard]] std::uint32_t warm_up_for(Alphabet alphabet, std::uint32_t window_length);
+
+// What a chunk's packed letters take up on the device.
+[[nodiscard]] std::size_t packed_size(std::uint64_t letters, Alphabet alphabet);
+
+// The device buffers of one pipe, all within one allocation.
+struct PipeBuffers {
+    // With a null `memory`, only `bytes` is of use.
+    PipeBuffers(const MemoryPlan& plan, std::byte* memory);
+
+    std::span<std::byte> packed;
+    std::span<Letter> letters, codons;
+    std::span<DeviceRun> runs;
+    std::span<Group> groups;
+    std::span<uint2> quads;
+    std::span<SegmentShape> shapes;
+
+    std::span<Letter> rows;
+    std::span<std::int8_t> bound_scores;
+    std::span<uint4> profile;
+    std::span<Strip> strips;
+    std::span<Band> bands;
+    std::span<StrandLetters> strands;
+    std::span<Letter> query_letters;
+    std::span<int> thresholds;
+    std::span<ScoreRow> matrix;
+
+    PoolView pool{};
+    std::span<AmbiguityRun> ambiguities;
+    std::span<uint2> borders;
+    std::size_t bytes = 0;
+};
+
+}  // namespace strandline::gpu

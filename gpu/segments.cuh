@@ -1,0 +1,42 @@
+// Finds a chunk's segments and reads their letters, translated if need be.
+#pragma once
+#include "kernels.hpp"
+#include "sequence/translation.hpp"
+
+namespace strandline::gpu {
+
+// One frame of one subject, and the window of it that is a segment.
+struct Segment {
+    std::int64_t first_letter;
+    std::uint32_t subject, subject_length;
+    Interval window;
+    int frame;
+
+    __device__ std::uint32_t length_of_frame() const {
+        return frame ? frame_length(subject_length, frame) : subject_length;
+    }
+
+    __device__ Letter letter(const ChunkView& chunk, std::uint32_t position) const {
+        if (frame == 0) return chunk.letters[first_letter + position];
+        const Letter* codon =
+            chunk.letters + first_letter + bases_of({position, position + 1}, subject_length, frame).begin;
+        if (frame > 0) return chunk.codons[codon[0] * 256 + codon[1] * 16 + codon[2]];
+        return chunk.codons[complement(codon[2]) * 256 + complement(codon[1]) * 16 + complement(codon[0])];
+    }
+};
+
+// The window is empty past the chunk's last segment.
+__device__ inline Segment find_segment(const ChunkView& chunk, std::uint32_t index) {
+    if (index >= chunk.segment_count) return {};
+    std::uint32_t low = 0, high = chunk.run_count;
+    while (high - low > 1) {
+        const std::uint32_t middle = (low + high) / 2;
+        (chunk.runs[middle].first_segment <= index ? low : high) = middle;
+    }
+    const DeviceRun run = chunk.runs[low];
+    const std::uint32_t place = index - run.first_segment;
+    return {run.first_letter + std::int64_t{place} * run.subject_length, run.first_subject + place,
+            run.subject_length, run.window, run.frame};
+}
+
+}  // namespace strandline::gpu

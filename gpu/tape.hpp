@@ -1,0 +1,55 @@
+// Lays query strands end to end on tapes, so that one kernel shape serves every query length.
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "layout.hpp"
+
+#include "search/scanner.hpp"
+
+namespace strandline::gpu {
+
+// A whole number of tiles of every shape.
+inline constexpr std::uint32_t kQueryWindow = 7680;
+
+// A strand, or one window of a long one (search/segments.hpp).
+struct Piece {
+    std::uint32_t strand;
+    Interval window;
+};
+
+// Cuts a job's strands into pieces, and those into lots that each take up at most `rows` rows of tape. A
+// strand that can be scored whole stays in one lot.
+[[nodiscard]] std::vector<std::vector<Piece>> cut_into_lots(std::span<const QueryStrand> strands,
+                                                            std::uint32_t whole_length, std::uint32_t warm_up,
+                                                            std::uint64_t rows);
+
+struct Tape {
+    TapeShape shape;
+    Letter padding = 0;
+    std::uint32_t first_strand = 0;  // Of the job; the tape counts its strands from here.
+    std::vector<Letter> rows;        // [strip][tape][row], with padding.
+    std::vector<Strip> strips;
+    std::vector<Band> bands;  // Longest first.
+    std::vector<StrandLetters> strands;
+    std::vector<Letter> letters;
+    std::uint64_t counted_rows = 0;   // Without warm-ups and padding.
+    std::uint32_t longest_whole = 0;  // Of the strands that can be scored whole.
+
+    [[nodiscard]] std::uint32_t tiles() const { return bands.back().end_tile; }
+};
+
+struct TapeRecipe {
+    std::span<const QueryStrand> strands;
+
+    Letter padding;
+    std::uint32_t whole_length, warm_up;
+    std::optional<int> shape;  // As GpuOptions::tape_shape.
+};
+
+// Unless the recipe names one, picks the shape that scans these pieces fastest.
+[[nodiscard]] Tape lay_out(std::span<const Piece> pieces, const TapeRecipe& recipe);
+
+}  // namespace strandline::gpu
