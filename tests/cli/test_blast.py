@@ -135,6 +135,11 @@ class SearchTest(BlastCase):
         ]:
             self.assertEqual(self.rows(line, columns)[0], row)
 
+    def test_a_location_beyond_a_sequence(self):
+        line = "blastp -query d.faa -subject q.faa -evalue 1e-5 -query_loc 61-130"
+        self.assertEqual(self.rows(line, "qseqid"), ["sp|P12345|AATM_RABIT", "lcl|far"])
+        self.assert_fails(1, "has 130 letters", *line.split(), "-subject_loc", "131-140")
+
     def test_errors_have_blasts_statuses(self):
         for status, message, line in [
             (1, "did you mean -evalue?", "blastp -subject d.faa -evlaue 1"),

@@ -38,7 +38,8 @@ SequenceInput Locations::cut_queries(SequenceInput queries) {
     if (!query_) return queries;
     queries.next = [this, location = *query_, next = std::move(queries.next)](Sequence& part) {
         Sequence whole;
-        if (!next(whole)) return false;
+        while (whole.letters.size() < location.from)
+            if (!next(whole)) return false;
         part = part_of(whole, location);
         const std::lock_guard lock(mutex_);
         whole_queries_.push_back(std::move(whole));

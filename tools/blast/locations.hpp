@@ -13,7 +13,8 @@ namespace strandline {
 // From the flag of that name. Throws Fault::usage.
 [[nodiscard]] std::optional<Positions> location_of(const Arguments& arguments, std::string_view flag);
 
-// A location may end beyond a sequence. If it begins beyond one, Fault::input is thrown.
+// A location may end beyond a sequence. As in BLAST, a query that it begins beyond is skipped, and such a
+// subject throws Fault::input.
 class Locations {
 public:
     Locations(std::optional<Positions> query, std::optional<Positions> subject)
