@@ -123,7 +123,10 @@ Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) cons
         Hsp hsp = describe(alignment, aligned, options.mode);
         hsp.score = score;
         hsp.evalue = evalue;
-        hsp.bits = strand.statistics ? strand.statistics->bits(effective_score) : kNoStatistics;
+        // In mode 2 BLAST takes the bits from the rounded score, and only E from the fractional one.
+        const double bit_basis =
+            options.composition == CompositionMode::adjust_matrix ? alignment.score : effective_score;
+        hsp.bits = strand.statistics ? strand.statistics->bits(bit_basis) : kNoStatistics;
         hsp.correction = correction;
         if (passes(hsp, aligned, options.filters)) found.hsps.push_back(std::move(hsp));
     }

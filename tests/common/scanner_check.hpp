@@ -55,10 +55,8 @@ struct ScanCase {
 
 class ScanCheck {
 public:
-    // A scanner lowers thresholds to the most that its numbers can show: not below `highest_threshold`.
-    explicit ScanCheck(ScanCase scan, int highest_threshold = 1024)
+    explicit ScanCheck(ScanCase scan)
         : case_(std::move(scan)),
-          highest_threshold_(highest_threshold),
           database_(
               database_of(case_.subjects, case_.translated ? Alphabet::dna : case_.scoring.matrix.alphabet)),
           strands_(strands_of(case_.queries, case_.scoring)) {
@@ -70,8 +68,9 @@ public:
         }
     }
 
-    // Returns the cells that the scan left to others.
-    std::uint64_t run(Scanner& scanner) const {
+    // A scanner lowers thresholds to `highest`, the most that its numbers can show. Returns the cells that
+    // the scan left to others.
+    std::uint64_t run(Scanner& scanner, int highest = kUnknownScore) const {
         RecordingListener listener(case_.subjects.size(), case_.threshold, case_.threshold_step);
         scanner.scan(job(&listener));
         EXPECT_TRUE(listener.completed_once({0, case_.subjects.size()}));
@@ -88,7 +87,7 @@ public:
             left += found.region.query.size() * found.region.subject.size();
         }
         EXPECT_EQ(scores, scores_);
-        for (const auto& [pair, cells] : first_cells_) EXPECT_EQ(uncovered(cells, regions[pair]), 0);
+        for (const auto& [pair, cells] : first_cells(highest)) EXPECT_EQ(uncovered(cells, regions[pair]), 0);
         return left;
     }
 
@@ -101,9 +100,10 @@ public:
                 listener};
     }
 
+    [[nodiscard]] const Scoring& scoring() const { return case_.scoring; }
     [[nodiscard]] const Database& database() const { return *database_; }
     [[nodiscard]] std::uint64_t cells() const { return cells_; }
-    [[nodiscard]] std::size_t hits() const { return scores_.size() + first_cells_.size(); }
+    [[nodiscard]] std::size_t hits() const { return scores_.size() + first_cells(kUnknownScore).size(); }
 
 private:
     using Pair = std::tuple<std::uint32_t, std::uint64_t, int>;  // Strand, subject and frame.
@@ -116,31 +116,44 @@ private:
         });
     }
 
+    [[nodiscard]] int threshold_of(std::uint32_t strand) const {
+        return case_.threshold + strand * case_.threshold_step;
+    }
+
     void expect(std::uint64_t subject, int frame, Letters letters) {
-        const GapCosts gaps = case_.scoring.gaps;
         for (std::uint32_t strand = 0; strand < strands_.size(); ++strand) {
             const Profile& query = strands_[strand].profile;
-            const int threshold = case_.threshold + strand * case_.threshold_step;
             cells_ += query.length() * letters.size();
-            if (std::max(query.letters.size(), case_.subjects[subject].size()) <= case_.whole_pair_limit) {
-                if (const int score = reference_score(query, letters, gaps); score >= threshold)
-                    scores_[{strand, subject, frame}] = score;
-            } else if (auto cells =
-                           first_reached(query, letters, gaps, std::min(threshold, highest_threshold_));
-                       !cells.empty()) {
-                first_cells_[{strand, subject, frame}] = std::move(cells);
-            }
+            if (std::max(query.letters.size(), case_.subjects[subject].size()) > case_.whole_pair_limit)
+                long_pairs_[{strand, subject, frame}].assign(letters.begin(), letters.end());
+            else if (const int score = reference_score(query, letters, case_.scoring.gaps);
+                     score >= threshold_of(strand))
+                scores_[{strand, subject, frame}] = score;
         }
     }
 
+    const std::map<Pair, std::vector<Region>>& first_cells(int highest) const {
+        highest = std::min(highest, threshold_of(strands_.size()));
+        const auto [known, is_new] = first_cells_.try_emplace(highest);
+        if (!is_new) return known->second;
+        for (const auto& [pair, letters] : long_pairs_) {
+            const std::uint32_t strand = std::get<0>(pair);
+            auto cells = first_reached(strands_[strand].profile, letters, case_.scoring.gaps,
+                                       std::min(threshold_of(strand), highest));
+            if (!cells.empty()) known->second[pair] = std::move(cells);
+        }
+        return known->second;
+    }
+
     ScanCase case_;
-    int highest_threshold_;
+
     GeneticCode code_{1};
     std::unique_ptr<Database> database_;
     std::vector<QueryStrand> strands_;
     std::uint64_t cells_ = 0;
     std::map<Pair, int> scores_;
-    std::map<Pair, std::vector<Region>> first_cells_;
+    std::map<Pair, std::vector<Letter>> long_pairs_;                          // With the subject's letters.
+    mutable std::map<int, std::map<Pair, std::vector<Region>>> first_cells_;  // For each highest threshold.
 };
 
 }  // namespace strandline::testing

@@ -4,6 +4,7 @@
 
 #include "common/planted_hits.hpp"
 #include "common/scanner_check.hpp"
+#include "search/bound_scoring.hpp"
 #include "search/cpu/cpu_scanner.hpp"
 
 namespace strandline {
@@ -30,7 +31,9 @@ protected:
                              (arithmetic == GpuArithmetic::dpx ? ", DPX" : ", half"));
                 options.arithmetic = arithmetic;
                 options.tape_shape = shape;
-                check.run(*make_gpu_scanner(check.database(), pool, options));
+                const int highest = arithmetic == GpuArithmetic::dpx ? 16'384 : 1024;
+                check.run(*make_gpu_scanner(check.database(), pool, options),
+                          highest * bound_scoring(check.scoring(), 127).divisor);
             }
         }
     }
