@@ -47,10 +47,9 @@ FeedTotals Feeder::drain() {
 
 // One thread copies too slowly to keep up with the scan of a short query.
 void Feeder::stage(Range letters) {
-    constexpr std::uint64_t kSlice = 1 << 19;
+    constexpr std::uint64_t kSlice = 1 << 19, kChunksAhead = 4;
     const double began = device_.host_clock.seconds();
-    const std::uint64_t ahead =
-        std::min(letters.end + 2 * kPipesPerDevice * letters.size(), source_.letter_count());
+    const std::uint64_t ahead = std::min(letters.end + kChunksAhead * letters.size(), source_.letter_count());
     if (!source_.fits_in_memory()) source_.prefetch({letters.end, ahead});
     pool_.for_each((letters.size() + kSlice - 1) / kSlice, [&](std::size_t slice) {
         const std::uint64_t begin = letters.begin + slice * kSlice;

@@ -110,9 +110,9 @@ private:
         // Windows of long subjects overlap, and each chunk is rounded up.
         const std::uint64_t letters = source_.letter_count();
         const std::uint64_t whole = packed_size(letters + letters / 16 + (1 << 20), plan_.alphabet);
-        const std::uint64_t room = choice.size.memory - kPipesPerDevice * PipeBuffers(plan_, nullptr).bytes;
+        const std::uint64_t room = choice.size.memory - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
         Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx);
-        for (int i = 0; i < kPipesPerDevice; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
+        for (std::size_t i = 0; i < plan_.pipes; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
         device.resident.reserve(std::min(whole, room));
         report_.device += (report_.device.empty() ? "" : ", ") + choice.gpu.name;
         report_.typical_cells_per_second += choice.size.processors * (dpx ? 9e10 : 5e10);
@@ -162,9 +162,9 @@ private:
     void account(std::span<const PipeTotals> pipes) {
         double kernel_seconds = 0, copy_seconds = 0;
         const std::lock_guard lock(report_mutex_);
-        for (; !pipes.empty(); pipes = pipes.subspan(kPipesPerDevice)) {
+        for (; !pipes.empty(); pipes = pipes.subspan(plan_.pipes)) {
             Timeline kernels, copies, staging;
-            for (const PipeTotals& pipe : pipes.first(kPipesPerDevice)) {
+            for (const PipeTotals& pipe : pipes.first(plan_.pipes)) {
                 kernels.add(pipe.kernels);
                 copies.add(pipe.feed.copies);
                 staging.add(pipe.feed.staging);
@@ -183,7 +183,7 @@ private:
     std::optional<int> tape_shape_;
     MemoryPlan plan_;
     std::deque<Device> devices_;
-    std::deque<Pipe> pipes_;  // kPipesPerDevice for each device, in their order.
+    std::deque<Pipe> pipes_;  // Those of each device together.
     Range subjects_;
     ChunkShape shape_;
     std::vector<Chunk> chunks_;

@@ -94,15 +94,19 @@ void require_memory(std::uint64_t bytes) {
 MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::size_t workers,
                        const GpuOptions& options) {
     require_memory(smallest.memory);
-    const std::uint64_t budget = smallest.memory / kPipesPerDevice, letters = source.letter_count();
+    const std::uint64_t letters = source.letter_count();
     const auto or_else = [](auto chosen, std::uint64_t usual) { return chosen != 0 ? chosen : usual; };
 
     MemoryPlan plan;
     plan.alphabet = source.alphabet();
+    // A third pipe covers the moments in which two drain together.
+    plan.pipes = smallest.memory < 2 * kMinMemory ? 2 : 3;
+    const std::uint64_t budget = smallest.memory / plan.pipes;
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
-    const std::uint64_t even_share =
-        std::clamp(letters / (4 * kPipesPerDevice * workers), 4 * kMebi, 32 * kMebi);
-    plan.chunk_letters = or_else(options.chunk_letters, std::min({even_share, letters, budget / 10}));
+    const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
+    plan.chunk_letters =
+        or_else(options.chunk_letters,
+                std::min({even_share, letters, budget / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
 
     plan.chunk_segments = std::max<std::uint64_t>(plan.chunk_letters / 128, 1 << 14);
     plan.window_length = or_else(options.window_length, kMaxWindow);

@@ -1,4 +1,4 @@
-// Shares out a device's memory: two pipes with their buffers, and what is left for resident chunks.
+// Shares out a device's memory: pipes with their buffers, and what is left for resident chunks.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -9,12 +9,12 @@
 
 namespace strandline::gpu {
 
-inline constexpr int kPipesPerDevice = 2;
 // Pairs up to this length on both sides can be scored whole.
 inline constexpr std::uint32_t kMaxWholeLength = 1 << 16;
 
 struct MemoryPlan {
     Alphabet alphabet = Alphabet::protein;  // Of the database.
+    std::size_t pipes = 0;                  // Of each device; the rest is for each pipe.
     std::uint64_t chunk_letters = 0, chunk_segments = 0;
     std::uint32_t window_length = 0;
     std::uint64_t tape_rows = 0;

@@ -1,7 +1,7 @@
 // Takes chunks through a device, one after the other: unpack, scan, rescore, hand the candidates on.
 //
-// A device has two pipes, each with its own thread, streams and buffers. While one pipe's kernels run, its
-// next chunk travels; while they drain, or its thread collects results, the other pipe fills the device.
+// A device has two or three pipes, each with its own thread, streams and buffers. While one pipe's kernels
+// run, its next chunk travels; while they drain, or its thread collects results, the others fill the device.
 #pragma once
 #include <cstdint>
 

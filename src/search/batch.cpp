@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace strandline {
@@ -9,6 +10,7 @@ namespace {
 
 // Lists are settled during the scan when they hold this many candidates for each query, or in all.
 constexpr std::uint64_t kWaitingPerQuery = 1 << 14, kWaitingPerBatch = 1 << 21;
+constexpr std::size_t kFewRegions = 1024;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 15;
 
@@ -18,10 +20,30 @@ std::uint64_t list_size(const SearchOptions& options) {
     return all || options.culling_limit != 0 ? 0 : options.top + 1;
 }
 
+// Joins regions that have the same rows and whose columns touch. A low threshold flags whole chromosomes.
+void join_regions(std::vector<Candidate>& candidates) {
+    const auto rows = [](const Candidate& one) {
+        return std::tie(one.subject, one.strand, one.frame, one.region.query);
+    };
+    std::ranges::sort(candidates, {},
+                      [&](const Candidate& one) { return std::pair(rows(one), one.region.subject.begin); });
+    auto last = candidates.begin();
+    for (const Candidate& next : std::span(candidates).subspan(1)) {
+        Interval& columns = last->region.subject;
+        if (rows(next) == rows(*last) && next.region.subject.begin <= columns.end)
+            columns.end = std::max(columns.end, next.region.subject.end);
+        else
+            *++last = next;
+    }
+    candidates.erase(last + 1, candidates.end());
+}
+
 }  // namespace
 
 Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
-    : services_(services), settle_at_(std::min(kWaitingPerQuery * sequences.size(), kWaitingPerBatch)) {
+    : services_(services),
+      scan_is_exact_(services.scanner.report().is_exact),
+      settle_at_(std::min(kWaitingPerQuery * sequences.size(), kWaitingPerBatch)) {
     std::vector<std::optional<Query>> queries(sequences.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
         queries[i].emplace(std::move(sequences[i]), services.setting);
@@ -65,8 +87,14 @@ void Batch::add(std::span<const Candidate> candidates) {
         Entry& entry = entries_[entry_of_strand_[candidate.strand]];
         candidate.strand -= entry.first_strand;
         entry.waiting.push_back(candidate);
+        ++waiting_;
+        if (!scan_is_exact_ || candidate.region == Region{} ||
+            entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
+            continue;
+        waiting_ -= entry.waiting.size();
+        join_regions(entry.waiting);
+        waiting_ += entry.joined_size = entry.waiting.size();
     }
-    waiting_ += candidates.size();
     candidate_count_ += candidates.size();
 }
 

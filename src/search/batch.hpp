@@ -44,7 +44,8 @@ private:
         Query query;
         std::uint32_t first_strand;
         HitList hits;                         // Guarded by settling_.
-        std::vector<Candidate> waiting = {};  // This and the next, by mutex_.
+        std::vector<Candidate> waiting = {};  // This and the rest, by mutex_.
+        std::size_t joined_size = 0;          // Of `waiting`, when its regions were last joined.
         std::optional<Rank> bar = std::nullopt;
     };
 
@@ -54,6 +55,7 @@ private:
     [[nodiscard]] QueryResult finish(Entry& entry);
 
     const BatchServices& services_;
+    const bool scan_is_exact_;
     std::vector<Entry> entries_;
     std::vector<QueryStrand> strands_;
     std::vector<std::uint32_t> entry_of_strand_;

@@ -221,6 +221,22 @@ TEST(Engine, WithoutStatisticsASubjectHasItsBestAlignmentOnly) {
     EXPECT_TRUE(std::isnan(result.hits[0].hsps[0].evalue));
 }
 
+// With no threshold every tile is flagged, and the regions are joined on the way.
+TEST(Engine, WithoutAThresholdAChromosomeStillGetsItsBestAlignment) {
+    std::mt19937 random(9);
+    const Sequences queries{random_letters(random, Alphabet::dna, 30)};
+    Sequences subjects{random_letters(random, Alphabet::dna, 700'000)};
+    const SearchOptions options{
+        .mode = SearchMode::blastn,
+        .scoring = make_scoring(Alphabet::dna, {.match = 5, .mismatch = -3, .gap_open = 0, .gap_extend = 4}),
+        .strands = Strands::plus};
+    const int best =
+        reference_score({queries[0], &options.scoring.matrix}, subjects[0], options.scoring.gaps);
+    EXPECT_EQ(
+        search(*database_of(subjects, Alphabet::dna), options, queries).at(0).hits.at(0).hsps.at(0).score,
+        best);
+}
+
 TEST(Engine, SaysWhenAQueryIsTooShort) {
     const PlantedSearch planted = plant_hits(SearchMode::blastp, 7, 1500);
     std::mt19937 random(7);
