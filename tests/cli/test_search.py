@@ -251,6 +251,14 @@ class AlignTest(CliCase):
         self.assert_fails(2, "genes", "align", "genes", "ACGT")
         self.assert_fails(2, "'E'", "align", "ACGTE", "ACGT", "--query-type", "dna")
 
+    def test_the_cap_on_a_pair_is_reported(self):
+        unit = "ACGTTGCAGC"
+        self.fasta("b.fa", b=unit * 100_100)
+        options = ["--min-score", 20, "--strand", "plus", "--outfmt", "6 score", "--quiet"]
+        done = self.strandline("align", unit, "b.fa", *options)
+        self.assertEqual(done.stdout.count("\n"), 100_000)
+        self.assertRegex(done.stderr, r"warning: 1 query .*'A'.* reached the cap")
+
     def test_the_best_alignment_is_shown_even_if_chance_explains_it(self):
         self.fasta("a.fa", a=self.letters(RESIDUES, 300))
         self.fasta("b.fa", b=self.letters(RESIDUES, 300))
