@@ -70,7 +70,7 @@ std::uint64_t Tiling::tile_bytes() const {
 }
 
 TileResult Tiling::compute(TileIndex tile, const Inlet& inlet, bool is_start) const {
-    // The best alignment most likely crosses every tile only if there are few.
+    // Among few tiles, it is a fair guess that this one reaches the pair's best score.
     const bool holds_best = taken_.empty() && rows_ <= 2 && columns_ <= 2;
     return run(letters_of(tile), false,
                {.subject = {},

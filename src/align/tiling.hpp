@@ -13,7 +13,7 @@ namespace strandline {
 // All but the cap change only time and memory.
 struct Tuning {
     std::uint32_t tile_rows = 1024;         // At most; a multiple of kVectorBytes.
-    std::uint32_t tile_columns = 512;       // At most.
+    std::uint32_t tile_columns = 1024;      // At most.
     std::uint64_t kept_cells = 1 << 21;     // A pair up to this size keeps all its cells for the traceback.
     std::uint64_t border_bytes = 96 << 20;  // For stored borders. A traceback may take a quarter more.
     PairCap cap = {};
