@@ -29,8 +29,9 @@ using Bytes = hn::Vec<Tag>;
 constexpr Tag kTag;
 constexpr std::size_t kLanes = hn::MaxLanes(kTag);
 constexpr int kBias = 128;
-// The columns of one pass down the tape: as many as the registers hold.
-constexpr std::size_t kColumns = kLanes == 64 ? 8 : 4;
+// The columns of one pass down the tape: enough to hide the latency of a block, and few enough for
+// the registers, or nearly so.
+constexpr std::size_t kColumns = 8;
 // Byte shuffles work within blocks of this many lanes.
 constexpr std::size_t kBlock = std::min<std::size_t>(kLanes, 16);
 
