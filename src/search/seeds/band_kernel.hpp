@@ -53,7 +53,7 @@ struct Band {
     const ScoreMatrix* matrix = nullptr;
     GapCosts gaps;
     int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
-    int match = 0;  // If not 0, all equal plain bases score this, and nothing scores more.
+    int match = 0;  // ExtensionRules::uniform_match.
     bool traced = false;
     int enough = 0;           // A leg ends as soon as it scores this much.
     bool takes_ties = false;  // Of equally good ends, the one in the last row is chosen, not the first.

@@ -1,32 +1,20 @@
 #include "search/seeds/extender.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "align/score_limit.hpp"
+#include "search/seeds/packed_text.hpp"
 
 namespace strandline::seeds {
 namespace {
 
 constexpr std::int64_t kNeverEnough = 1LL << 62;
 
-int uniform_match(const ScoreMatrix& matrix) {
-    const int match = matrix.rows[0][0];
-    for (std::size_t a = 0; a < kDnaLetters.size(); ++a)
-        if (std::ranges::max(matrix.rows[a]) > match || (a < kPlainBases && matrix.rows[a][a] != match))
-            return 0;
-    return match;
-}
-
 // How many equal, plain bases two sequences begin with.
 std::size_t common_prefix(Letters a, Letters b) {
     const std::size_t size = std::min(a.size(), b.size());
     std::size_t count = 0;
-    for (std::uint64_t x = 0, y = 0; count + sizeof x <= size; count += sizeof x) {
-        std::memcpy(&x, &a[count], sizeof x);
-        std::memcpy(&y, &b[count], sizeof y);
-        if (x != y || (x & 0xfcfc'fcfc'fcfc'fcfc) != 0) break;
-    }
+    while (count + 8 <= size && eight_match(&a[count], &b[count])) count += 8;
     while (count < size && a[count] == b[count] && a[count] < kPlainBases) ++count;
     return count;
 }
@@ -45,7 +33,7 @@ Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRule
     : rules_(rules) {
     band_.matrix = &matrix;
     band_.gaps = gaps;
-    band_.match = uniform_match(matrix);
+    band_.match = rules.uniform_match();
     band_.traced = paths == Paths::traced;
 }
 

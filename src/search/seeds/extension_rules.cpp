@@ -44,12 +44,22 @@ double ungapped_lambda(const ScoreMatrix& matrix) {
     return lambda;
 }
 
+int find_uniform_match(const ScoreMatrix& matrix) {
+    const int match = matrix.rows[0][0];
+    for (std::size_t a = 0; a < kDnaLetters.size(); ++a)
+        if (std::ranges::max(matrix.rows[a]) > match || (a < kPlainBases && matrix.rows[a][a] != match))
+            return 0;
+    return match;
+}
+
 int whole_score(double score) { return static_cast<int>(std::clamp(score, 1.0, kLargestScore)); }
 
 }  // namespace
 
 ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters)
-    : lambda_(ungapped_lambda(matrix)), database_letters_(database_letters) {
+    : lambda_(ungapped_lambda(matrix)),
+      database_letters_(database_letters),
+      uniform_match_(find_uniform_match(matrix)) {
     const auto drop = [&](double bits) { return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_)); };
     ungapped_drop_ = drop(kUngappedDropBits);
     trial_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kTrialDropBits);

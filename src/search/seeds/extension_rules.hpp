@@ -10,6 +10,9 @@ class ExtensionRules {
 public:
     ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters);
 
+    // If not 0, all equal plain bases score this and nothing scores more, so runs of them can be skipped.
+    [[nodiscard]] int uniform_match() const { return uniform_match_; }
+
     // An extension ends once its score is this far below its best.
     [[nodiscard]] int ungapped_drop() const { return ungapped_drop_; }
     [[nodiscard]] int trial_drop() const { return trial_drop_; }
@@ -28,6 +31,7 @@ private:
 
     double lambda_;
     double database_letters_;
+    int uniform_match_;
     int ungapped_drop_, trial_drop_, final_drop_;
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 // Each stage handles this many items at a time, so that their cache misses overlap.
 constexpr std::size_t kBatch = 256;
+constexpr std::uint32_t kRecentDiagonals = 1 << 18, kDiagonalsOfARepeat = 1 << 14;
 constexpr unsigned kWordBytes = kWordLetters / 4;
 
 bool same_pair(const Hit& a, const Hit& b) { return a.subject == b.subject && a.strand == b.strand; }
@@ -23,15 +24,25 @@ struct Gain {
 
 // Walks along a diagonal for at most `room` letters. Going backward, it starts before the given ones.
 template <int kDirection>
-Gain best_gain(const ScoreMatrix& matrix, const Letter* query, const Letter* subject, std::uint32_t room,
-               int drop) {
+Gain best_gain(const ScoreMatrix& matrix, const Letter* query, const Letter* subject, std::int64_t room,
+               const ExtensionRules& rules) {
+    const int match = rules.uniform_match(), drop = rules.ungapped_drop();
     Gain best;
-    std::int64_t score = 0;
-    for (std::int64_t taken = 0; taken < room && score >= best.score - drop; ++taken) {
-        const std::int64_t at = kDirection > 0 ? taken : -taken - 1;
-        score += matrix.rows[query[at]][subject[at]];
-        best.letters = score > best.score ? taken + 1 : best.letters;
+    std::int64_t score = 0, taken = 0;
+    const auto take = [&](std::int64_t letters, int gain) {
+        score += gain;
+        taken += letters;
+        best.letters = score > best.score ? taken : best.letters;
         best.score = std::max(best.score, score);
+    };
+    while (taken < room) {
+        const std::int64_t end = std::min(taken + 8, room), first = kDirection > 0 ? taken : -end;
+        if (match > 0 && end == taken + 8 && eight_match(query + first, subject + first)) take(8, 8 * match);
+        while (taken < end) {
+            const std::int64_t at = kDirection > 0 ? taken : -taken - 1;
+            take(1, matrix.rows[query[at]][subject[at]]);
+            if (score < best.score - drop) return best;
+        }
     }
     return best;
 }
@@ -125,6 +136,20 @@ void HitFinder::find(Part subject, std::vector<Hit>& hits) {
     examine_pending();
 }
 
+inline bool HitFinder::known_to_be_covered(Cell key) const {
+    if (recently_covered_.empty()) return false;
+    const std::uint32_t diagonal = key.query - key.subject;
+    const Cover cover = recently_covered_[diagonal % kRecentDiagonals];
+    return cover.diagonal == diagonal && key.subject < cover.end;
+}
+
+void HitFinder::cover(std::uint64_t part_and_diagonal, std::uint32_t end) {
+    covered_[part_and_diagonal] = end;
+    if (covered_.size() == kDiagonalsOfARepeat) recently_covered_.resize(kRecentDiagonals);
+    const auto diagonal = static_cast<std::uint32_t>(part_and_diagonal);
+    if (!recently_covered_.empty()) recently_covered_[diagonal % kRecentDiagonals] = {diagonal, end};
+}
+
 void HitFinder::look_up(std::span<const std::uint32_t> probes) {
     struct Bucket {
         const std::uint32_t *begin, *end;
@@ -139,6 +164,7 @@ void HitFinder::look_up(std::span<const std::uint32_t> probes) {
     for (std::size_t i = 0; i < probes.size(); ++i) {
         if ((text_.stops(probes[i]) & key_mask) != 0) continue;
         for (const std::uint32_t at : std::span(buckets[i].begin, buckets[i].end)) {
+            if (known_to_be_covered({at, probes[i]})) continue;
             index_.text().prefetch(at);
             pending_.push_back({at, probes[i]});
             if (pending_.size() == kBatch) examine_pending();
@@ -207,17 +233,22 @@ void HitFinder::extend(Cell seed, std::uint32_t length) {
     const Profile& profile = search_.strands[query.owner].profile;
     const ScoreMatrix& matrix = *profile.matrix;
     const Letter *a = &profile.letters[q], *b = &unpacked_.letters[seed.subject - PackedText::kPadding];
-    const int drop = search_.rules.ungapped_drop();
-    const Gain before =
-        best_gain<-1>(matrix, a, b, std::min(q - query.loaded.begin, s - subject_.loaded.begin), drop);
-    const Gain after = best_gain<1>(matrix, a + length, b + length,
-                                    std::min(query.loaded.end - q, subject_.loaded.end - s) - length, drop);
+
+    const Gain before = best_gain<-1>(
+        matrix, a, b, std::min(q - query.loaded.begin, s - subject_.loaded.begin), search_.rules);
+    const Gain after =
+        best_gain<1>(matrix, a + length, b + length,
+                     std::min(query.loaded.end - q, subject_.loaded.end - s) - length, search_.rules);
     std::int64_t score = before.score + after.score;
-    for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];
+    const int match = search_.rules.uniform_match();
+    if (match > 0)
+        score += std::int64_t{length} * match;
+    else
+        for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];
 
     const StrandLevels levels = search_.levels[query.owner];
     if (score < std::min(levels.trigger, levels.threshold)) return;
-    if (score >= levels.trigger) covered_[diagonal] = seed.subject + length + after.letters;
+    if (score >= levels.trigger) cover(diagonal, seed.subject + length + after.letters);
     hits_->push_back({subject_.owner, static_cast<std::uint32_t>(query.owner), checked_score(score),
                       q - before.letters, s - before.letters, before.letters + length + after.letters});
 }

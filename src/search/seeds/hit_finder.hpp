@@ -89,6 +89,12 @@ private:
         std::uint32_t query, subject;
     };
 
+    struct Cover {
+        std::uint32_t diagonal, end;
+    };
+
+    [[nodiscard]] bool known_to_be_covered(Cell key) const;
+    void cover(std::uint64_t part_and_diagonal, std::uint32_t end);
     void look_up(std::span<const std::uint32_t> probes);
     void examine_pending();
     void examine(Cell key);
@@ -108,6 +114,8 @@ private:
     std::vector<Cell> pending_;
     // By query part and diagonal: where the last hit that reached the trigger ends in the subject's text.
     std::unordered_map<std::uint64_t, std::uint32_t> covered_;
+    // A quicker copy of some of that. It is made only for repeats, where nearly every key is covered.
+    std::vector<Cover> recently_covered_;
 };
 
 }  // namespace strandline::seeds
