@@ -13,6 +13,7 @@ namespace {
 // Each stage handles this many items at a time, so that their cache misses overlap.
 constexpr std::size_t kBatch = 256;
 constexpr std::uint32_t kRecentDiagonals = 1 << 18, kDiagonalsOfARepeat = 1 << 14;
+constexpr std::uint64_t kKeysPerPoll = 1 << 22;
 constexpr unsigned kWordBytes = kWordLetters / 4;
 
 bool same_pair(const Hit& a, const Hit& b) { return a.subject == b.subject && a.strand == b.strand; }
@@ -159,6 +160,11 @@ void HitFinder::look_up(std::span<const std::uint32_t> probes) {
         const auto positions = index_.positions(index_.hash(text_.bases(probes[i])));
         buckets[i] = {positions.data(), positions.data() + positions.size()};
         __builtin_prefetch(positions.data());
+        keys_since_poll_ += positions.size();
+    }
+    if (keys_since_poll_ > kKeysPerPoll) {
+        keys_since_poll_ = 0;
+        search_.listener.advance(0, 0);  // A repeat can take many seconds; the search may be cancelled.
     }
     const std::uint64_t key_mask = letter_mask(index_.sampling().key_letters);
     for (std::size_t i = 0; i < probes.size(); ++i) {

@@ -63,6 +63,7 @@ struct StrandLevels {
 // What all the finders of a job share.
 struct HitSearch {
     const SubjectSource& source;
+    ScanListener& listener;
     std::span<const QueryStrand> strands;
     unsigned word_size;
     const ExtensionRules& rules;
@@ -111,6 +112,7 @@ private:
     Part subject_;
     std::vector<Hit>* hits_ = nullptr;
     std::size_t cut_at_ = 2 * kMaxPairHits;
+    std::uint64_t keys_since_poll_ = 0;
     std::vector<Cell> pending_;
     // By query part and diagonal: where the last hit that reached the trigger ends in the subject's text.
     std::unordered_map<std::uint64_t, std::uint32_t> covered_;

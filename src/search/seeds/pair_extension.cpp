@@ -12,6 +12,7 @@ namespace {
 
 // The cells that the extensions of a pair may take: some seconds' worth, and more for long sequences.
 constexpr std::uint64_t kPairBudget = 1ULL << 33, kBudgetPerLetter = 1024;
+constexpr std::uint64_t kCellsPerPoll = 1 << 25;
 // Tells align_candidates that a cap ended the pair's extensions. No hit is empty on the subject.
 constexpr Region kCapped{{0, 1}, {0, 0}};
 
@@ -109,12 +110,13 @@ bool is_worse(const Alignment& a, const Alignment& b) {
 }  // namespace
 
 void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource& subject, int threshold,
-                    Extender& extender, std::vector<Candidate>& candidates) {
+                    Extender& extender, ScanListener& listener, std::vector<Candidate>& candidates) {
     const std::uint64_t budget =
         extender.cells() + kPairBudget + kBudgetPerLetter * (query.size() + subject.length());
     Boxes aligned(query.size() > subject.length() ? &Region::query : &Region::subject);
     const int promising = extender.rules().promising(query.size());
     int best = 0;
+    std::uint64_t polled_at = extender.cells();
     for (std::size_t i = 0; i < hits.size(); ++i) {
         const Hit& hit = hits[i];
         if (i == kMaxPairHits || extender.cells() > budget) {
@@ -122,6 +124,10 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
             return;
         }
         if (aligned.hold(hit.region())) continue;
+        if (extender.cells() > polled_at + kCellsPerPoll) {
+            listener.advance(0, 0);
+            polled_at = extender.cells();
+        }
         const Alignment alignment = extender.extend(query, subject, hit.region());
         // Failed trials are many and small, and not worth filing.
         if (i + 1 < hits.size() && alignment.score >= promising)

@@ -12,8 +12,9 @@
 namespace strandline::seeds {
 
 // `hits` are in the order of sort_and_cut. Those within an alignment grown from a better one are passed over.
+// The listener is only asked whether the search goes on.
 void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource& subject, int threshold,
-                    Extender& extender, std::vector<Candidate>& candidates);
+                    Extender& extender, ScanListener& listener, std::vector<Candidate>& candidates);
 
 [[nodiscard]] PairAlignments align_candidates(const PairSearch& pair, const ExtensionRules& rules);
 

@@ -41,8 +41,8 @@ public:
           job_(job),
           margin_(kMargin + word_size),
           rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count()),
-          search_{source, job.strands, word_size, rules_,
-                  FlankBound(job.scoring->matrix, rules_.ungapped_drop())} {
+          search_{source,    *job.listener, job.strands,
+                  word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())} {
         std::uint64_t letters = kIndexLetters;
         for (std::size_t strand = 0; strand < job.strands.size(); ++strand) {
             const std::uint32_t length = job.strands[strand].profile.length();
@@ -228,7 +228,7 @@ private:
             const std::span<const Hit> pair = take_pair(hits);
             add_candidates(pair, job_.strands[pair[0].strand].profile.letters,
                            SubjectLetters(source_, pair[0].subject, unpacked),
-                           search_.levels[pair[0].strand].threshold, extender, candidates);
+                           search_.levels[pair[0].strand].threshold, extender, *job_.listener, candidates);
         }
         if (!candidates.empty()) job_.listener->add(candidates);
         job_.listener->advance(0, extender.cells());

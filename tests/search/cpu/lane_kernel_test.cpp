@@ -6,6 +6,7 @@
 
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
+#include "scoring/schemes.hpp"
 #include "search/cpu/every_target.hpp"
 
 namespace strandline::cpu {
@@ -89,6 +90,28 @@ TEST(LaneKernel, TheBoundIsNeverBelowTheReferenceAndTheExactRecurrenceEqualsIt) 
         });
     }
     EXPECT_GT(exact_results, 1000);
+}
+
+// The window holds the last match of an alignment that is one short of the threshold before it.
+TEST(LaneKernel, AWarmUpStartsJustBelowTheThresholdOnEitherBorder) {
+    const ByteScoring scoring(make_scoring(Alphabet::dna), false);
+    const std::vector<Letter> edge = encode("ANNN", Alphabet::dna),
+                              inside = encode("NNNNNNNNNNNA", Alphabet::dna);
+    const auto score = [&](Letters rows, bool warm_rows, Letters lane, bool warm_lane,
+                           Recurrence recurrence) {
+        Tape tape;
+        tape.append(rows, {99, warm_rows}, scoring.padding);
+        const std::vector<Mark> marks =
+            scan_lanes(tape, std::array{Lane{lane, {0, warm_lane}}}, scoring, recurrence);
+        return marks.empty() ? 0 : marks[0].score;
+    };
+    on_every_target([&] {
+        for (const Recurrence recurrence : {Recurrence::bound, Recurrence::exact}) {
+            EXPECT_EQ(score(edge, true, inside, false, recurrence), 101);
+            EXPECT_EQ(score(inside, false, edge, true, recurrence), 101);
+            EXPECT_EQ(score(edge, false, inside, false, recurrence), 0);
+        }
+    });
 }
 
 TEST(LaneKernel, TheBoundIsCloseOnUnrelatedSequences) {

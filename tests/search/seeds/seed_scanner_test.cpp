@@ -327,15 +327,32 @@ TEST_F(Seeds, AMicrosatelliteAlignsWithItselfOnce) {
     EXPECT_FALSE(capped);
 }
 
+TEST_F(Seeds, NoHitIsLostAmongVeryManyDiagonals) {
+    use_subjects({plain_bases(random, 17'100)});
+    word_size = 20;
+    Sequences queries;
+    for (std::size_t start = 0; start < 17'000; ++start) {
+        queries.push_back(joined({Letters(subjects[0]).subspan(start, 41)}));
+        queries.back()[20] ^= 1;
+    }
+    const Results results = search(queries, 77);
+    EXPECT_EQ(results.size(), queries.size());
+    for (const auto& [pair, alignments] : results) {
+        ASSERT_EQ(alignments.size(), 1);
+        ASSERT_EQ(alignments[0].subject, (Interval{pair.first, pair.first + 41}));
+    }
+}
+
 TEST_F(Seeds, TheCapOnHitsIsReported) {
     const Bases word = plain_bases(random, 11);
     const ExtensionRules rules(scoring.matrix, scoring.gaps, word.size());
     const std::vector<Hit> hits(kMaxPairHits + 1, Hit{0, 0, 22, 0, 0, 11});
     Extender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
     const LettersInMemory subject(word);
+    RecordingListener listener(1, 22);
     for (const std::size_t count : {kMaxPairHits, kMaxPairHits + 1}) {
         std::vector<Candidate> candidates;
-        add_candidates(std::span(hits).first(count), word, subject, 22, extender, candidates);
+        add_candidates(std::span(hits).first(count), word, subject, 22, extender, listener, candidates);
         std::vector<Region> regions;
         for (const Candidate& candidate : candidates) regions.push_back(candidate.region);
         const PairAlignments aligned =
