@@ -69,7 +69,8 @@ def compatible(files: list[Path], options: list[str]) -> list[Path]:
         passed, messages = tidy_joined(files, options, ONLY_PARSE)
         if passed:
             break
-        clashing = set(map(Path, re.findall(r"^(\S+):\d+:\d+: error", messages, re.MULTILINE)))
+        places = re.findall(r"^(\S+):\d+:\d+: (?:error|note: in instantiation)", messages, re.MULTILINE)
+        clashing = set(map(Path, places))
         others = [file for file in files[1:] if file not in clashing]
         files = files[:1] + others if len(others) < len(files) - 1 else files[: len(files) // 2]
     return files
