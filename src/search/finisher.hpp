@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "search/composition.hpp"
+#include "search/composition/corrector.hpp"
 #include "search/query.hpp"
 #include "search/ranking.hpp"
 #include "search/scanner.hpp"

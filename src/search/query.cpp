@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "search/composition.hpp"
+#include "search/composition/corrector.hpp"
 
 namespace strandline {
 

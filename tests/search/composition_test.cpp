@@ -1,4 +1,4 @@
-#include "search/composition.hpp"
+#include "search/composition/corrector.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 
 #include "common/random_sequences.hpp"
 #include "scoring/schemes.hpp"
-#include "search/composition_stretches.hpp"
-#include "search/composition_xdrop.hpp"
+#include "search/composition/stretches.hpp"
+#include "search/composition/xdrop.hpp"
 
 namespace strandline {
 namespace {

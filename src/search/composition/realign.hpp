@@ -1,7 +1,7 @@
 // Composition mode 2: aligns a pair anew, under a matrix made for its two compositions.
 #pragma once
 #include "scoring/matrix_adjuster.hpp"
-#include "search/composition.hpp"
+#include "search/composition/corrector.hpp"
 
 namespace strandline {
 

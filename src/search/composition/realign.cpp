@@ -1,4 +1,4 @@
-#include "search/composition_realign.hpp"
+#include "search/composition/realign.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "align/exact_score.hpp"
-#include "search/composition_stretches.hpp"
-#include "search/composition_xdrop.hpp"
+#include "search/composition/stretches.hpp"
+#include "search/composition/xdrop.hpp"
 #include "sequence/masking.hpp"
 
 namespace strandline {

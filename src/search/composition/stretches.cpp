@@ -1,4 +1,4 @@
-#include "search/composition_stretches.hpp"
+#include "search/composition/stretches.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "search/composition_demote.hpp"
+#include "search/composition/demote.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "scoring/karlin.hpp"
 #include "scoring/residue_counts.hpp"
-#include "search/composition_stretches.hpp"
+#include "search/composition/stretches.hpp"
 
 namespace strandline {
 namespace {

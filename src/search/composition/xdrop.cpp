@@ -1,4 +1,4 @@
-#include "search/composition_xdrop.hpp"
+#include "search/composition/xdrop.hpp"
 
 #include <algorithm>
 #include <functional>

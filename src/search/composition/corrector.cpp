@@ -1,10 +1,10 @@
-#include "search/composition.hpp"
+#include "search/composition/corrector.hpp"
 
 #include <optional>
 
 #include "scoring/statistics.hpp"
-#include "search/composition_demote.hpp"
-#include "search/composition_realign.hpp"
+#include "search/composition/demote.hpp"
+#include "search/composition/realign.hpp"
 
 namespace strandline {
 
