@@ -134,8 +134,9 @@ private:
 
     void settle_windowed(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
         std::ranges::sort(pairs, {}, pair_of);
-        const std::size_t count = std::ranges::unique(pairs, {}, pair_of).begin() - pairs.begin();
-        pool_.for_each(count, [&](std::size_t i) {
+        const auto same = [](const Candidate& a, const Candidate& b) { return pair_of(a) == pair_of(b); };
+        pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
+        pool_.for_each(pairs.size(), [&](std::size_t i) {
             std::vector<Candidate> hit;
             const std::uint64_t rescored = rescore({&pairs[i], 1}, subjects, hit);
             if (!hit.empty()) job_.listener->add(hit);

@@ -353,8 +353,8 @@ TEST_F(Seeds, TheCapOnHitsIsReported) {
     for (const std::size_t count : {kMaxPairHits, kMaxPairHits + 1}) {
         std::vector<Candidate> candidates;
         add_candidates(std::span(hits).first(count), word, subject, 22, extender, listener, candidates);
-        std::vector<Region> regions;
-        for (const Candidate& candidate : candidates) regions.push_back(candidate.region);
+        std::vector<Region> regions(candidates.size());
+        std::ranges::transform(candidates, regions.begin(), &Candidate::region);
         const PairAlignments aligned =
             align_candidates({{word, &scoring.matrix}, &subject, scoring.gaps, 22, 0, regions}, rules);
         EXPECT_EQ(aligned.alignments.size(), 1);
