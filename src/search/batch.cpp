@@ -42,7 +42,7 @@ void join_regions(std::vector<Candidate>& candidates) {
 
 Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
     : services_(services),
-      scan_is_exact_(services.scanner.report().is_exact),
+
       settle_at_(std::min(kWaitingPerQuery * sequences.size(), kWaitingPerBatch)) {
     std::vector<std::optional<Query>> queries(sequences.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
@@ -88,7 +88,7 @@ void Batch::add(std::span<const Candidate> candidates) {
         candidate.strand -= entry.first_strand;
         entry.waiting.push_back(candidate);
         ++waiting_;
-        if (!scan_is_exact_ || candidate.region == Region{} ||
+        if (!services_.setting.scan_is_exact || candidate.region == Region{} ||
             entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
             continue;
         waiting_ -= entry.waiting.size();
@@ -131,7 +131,8 @@ void Batch::settle_early() {
 // A list that is not much longer than its top N takes less room as candidates than as hits, and is left.
 std::vector<Candidate> Batch::take_complete(Entry& entry) {
     const std::lock_guard lock(mutex_);
-    if (entry.waiting.size() / 4 < list_size(services_.setting.options)) return {};
+    const std::uint64_t kept = list_size(services_.setting.options);
+    if (kept == 0 || entry.waiting.size() / 4 < kept) return {};
     const auto ready = std::ranges::partition(entry.waiting, [&](const Candidate& candidate) {
         const auto range = complete_.upper_bound(candidate.subject);
         return range == complete_.end() || range->second > candidate.subject;

@@ -55,7 +55,7 @@ private:
     [[nodiscard]] QueryResult finish(Entry& entry);
 
     const BatchServices& services_;
-    const bool scan_is_exact_;
+
     std::vector<Entry> entries_;
     std::vector<QueryStrand> strands_;
     std::vector<std::uint32_t> entry_of_strand_;

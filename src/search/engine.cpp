@@ -22,7 +22,9 @@ BatchSize batch_size(const Scanner& scanner, const SearchSetting& setting) {
     const std::uint64_t letters =
         std::max<std::uint64_t>(scanner.batch_letters() / rows_per_letter(setting.options), 1);
     const bool taper = scanner.report().is_gpu && setting.source.fits_in_memory();
-    return {letters, taper ? letters / 4 : letters};
+    // A strand costs a scan up to a strip of 32 rows more than it has.
+    const std::uint64_t overhead = translates_query(setting.options.mode) ? 3 * 32 : 32;
+    return {letters, taper ? letters / 4 : letters, overhead};
 }
 
 // One search. While a batch is scanned, the next is read and the one before is finished and written.
@@ -155,7 +157,7 @@ Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, Th
     : source_(source), scanner_(std::move(scanner)), pool_(pool) {}
 
 SearchTotals Engine::search(const SearchOptions& options, const SearchStreams& streams) {
-    const SearchSetting setting(options, source_);
+    const SearchSetting setting(options, source_, scanner_->report().is_exact);
     try {
         return Search(setting, streams, *scanner_, pool_, cancelled_).run();
     } catch (const Cancelled&) {

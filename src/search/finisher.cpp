@@ -11,11 +11,13 @@ namespace {
 
 constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
 
-// Whether the alignments that are reported are simply the first that are found.
-bool keeps_raw_order(const SearchOptions& options) {
+// Whether the alignments that are reported are simply the first that are found. The aligner's order of ties
+// is the report's only on forward strands, and where no two scores round to one.
+bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
     const Filters& filters = options.filters;
     return options.composition == CompositionMode::none && filters.identity <= 0 &&
-           filters.query_cover <= 0 && filters.subject_cover <= 0;
+           filters.query_cover <= 0 && filters.subject_cover <= 0 && options.scoring.scale == 1 &&
+           pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
 }
 
 }  // namespace
@@ -25,7 +27,8 @@ Finisher::Finisher(const Query& query, const SearchSetting& setting, const Scann
       setting_(setting),
       scanner_(scanner),
       pool_(pool),
-      max_hsps_(hsp_limit(setting.options)) {
+      max_hsps_(hsp_limit(setting.options)),
+      has_threshold_(has_threshold(setting.options)) {
     const SearchOptions& options = setting.options;
     if (options.composition == CompositionMode::none) return;
     for (const Strand& strand : query.strands())
@@ -69,8 +72,9 @@ FinishedSubject Finisher::finish(std::span<const Candidate> candidates) const {
     if (max_hsps_ != 0 && hsps.size() > max_hsps_) hsps.resize(max_hsps_);
     const SubjectSource& source = setting_.source;
     const std::uint64_t subject = candidates.front().subject;
-    finished.hit = Hit{source.input_position(subject), source.title(subject),
-                       static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps)};
+    finished.hit =
+        Hit{source.input_position(subject), source.title(subject),
+            static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps), finished.capped};
     return finished;
 }
 
@@ -89,7 +93,8 @@ Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) cons
 
     PairSearch pair{aligned.query, &subject, options.scoring.gaps};
     pair.min_score = query_.threshold(strand, setting_.candidate_evalue, subject.length(), subject.length());
-    pair.max_alignments = keeps_raw_order(options) || !has_threshold(options) ? max_hsps_ : 0;
+    if (!has_threshold_ || (setting_.scan_is_exact && keeps_raw_order(options, aligned)))
+        pair.max_alignments = max_hsps_;
     pair.pool = &pool_;
     std::vector<Region> regions;
     if (first.region == Region{}) {

@@ -41,6 +41,7 @@ private:
     ThreadPool& pool_;
     std::deque<CompositionCorrector> correctors_;  // For each strand, if composition counts.
     std::uint64_t max_hsps_;
+    bool has_threshold_;
 };
 
 // Cuts a sorted list into its stretches of equal key.

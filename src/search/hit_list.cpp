@@ -56,11 +56,12 @@ void HitList::settle(std::vector<Candidate> candidates, const Finisher& finisher
 
 void HitList::insert(std::vector<FinishedSubject> finished) {
     finished_subjects_ += finished.size();
+    const std::size_t sorted = hits_.size();
     for (FinishedSubject& subject : finished) {
         capped_ |= subject.capped;
         if (subject.hit) hits_.push_back(std::move(*subject.hit));
     }
-    sort_hits(hits_);
+    sort_hits(hits_, sorted);
     if (size_ != 0 && hits_.size() > size_) hits_.resize(size_);
 }
 

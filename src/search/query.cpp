@@ -8,9 +8,11 @@
 
 namespace strandline {
 
-SearchSetting::SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects)
+SearchSetting::SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects,
+                             bool exact_scan)
     : options(search_options),
       source(subjects),
+      scan_is_exact(exact_scan),
       statistics(find_statistics(options.scoring)),
       space{options.database_letters.value_or(source.letter_count()), source.subject_count(),
             options.search_space},

@@ -13,13 +13,14 @@ namespace strandline {
 
 // What all the queries of a search share.
 struct SearchSetting {
-    SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects);
+    SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects, bool exact_scan);
 
     // Of a subject as it is aligned: in codons if it is translated.
     [[nodiscard]] std::uint32_t aligned_length(std::uint32_t stored, int frame) const;
 
     const SearchOptions& options;
     const SubjectSource& source;
+    bool scan_is_exact;
     std::optional<Statistics> statistics;
     SearchSpace space;
     std::optional<GeneticCode> query_code, subject_code;  // Of the sides that are translated.

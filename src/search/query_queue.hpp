@@ -10,9 +10,10 @@
 namespace strandline {
 
 struct BatchSize {
-    std::uint64_t letters;  // A batch ends with the query that reaches this many.
+    std::uint64_t letters;  // At most, unless the batch is one query.
     // The last batches halve down to this size, because nothing overlaps the finishing of the very last.
     std::uint64_t last_letters;
+    std::uint64_t overhead;  // Letters that each query counts for, beside its own.
 };
 
 class QueryQueue {
@@ -27,6 +28,10 @@ public:
     [[nodiscard]] std::uint64_t letters_read() const { return letters_read_; }
 
 private:
+    [[nodiscard]] std::uint64_t cost_of(const Sequence& query) const {
+        return query.letters.size() + size_.overhead;
+    }
+
     std::function<bool(Sequence&)> next_query_;
     BatchSize size_;
     std::deque<Sequence> waiting_;

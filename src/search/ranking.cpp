@@ -34,13 +34,18 @@ void cull(std::vector<Hit>& hits, unsigned limit) {
 
 }  // namespace
 
-void sort_hits(std::vector<Hit>& hits) {
-    std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) { return Rank(a) < Rank(b); });
+void sort_hits(std::vector<Hit>& hits, std::size_t sorted) {
+    const auto comes_first = [](const Hit& a, const Hit& b) { return Rank(a) < Rank(b); };
+    const auto middle = hits.begin() + sorted;
+    if (middle == hits.end()) return;
+    std::sort(middle, hits.end(), comes_first);
+    std::inplace_merge(std::upper_bound(hits.begin(), middle, *middle, comes_first), middle, hits.end(),
+                       comes_first);
 }
 
 void sort_hsps(std::vector<Hsp>& hsps) {
-    std::ranges::stable_sort(hsps, {},
-                             [](const Hsp& hsp) { return std::tuple(quality(hsp), hsp.subject, hsp.query); });
+    std::ranges::stable_sort(
+        hsps, {}, [](const Hsp& hsp) { return std::tuple(quality(hsp), hsp.subject.end, hsp.query.end); });
 }
 
 bool has_threshold(const SearchOptions& options) {
@@ -53,9 +58,12 @@ std::uint64_t hsp_limit(const SearchOptions& options) {
 
 void cut_to_top(QueryResult& result, const SearchOptions& options) {
     if (options.culling_limit != 0) cull(result.hits, options.culling_limit);
-    if (options.top == 0 || result.hits.size() <= options.top) return;
-    result.hits.resize(options.top);
-    result.cut = true;
+    if (options.top != 0 && result.hits.size() > options.top) {
+        result.hits.resize(options.top);
+        result.cut = true;
+    }
+    // Which subjects below the cut were aligned at all depends on the batch.
+    if (result.cut) result.capped = std::ranges::any_of(result.hits, &Hit::capped);
 }
 
 QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& options) {

@@ -35,8 +35,9 @@ private:
     std::uint64_t input_position_;
 };
 
-void sort_hits(std::vector<Hit>& hits);
-// Best first; equal ones by their place in the subject, then in the query.
+// The first `sorted` are in order already.
+void sort_hits(std::vector<Hit>& hits, std::size_t sorted = 0);
+// Best first; equal ones by their end in the subject, then in the query.
 void sort_hsps(std::vector<Hsp>& hsps);
 
 // Whether anything tells significant alignments from the rest: statistics, or a least score.

@@ -33,6 +33,7 @@ struct Hit {
     std::string title;
     std::uint32_t length = 0;
     std::vector<Hsp> hsps;  // Best first; never empty.
+    bool capped = false;    // The limit on the alignments of a pair was reached.
 };
 
 struct QueryResult {
@@ -40,7 +41,7 @@ struct QueryResult {
     Sequence query;
     std::vector<Hit> hits;   // Best first.
     bool cut = false;        // The list is full, and further subjects reached the threshold.
-    bool capped = false;     // A pair reached the limit on its alignments.
+    bool capped = false;     // A hit is capped; or, if the list is not cut, any subject.
     bool too_short = false;  // Not even a perfect match could reach the threshold.
     std::uint32_t length_adjustment = 0;
     double effective_space = 0;

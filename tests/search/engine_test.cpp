@@ -6,6 +6,7 @@
 #include "common/planted_hits.hpp"
 #include "scoring/statistics.hpp"
 #include "search/cpu/cpu_scanner.hpp"
+#include "search/query_queue.hpp"
 #include "search/ranking.hpp"
 #include "support/error.hpp"
 
@@ -164,6 +165,40 @@ TEST(Engine, FindsEveryCopyOnBothStrandsAndInAllFrames) {
             EXPECT_EQ(std::ranges::count_if(hit->hsps, is_the_copy), 1) << copy.place.begin;
         }
     }
+}
+
+// The copies tie, on both strands and in all frames.
+TEST(Engine, FewerAlignmentsOfAPairAreTheStartOfMore) {
+    for (const SearchMode mode : kSearchModes) {
+        PlantedSearch planted = plant_hits(mode, 10, 4000);
+        planted.queries[0].insert(planted.queries[0].end(), planted.queries[1].begin(),
+                                  planted.queries[1].end());
+        planted.queries[0].insert(planted.queries[0].end(), planted.queries[1].begin(),
+                                  planted.queries[1].end());
+        std::vector<QueryResult> cut = search(*planted.database, planted.options, planted.queries);
+        for (const std::size_t most : {3, 2, 1}) {
+            for (QueryResult& result : cut)
+                for (Hit& hit : result.hits) hit.hsps.resize(std::min(hit.hsps.size(), most));
+            planted.options.max_hsps = most;
+            EXPECT_EQ(rows_of(search(*planted.database, planted.options, planted.queries)), rows_of(cut));
+        }
+    }
+}
+
+TEST(Ranking, OnlyListedSubjectsCapAListThatWasCut) {
+    for (const std::uint64_t top : {1, 2}) {
+        QueryResult strong{.hits = {{0, "strong", 9, {{.score = 9}}}}};
+        QueryResult weak{.hits = {{1, "weak", 9, {{.score = 5}}, true}}, .capped = true};
+        EXPECT_EQ(merge_parts({weak, strong}, {.top = top}).capped, top == 2);
+    }
+}
+
+TEST(QueryQueue, ABatchPassesItsSizeOnlyWithASingleQuery) {
+    const Sequences queries = {{0, 0, 0}, {0, 0, 0}, {0}, std::vector<Letter>(30), {0}};
+    std::vector<QueryResult> unused;
+    QueryQueue queue(streams_of(queries, unused).next_query,
+                     {.letters = 12, .last_letters = 12, .overhead = 2});
+    for (const std::size_t size : {2, 1, 1, 1, 0}) EXPECT_EQ(queue.take_batch().size(), size);
 }
 
 TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {

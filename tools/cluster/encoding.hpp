@@ -34,8 +34,8 @@ auto members(Is<Hsp> auto& hsp) {
     return std::tie(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
 }
 auto members(Is<Hit> auto& hit) {
-    auto& [position, title, length, hsps] = hit;
-    return std::tie(position, title, length, hsps);
+    auto& [position, title, length, hsps, capped] = hit;
+    return std::tie(position, title, length, hsps, capped);
 }
 auto members(Is<QueryResult> auto& result) {
     auto& [number, query, hits, cut, capped, too_short, adjustment, space] = result;
