@@ -72,10 +72,11 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
     const bool may_rise = setting.options.mode == SearchMode::blastp &&
                           setting.options.composition != CompositionMode::adjust_matrix &&
                           std::max(longest, strands_[strand].profile.length()) <= setting.whole_pair_limit;
-    const std::optional<Rank> bar = [&] {
+    std::optional<Rank> bar;
+    if (may_rise && has_settled_) {
         const std::lock_guard lock(mutex_);
-        return may_rise ? entry.bar : std::nullopt;
-    }();
+        bar = entry.bar;
+    }
     if (!bar) return to_reach(setting.candidate_evalue);
     if (bar->evalue() > 0) return to_reach(bar->evalue());
     return std::max(to_reach(kLeastEvalue), bar->score() * setting.options.scoring.scale);
@@ -126,6 +127,7 @@ void Batch::settle_early() {
     });
     const std::lock_guard lock(mutex_);
     settle_at_ = std::max(settle_at_, 2 * waiting_);
+    has_settled_ = true;
 }
 
 // A list that is not much longer than its top N takes less room as candidates than as hits, and is left.

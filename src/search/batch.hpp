@@ -64,6 +64,7 @@ private:
     std::mutex settling_;
     std::map<std::uint64_t, std::uint64_t> complete_;  // Ranges of subjects: the begin of each, by its end.
     std::uint64_t waiting_ = 0, settle_at_;            // Candidates in all lists.
+    std::atomic<bool> has_settled_ = false;  // Until then there are no bars, and threshold() takes no lock.
     std::uint64_t candidate_count_ = 0;
     std::atomic<std::uint64_t> finished_subjects_ = 0;
     std::size_t finished_entries_ = 0;

@@ -23,12 +23,11 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A byte holds score - 128, so that saturation gives both the floor at 0 and the ceiling.
 using Tag = hn::CappedTag<std::int8_t, kMaxLanes>;
 using Bytes = hn::Vec<Tag>;
 constexpr Tag kTag;
 constexpr std::size_t kLanes = hn::MaxLanes(kTag);
-constexpr int kBias = 128;
+constexpr int kLowest = -128;
 // The columns of one pass down the tape: enough to hide the latency of a block, and few enough for
 // the registers, or nearly so.
 constexpr std::size_t kColumns = 8;
@@ -38,39 +37,44 @@ constexpr std::size_t kBlock = std::min<std::size_t>(kLanes, 16);
 HWY_INLINE Bytes all(int value) { return hn::Set(kTag, static_cast<std::int8_t>(value)); }
 HWY_INLINE Bytes plus(Bytes a, Bytes b) { return hn::SaturatedAdd(a, b); }
 
-struct Costs {
-    Bytes first, extend, two_extends;
-};
-
 // The scores of one row letter in each column of a pass.
 using PassScores = Bytes[kColumns];
 
 // The upper bound. One value X stands for all gap states of a block of cells a b / c d:
-//   y = max(X to the left, X above)
+//   y = max(0, X to the left, X above)
 //   a = max(H(diagonal) + s, y)    b, c = H(diagonal) + s    d = a + s
-//   X = max(max(a, b, c, d) - first, y - 2 * extend)
+//   X = max(max(a, b, c, d) - first, y - decay)
 //   H of b, c, d = max(itself, X, y)
+// Its sums do not saturate, because Intel's cores have a port for plain additions beside those for maxima. A
+// sum that wraps round is replaced by X or y, which are then nearly as high.
 struct BoundPass {
+    static constexpr int kZero = kLowest + kBoundMargin;
     static constexpr std::size_t kRows = 2;
     static constexpr std::size_t kCarried = 3;  // To the next pass: H of b, H of d, and X.
+
+    static const ByteScoring::Terms& terms_of(const ByteScoring& scoring) { return scoring.bound; }
+    static int ceiling_of(const ByteScoring& scoring) { return scoring.highest_threshold; }
+
+    HWY_INLINE explicit BoundPass(const ByteScoring::Terms& terms)
+        : raise(all(terms.first - terms.further)), lower(all(-terms.first)) {}
 
     HWY_INLINE void start(Bytes border) {
         for (Bytes& h : diagonal) h = border;
         for (Bytes& x : above) x = border;
     }
 
-    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Costs costs, Bytes* carried,
-                         Bytes& best) {
-        const PassScores &upper = scores[rows[0]], &lower = scores[rows[1]];
+    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
+        const PassScores &first_row = scores[rows[0]], &second_row = scores[rows[1]];
         Bytes left_upper = carried[0], left_lower = carried[1], x = carried[2];
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < kColumns; k += 2) {
-            const Bytes y = Max(x, above[k / 2]);
-            const Bytes a = Max(plus(diagonal[k], upper[k]), y), b = plus(diagonal[k + 1], upper[k + 1]);
-            const Bytes c = plus(left_upper, lower[k]), d = plus(a, lower[k + 1]);
+            const Bytes y = Max(x, Max(above[k / 2], all(kZero)));
+            const Bytes a = Max(Add(diagonal[k], first_row[k]), y),
+                        b = Add(diagonal[k + 1], first_row[k + 1]);
+            const Bytes c = Add(left_upper, second_row[k]), d = Add(a, second_row[k + 1]);
             const Bytes top = Max(Max(Max(b, c), a), d);
             best = Max(best, top);
-            above[k / 2] = x = Max(plus(top, costs.first), plus(y, costs.two_extends));
+            above[k / 2] = x = Add(Max(top, Add(y, raise)), lower);
             const Bytes gap = Max(x, y);
             diagonal[k] = left_lower;
             diagonal[k + 1] = Max(c, gap);
@@ -82,30 +86,36 @@ struct BoundPass {
         carried[2] = x;
     }
 
-    Bytes diagonal[kColumns], above[kColumns / 2];
+    Bytes raise, lower, diagonal[kColumns], above[kColumns / 2];
 };
 
 // The affine-gap recurrence, with E and F kept for the cells that come next:
 //   H = max(H(diagonal) + s, E, F)    E = max(E - extend, H - first)    F likewise
 struct ExactPass {
+    static constexpr int kZero = kLowest;  // So that saturation gives both the floor at 0 and the ceiling.
     static constexpr std::size_t kRows = 1;
     static constexpr std::size_t kCarried = 2;  // H and E.
+
+    static const ByteScoring::Terms& terms_of(const ByteScoring& scoring) { return scoring.exact; }
+    static int ceiling_of(const ByteScoring& /*scoring*/) { return kByteCeiling; }
+
+    HWY_INLINE explicit ExactPass(const ByteScoring::Terms& terms)
+        : first(all(-terms.first)), extend(all(-terms.further)) {}
 
     HWY_INLINE void start(Bytes border) {
         for (Bytes& h : diagonal) h = border;
         for (Bytes& gap : f) gap = border;
     }
 
-    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Costs costs, Bytes* carried,
-                         Bytes& best) {
+    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
         const PassScores& row = scores[rows[0]];
         Bytes left = carried[0], e = carried[1];
 #pragma GCC unroll 8
         for (std::size_t k = 0; k < kColumns; ++k) {
-            const Bytes h = Max(Max(plus(diagonal[k], row[k]), f[k]), e), opened = plus(h, costs.first);
+            const Bytes h = Max(Max(plus(diagonal[k], row[k]), f[k]), e), opened = plus(h, first);
             best = Max(best, h);
-            e = Max(plus(e, costs.extend), opened);
-            f[k] = Max(plus(f[k], costs.extend), opened);
+            e = Max(plus(e, extend), opened);
+            f[k] = Max(plus(f[k], extend), opened);
             diagonal[k] = left;
             left = h;
         }
@@ -113,19 +123,19 @@ struct ExactPass {
         carried[1] = e;
     }
 
-    Bytes diagonal[kColumns], f[kColumns];
+    Bytes first, extend, diagonal[kColumns], f[kColumns];
 };
 
 #if HWY_TARGET == HWY_SCALAR
 
 HWY_INLINE void transpose_blocks(Bytes* /*vectors*/) {}
 
-HWY_INLINE void look_up(const Tape& tape, const ByteScoring& scoring, const Bytes* columns,
-                        PassScores* scores) {
+HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
+                        const Bytes* columns, PassScores* scores) {
     for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
         const int letter = std::countr_zero(left);
         for (std::size_t k = 0; k < kColumns; ++k)
-            scores[letter][k] = all(scoring.scores[letter][GetLane(columns[k])]);
+            scores[letter][k] = all(terms.scores[letter][GetLane(columns[k])]);
     }
 }
 
@@ -145,17 +155,17 @@ HWY_INLINE void transpose_blocks(Bytes* vectors) {
 }
 
 // A shuffle reads a table of 16 scores, so proteins take two. An index with its top bit set gives 0.
-HWY_INLINE void look_up(const Tape& tape, const ByteScoring& scoring, const Bytes* columns,
-                        PassScores* scores) {
+HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
+                        const Bytes* columns, PassScores* scores) {
     Bytes low[kColumns], high[kColumns];
     for (std::size_t k = 0; k < kColumns; ++k) {
         high[k] = Sub(columns[k], all(kBlock));
-        low[k] = Or(columns[k], AndNot(high[k], all(-kBias)));
+        low[k] = Or(columns[k], AndNot(high[k], all(kLowest)));
     }
-    const bool one_table = scoring.padding < kBlock;
+    const bool one_table = padding < kBlock;
     for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
         const int letter = std::countr_zero(left);
-        const std::int8_t* row = scoring.scores[letter].data();
+        const std::int8_t* row = terms.scores[letter].data();
         const Bytes first = LoadDup128(kTag, row), second = LoadDup128(kTag, row + kBlock);
         for (std::size_t k = 0; k < kColumns; ++k) {
             const Bytes found = TableLookupBytesOr0(first, low[k]);
@@ -184,24 +194,25 @@ void load_columns(std::span<const Lane> lanes, std::size_t first, std::size_t co
     for (std::size_t square = 0; square < squares; ++square) transpose_blocks(columns + square * kBlock);
 }
 
+template <int kZero>
 struct LaneLevels {
     explicit LaneLevels(std::span<const Lane> lanes) {
         HWY_ALIGN std::int8_t below[kLanes], warm[kLanes];
         for (std::size_t i = 0; i < kLanes; ++i) {
-            const Level level = i < lanes.size() ? lanes[i].level : Level{kByteCeiling, false};
-            below[i] = static_cast<std::int8_t>(level.below_threshold - kBias);
-            warm[i] = level.warms_up ? 127 : -kBias;
+            below[i] =
+                static_cast<std::int8_t>(i < lanes.size() ? kZero + lanes[i].level.below_threshold : 127);
+            warm[i] = i < lanes.size() && lanes[i].level.warms_up ? 127 : kZero;
         }
         below_threshold = Load(kTag, below);
         border_limit = Load(kTag, warm);
     }
 
     [[nodiscard]] Bytes below(const Strip& strip) const {
-        return Max(below_threshold, all(strip.level.below_threshold - kBias));
+        return Max(below_threshold, all(kZero + strip.level.below_threshold));
     }
     [[nodiscard]] Bytes left_border(const Strip& strip) const { return Min(below(strip), border_limit); }
     [[nodiscard]] Bytes top_border(const Strip& strip) const {
-        return strip.level.warms_up ? below(strip) : all(-kBias);
+        return strip.level.warms_up ? below(strip) : all(kZero);
     }
 
     Bytes below_threshold, border_limit;
@@ -209,32 +220,32 @@ struct LaneLevels {
 
 // Advances the whole tape by kColumns. `best` has a vector for each strip.
 template <class Pass>
-HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const LaneLevels& levels,
-                           const Bytes* columns, Bytes* carried, Bytes* best) {
+HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring,
+                           const LaneLevels<Pass::kZero>& levels, const Bytes* columns, Bytes* carried,
+                           Bytes* best) {
     PassScores scores[kMaxLetters];
-    look_up(tape, scoring, columns, scores);
-    const Costs costs{all(scoring.first), all(scoring.extend), all(scoring.two_extends)};
+    look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
     const Letter* rows = tape.letters.data();
-    Pass pass;
-    pass.start(all(-kBias));
+    Pass pass(Pass::terms_of(scoring));
+    pass.start(all(Pass::kZero));
     for (const Strip& strip : tape.strips) {
         if (strip.first_row == 0) pass.start(levels.top_border(strip));
         Bytes strip_best = *best;
         for (const Letter* end = rows + strip.rows; rows != end; rows += Pass::kRows) {
-            pass.step(scores, rows, costs, carried, strip_best);
+            pass.step(scores, rows, carried, strip_best);
             carried += Pass::kCarried;
         }
         *best++ = strip_best;
     }
 }
 
-void add_marks(Bytes best, Bytes below, Mark tile, std::vector<Mark>& marks) {
+void add_marks(Bytes best, Bytes below, int zero, int ceiling, Mark tile, std::vector<Mark>& marks) {
     if (AllFalse(kTag, Gt(best, below))) return;
     HWY_ALIGN std::int8_t scores[kLanes], limits[kLanes];
     Store(best, kTag, scores);
     Store(below, kTag, limits);
     for (tile.lane = 0; tile.lane < kLanes; ++tile.lane) {
-        tile.score = scores[tile.lane] + kBias;
+        tile.score = scores[tile.lane] - zero < ceiling ? scores[tile.lane] - zero : kByteCeiling;
         if (scores[tile.lane] > limits[tile.lane]) marks.push_back(tile);
     }
 }
@@ -248,7 +259,7 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     auto* const columns = reinterpret_cast<Bytes*>(memory.get());
     Bytes *const best = columns + kTileSide, *const carried = best + strips;
 
-    const LaneLevels levels(lanes);
+    const LaneLevels<Pass::kZero> levels(lanes);
     Bytes* next = carried;
     for (const Strip& strip : tape.strips)
         for (std::size_t i = 0; i < strip.rows / Pass::kRows * Pass::kCarried; ++i)
@@ -260,11 +271,12 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     for (std::uint32_t first = 0; first < length; first += kTileSide) {
         const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
         load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
-        for (std::size_t i = 0; i < strips; ++i) best[i] = all(-kBias);
+        for (std::size_t i = 0; i < strips; ++i) best[i] = all(Pass::kZero);
         for (std::size_t column = 0; column < count; column += kColumns)
             run_pass<Pass>(tape, scoring, levels, columns + column, carried, best);
         for (std::uint32_t i = 0; i < strips; ++i)
-            add_marks(best[i], levels.below(tape.strips[i]), {i, first, 0, 0}, marks);
+            add_marks(best[i], levels.below(tape.strips[i]), Pass::kZero, Pass::ceiling_of(scoring),
+                      {i, first, 0, 0}, marks);
     }
     return marks;
 }
@@ -304,23 +316,28 @@ std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes, cons
 
 ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)
     : padding(scoring.matrix.alphabet == Alphabet::dna ? 15 : kMaxLetters - 1) {
-    constexpr int kByteLimit = 127, kLargeScore = 32, kDividedLimit = 24;
+    constexpr int kByteLimit = 127, kLargeScore = 32, kDividedLimit = 24, kCostliestGap = 40;
     int best = 0, worst = 0;
     for (const ScoreRow& row : scoring.matrix.rows) {
         best = std::max(best, std::ranges::max(row));
         worst = std::min(worst, std::ranges::min(row));
     }
     // Large scores are divided further than a byte demands, or any few matches would saturate it.
-    const BoundScoring bound = bound_scoring(scoring, best > kLargeScore ? kDividedLimit : kByteLimit);
-    for (std::size_t a = 0; a < kMaxLetters; ++a)
-        for (std::size_t b = 0; b < kMaxLetters; ++b)
-            scores[a][b] = transposed ? bound.scores[b][a] : bound.scores[a][b];
-    first = static_cast<std::int8_t>(-bound.gaps.first());
-    extend = static_cast<std::int8_t>(-bound.gaps.extend);
-    two_extends = static_cast<std::int8_t>(2 * extend);
-    divisor = bound.divisor;
+    const BoundScoring small = bound_scoring(scoring, best > kLargeScore ? kDividedLimit : kByteLimit);
+    for (std::size_t a = 0; a < kMaxLetters; ++a) {
+        for (std::size_t b = 0; b < kMaxLetters; ++b) {
+            exact.scores[a][b] = transposed ? small.scores[b][a] : small.scores[a][b];
+            bound.scores[a][b] = std::max<std::int8_t>(exact.scores[a][b], -kBoundMargin);
+        }
+    }
+    exact.first = small.gaps.first();
+    exact.further = small.gaps.extend;
+    bound.first = std::min(exact.first, kCostliestGap);
+    bound.further = std::min({bound.first, 2 * exact.further, kBoundMargin});
+    divisor = small.divisor;
+    highest_threshold = kByteCeiling - kBoundMargin - small.best - bound.first - bound.further;
     // A cost that was cut to the limit still takes any score within the limit down to the floor.
-    const bool is_cut = worst < -kByteLimit || bound.gaps != scoring.gaps;
+    const bool is_cut = worst < -kByteLimit || small.gaps != scoring.gaps;
     exact_below = divisor > 1 ? 0 : is_cut ? kByteLimit + 1 : kByteCeiling;
 }
 

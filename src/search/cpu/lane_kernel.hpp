@@ -10,21 +10,30 @@
 namespace strandline::cpu {
 
 inline constexpr unsigned kMaxLanes = 64;
-// Scores saturate here.
+// The score of a mark that may stand for any higher one.
 inline constexpr int kByteCeiling = 255;
+// The bound keeps this much of a byte below 0, and takes no more away in one step.
+inline constexpr int kBoundMargin = 16;
 // The kernels report on tiles of at most this many rows and columns. Warm-ups are multiples of it.
 inline constexpr std::uint32_t kTileSide = 256;
+
+enum class Recurrence { bound, exact };
 
 // Scores and costs that a signed byte can add. No alignment scores less than its true score over `divisor`.
 struct ByteScoring {
     // With `transposed`, subjects are the rows and queries the lanes.
     ByteScoring(const Scoring& scoring, bool transposed);
 
-    std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
-    std::int8_t first, extend, two_extends;                                  // Negative.
+    struct Terms {
+        std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
+        int first = 0;
+        int further = 0;  // What a gap then costs: for each letter or, in the bound, for each block.
+    };
+    Terms exact, bound;
     Letter padding;  // A code beyond the alphabet, with the lowest score.
     int divisor;
-    int exact_below;  // Lower results of the exact recurrence are true scores.
+    int exact_below;        // Lower results of the exact recurrence are true scores.
+    int highest_threshold;  // After the division. A score that passes it stays above it.
 };
 
 // Where scores start from and what they must pass to be reported.
@@ -61,8 +70,6 @@ struct Mark {
     std::uint32_t strip, first_column;
     std::uint8_t lane, score;
 };
-
-enum class Recurrence { bound, exact };
 
 // The lanes and the name of the instruction set that scan_lanes uses.
 [[nodiscard]] unsigned lane_count();

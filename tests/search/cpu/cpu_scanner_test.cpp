@@ -18,7 +18,8 @@ using namespace strandline::testing;
 
 std::uint64_t run(const ScanCheck& check, unsigned threads) {
     ThreadPool pool(threads);
-    const int highest = (kByteCeiling - 1) * ByteScoring(check.scoring(), false).divisor + 1;
+    const ByteScoring scoring(check.scoring(), false);
+    const int highest = (scoring.highest_threshold - 1) * scoring.divisor + 1;
     return check.run(*make_cpu_scanner(check.database(), pool), highest);
 }
 
@@ -61,8 +62,9 @@ TEST(CpuScanner, FindsAlignmentsThatAreLongerThanAWarmUp) {
         if (i % 3 == 2) weak[i] = (weak[i] + 1) % kPlainBases;
     for (int copy = 0; copy < 5; ++copy) chromosome.insert(chromosome.end(), weak.begin(), weak.end());
     const Scoring scoring = make_scoring(Alphabet::dna);
-    const int threshold =
-        std::min(kByteCeiling, reference_score({gene, &scoring.matrix}, weak, scoring.gaps)) - 4;
+    const int threshold = std::min(ByteScoring(scoring, false).highest_threshold,
+                                   reference_score({gene, &scoring.matrix}, weak, scoring.gaps)) -
+                          4;
     for (const std::uint32_t limit : {0, 20'000}) {
         const ScanCheck as_subject({scoring, {gene}, {chromosome}, false, limit, threshold});
         const ScanCheck as_query({scoring, {chromosome}, {gene}, false, limit, threshold});
