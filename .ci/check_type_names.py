@@ -1,6 +1,6 @@
 """Fails if two files define a type of the same name in the same namespace.
 
-No compiler sees both, and the linker silently uses one's inline functions, such as its destructor, for the two.
+No compiler sees both, and the linker silently makes one destructor or inline function serve the two.
 """
 
 import re
