@@ -62,13 +62,13 @@ void write_ambiguities(Letters bases, std::uint64_t first_letter, Spool& out) {
 
 }  // namespace
 
-std::size_t Batch::bytes_for(const Sequence& sequence) {
+std::size_t IntakeBatch::bytes_for(const Sequence& sequence) {
     constexpr std::size_t kForSorting = 32;
     return sequence.letters.size() + sequence.title.size() + sequence.lowercase.size() * sizeof(Interval) +
            sizeof(Member) + kForSorting;
 }
 
-void Batch::clear(std::size_t keep_bytes) {
+void IntakeBatch::clear(std::size_t keep_bytes) {
     members_.clear();
     letters_.clear();
     titles_.clear();
@@ -81,7 +81,7 @@ void Batch::clear(std::size_t keep_bytes) {
     bytes_ = 0;
 }
 
-void Batch::add(Sequence& sequence, std::uint64_t position) {
+void IntakeBatch::add(Sequence& sequence, std::uint64_t position) {
     if (members_.empty()) first_position_ = position;
     bytes_ += bytes_for(sequence);
     titles_ += sequence.title;
@@ -94,14 +94,14 @@ void Batch::add(Sequence& sequence, std::uint64_t position) {
         letters_.insert(letters_.end(), sequence.letters.begin(), sequence.letters.end());
 }
 
-std::vector<std::uint32_t> Batch::longest_first() const {
+std::vector<std::uint32_t> IntakeBatch::longest_first() const {
     std::vector<std::uint64_t> keys(members_.size());
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = std::uint64_t{~members_[i].length} << 32 | i;
     std::ranges::sort(keys);
     return {keys.begin(), keys.end()};
 }
 
-void Batch::write_keys(const IdKeys& id_keys, Spool& out) const {
+void IntakeBatch::write_keys(const IdKeys& id_keys, Spool& out) const {
     std::vector<HashedKey> keys;
     keys.reserve(members_.size());
     std::uint64_t position = first_position_, title_begin = 0;
@@ -117,7 +117,7 @@ void Batch::write_keys(const IdKeys& id_keys, Spool& out) const {
     out.write({reinterpret_cast<const char*>(keys.data()), keys.size() * sizeof(HashedKey)});
 }
 
-void Batch::sort_into(SortedRun& run, Alphabet alphabet, bool parse_ids) const {
+void IntakeBatch::sort_into(SortedRun& run, Alphabet alphabet, bool parse_ids) const {
     LetterPacker packer(alphabet, run.letters);
     const std::vector<std::uint32_t> order = longest_first();
     std::uint64_t first_letter = 0, same_length = 0;

@@ -9,7 +9,7 @@
 
 namespace strandline {
 
-class Batch {
+class IntakeBatch {
 public:
     // Where a sequence's parts lie in the batch.
     struct Member {

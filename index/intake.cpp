@@ -12,7 +12,7 @@ constexpr std::size_t kBatchesPerWave = 4;
 constexpr std::size_t kFirstBatchBytes = 1 << 20, kLargestBatchBytes = 64 << 20;
 
 struct Wave {
-    std::array<Batch, kBatchesPerWave> batches;
+    std::array<IntakeBatch, kBatchesPerWave> batches;
     std::size_t count = 0, bytes = 0;
 };
 
@@ -26,12 +26,12 @@ public:
         // Small batches start the sorters early; large ones make few runs.
         const std::size_t target = std::min(batch_limit_, kFirstBatchBytes + bytes_read_ / 128);
         while (wave.count < kBatchesPerWave && wave.bytes < kBatchesPerWave * target && peek()) {
-            Batch& batch = wave.batches[wave.count++];
+            IntakeBatch& batch = wave.batches[wave.count++];
             do {
                 batch.add(sequence_, intake_.sequences++);
                 waiting_ = false;
             } while (batch.bytes() < target && peek() &&
-                     batch.bytes() + Batch::bytes_for(sequence_) <= target);
+                     batch.bytes() + IntakeBatch::bytes_for(sequence_) <= target);
             wave.bytes += batch.bytes();
         }
         bytes_read_ += wave.bytes;
@@ -68,9 +68,9 @@ private:
     std::uint64_t bytes_read_ = 0, title_bytes_ = 0;
 };
 
-void keep_titles(std::span<const Batch> batches, Intake& intake) {
-    for (const Batch& batch : batches) {
-        for (const Batch::Member& member : batch.members())
+void keep_titles(std::span<const IntakeBatch> batches, Intake& intake) {
+    for (const IntakeBatch& batch : batches) {
+        for (const IntakeBatch::Member& member : batch.members())
             intake.records.put(InputRecord{member.length, intake.titles.size() + member.title_end});
         intake.titles.write(batch.titles());
     }
@@ -89,7 +89,7 @@ void sort_wave(Wave& wave, const BuildOptions& options, std::size_t batch_limit,
         else
             keep_titles(std::span(wave.batches).first(wave.count), intake);
     });
-    for (Batch& batch : wave.batches) batch.clear(batch_limit);
+    for (IntakeBatch& batch : wave.batches) batch.clear(batch_limit);
     wave.count = wave.bytes = 0;
 }
 

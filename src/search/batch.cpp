@@ -135,12 +135,13 @@ std::vector<Candidate> Batch::take_complete(Entry& entry) {
     const std::lock_guard lock(mutex_);
     const std::uint64_t kept = list_size(services_.setting.options);
     if (kept == 0 || entry.waiting.size() / 4 < kept) return {};
-    const auto ready = std::ranges::partition(entry.waiting, [&](const Candidate& candidate) {
-        const auto range = complete_.upper_bound(candidate.subject);
-        return range == complete_.end() || range->second > candidate.subject;
-    });
-    std::vector<Candidate> taken(ready.begin(), ready.end());
-    entry.waiting.erase(ready.begin(), ready.end());
+    const auto ready =
+        std::partition(entry.waiting.begin(), entry.waiting.end(), [&](const Candidate& candidate) {
+            const auto range = complete_.upper_bound(candidate.subject);
+            return range == complete_.end() || range->second > candidate.subject;
+        });
+    std::vector<Candidate> taken(ready, entry.waiting.end());
+    entry.waiting.erase(ready, entry.waiting.end());
     waiting_ -= taken.size();
     return taken;
 }

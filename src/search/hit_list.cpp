@@ -16,7 +16,8 @@ std::vector<Waiting> line_up(std::vector<Candidate>& candidates, const Finisher&
         return std::tie(one.subject, one.strand, one.frame, one.region, one.score);
     };
     std::ranges::sort(candidates, {}, key);
-    candidates.erase(std::ranges::unique(candidates, {}, key).begin(), candidates.end());
+    const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
+    candidates.erase(std::unique(candidates.begin(), candidates.end(), same), candidates.end());
     std::vector<Waiting> line;
     for (const auto subject : stretches(candidates, [](const Candidate& one) { return one.subject; }))
         if (const std::optional<Rank> rank = finisher.best_case(subject)) line.push_back({*rank, subject});

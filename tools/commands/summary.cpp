@@ -24,7 +24,7 @@ std::uint64_t peak_resident_bytes() {
 
 }  // namespace
 
-void Tally::count(const QueryResult& result) {
+void ResultTally::count(const QueryResult& result) {
     hits += result.hits.size();
     for (const Hit& hit : result.hits) alignments += hit.hsps.size();
     if (result.hits.empty()) ++without_hit;
@@ -33,7 +33,7 @@ void Tally::count(const QueryResult& result) {
     if (result.capped && capped++ == 0) first_capped = id_of(result.query.title);
 }
 
-void warn_of_caps(const Tally& tally, Console& console) {
+void warn_of_caps(const ResultTally& tally, Console& console) {
     if (tally.capped == 0) return;
     console.warn(fmt::format(
         "{} (the first is '{}') reached the cap on alignments with one subject; the best are reported",
@@ -41,7 +41,7 @@ void warn_of_caps(const Tally& tally, Console& console) {
 }
 
 std::string closing_line(const SearchSummary& summary) {
-    const Tally& tally = summary.tally;
+    const ResultTally& tally = summary.tally;
     const SearchTotals& totals = summary.totals;
     const std::string speed = summary.scanner.is_exact
                                   ? "scan " + readable_speed(ratio(totals.cells, totals.scan_seconds))

@@ -8,7 +8,7 @@
 
 namespace strandline {
 
-struct Tally {
+struct ResultTally {
     std::uint64_t hits = 0, alignments = 0;
     std::uint64_t without_hit = 0, cut = 0, too_short = 0, capped = 0;  // Queries.
     std::string first_capped;                                           // Its ID.
@@ -23,11 +23,11 @@ struct SearchSummary {
     unsigned threads = 0;
     ScannerReport scanner;
     SearchTotals totals;
-    Tally tally;
+    ResultTally tally;
     double start_seconds = 0, total_seconds = 0;  // Of the process: until the first scan, and until now.
 };
 
-void warn_of_caps(const Tally& tally, Console& console);
+void warn_of_caps(const ResultTally& tally, Console& console);
 [[nodiscard]] std::string closing_line(const SearchSummary& summary);
 [[nodiscard]] std::string stats_json(const SearchSummary& summary);
 

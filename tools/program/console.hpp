@@ -1,25 +1,14 @@
 // Everything that goes to stderr: errors, warnings, notes and the progress line. Safe from any thread.
 #pragma once
-#include <chrono>
 #include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
 
 #include "support/error.hpp"
+#include "support/stopwatch.hpp"
 
 namespace strandline {
-
-class Stopwatch {
-public:
-    [[nodiscard]] double seconds() const {
-        return std::chrono::duration<double>(Clock::now() - start_).count();
-    }
-
-private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start_ = Clock::now();
-};
 
 class Console {
 public:
