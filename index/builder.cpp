@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <optional>
 #include <unordered_map>
 
@@ -13,6 +12,7 @@
 #include "search/subject_source.hpp"
 #include "support/memory.hpp"
 #include "support/output_file.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -148,10 +148,7 @@ private:
 
 // The database's own folder has room for its like, whereas /tmp is often small or in memory.
 std::string spill_folder_for(const OutputFile& output) {
-    if (!output.is_staged()) return "";
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(output.path(), ignored), ignored)
-        .parent_path();
+    return output.is_staged() ? resolved(output.path()).parent_path() : "";
 }
 
 }  // namespace

@@ -1,13 +1,13 @@
 #include "database.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 
 #include "container_reader.hpp"
 #include "id_keys.hpp"
 #include "packing.hpp"
 #include "support/memory.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -282,8 +282,7 @@ private:
 }  // namespace
 
 bool is_database_file(const std::string& path) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(path, ignored)) return false;
+    if (!is_file(path)) return false;
     std::array<char, format::kMagic.size()> start{};
     std::ifstream(path, std::ios::binary).read(start.data(), start.size());
     return start == format::kMagic;

@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS program/*.cpp commands/*.cpp blast/*.cpp clu
 add_library(strandline_tools STATIC ${sources})
 target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_tools PUBLIC
-  strandline_gpu strandline_index strandline_report Boost::program_options)
+  strandline_gpu strandline_index strandline_report Boost::program_options nlohmann_json::nlohmann_json)
 strandline_compile_options(strandline_tools)
 
 add_executable(strandline main.cpp)

@@ -4,14 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <sstream>
 
+#include "blast/file_names.hpp"
 #include "blast/volume.hpp"
 #include "support/error.hpp"
+#include "support/paths.hpp"
+#include "support/words.hpp"
 
 namespace strandline::blast {
 namespace {
@@ -21,38 +23,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostAliasBytes = 1 << 20, kDeepestAlias = 16;
 constexpr std::size_t kLongestTitle = 4096;  // Of one that is joined from others.
 constexpr std::size_t kMostNames = 20'000;   // In all DBLISTs, which can multiply as they nest.
-constexpr std::string_view kBlanks = " \t\r";
 // These describe the database, or offer masks that a search must ask for. They select nothing.
 constexpr std::array<std::string_view, 6> kDescriptiveKeys = {"NSEQ",           "LENGTH",         "MAXOID",
                                                               "MIN_SEQ_LENGTH", "MAX_SEQ_LENGTH", "MASKLIST"};
-
-bool is_file(const std::string& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
-fs::path resolved(const fs::path& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
-std::string_view trimmed(std::string_view text) {
-    text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
-    return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
-}
-
-// Names are separated by blanks, or stand in double quotes.
-std::vector<std::string> split_names(std::string_view text) {
-    std::vector<std::string> names;
-    while (!(text = trimmed(text)).empty()) {
-        const bool quoted = text.starts_with('"');
-        text.remove_prefix(quoted);
-        const std::string_view name = text.substr(0, text.find_first_of(quoted ? "\"" : kBlanks));
-        if (!name.empty()) names.emplace_back(name);
-        text.remove_prefix(std::min(name.size() + 1, text.size()));
-    }
-    return names;
-}
 
 class AliasFile {
 public:
@@ -64,7 +37,8 @@ public:
         file.read(0, text.size(), text.data());
         std::istringstream lines(text);
         for (std::string line; std::getline(lines, line);) {
-            const std::string_view words = trimmed(line), key = words.substr(0, words.find_first_of(kBlanks));
+            const std::string_view words = trimmed(line),
+                                   key = words.substr(0, words.find_first_of(kWhiteSpace));
             if (!key.empty() && !key.starts_with('#')) apply(key, trimmed(words.substr(key.size())));
         }
         if (names.empty()) fail("it has no DBLIST");
@@ -86,7 +60,7 @@ private:
         if (key == "TITLE")
             title = value;
         else if (key == "DBLIST")
-            names = split_names(value);
+            names = split_quoted(value);
         else if (key == "OIDLIST")
             add_mask(value);
         else if (key == "FIRST_OID")
@@ -108,11 +82,9 @@ private:
     }
 
     [[nodiscard]] std::uint64_t number(std::string_view key, std::string_view text) const {
-        std::uint64_t value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-        if (error != std::errc() || end != text.data() + text.size())
-            fail(fmt::format("{} is not a number", key));
-        return value;
+        const auto value = parse_number<std::uint64_t>(text);
+        if (!value) fail(fmt::format("{} is not a number", key));
+        return *value;
     }
 
     std::string path_;
@@ -124,7 +96,7 @@ public:
 
     // Returns the title. An alias file hides a volume of the same name from everything but itself.
     std::string visit(const std::string& prefix, const Selection& selection) {
-        const std::string path = file_of(prefix, alphabet_, "al");
+        const std::string path = blast_file(prefix, alphabet_, "al");
         if (!is_file(path)) return add_volume(prefix, selection);
         const fs::path identity = resolved(path);
         if (!chain_.empty() && chain_.back() == identity) return add_volume(prefix, selection);
@@ -154,7 +126,7 @@ public:
 private:
     std::string add_volume(const std::string& prefix, const Selection& selection) {
         SelectedVolume& volume =
-            volumes_[{fs::path(prefix).filename(), resolved(file_of(prefix, alphabet_, "in"))}];
+            volumes_[{fs::path(prefix).filename(), resolved(blast_file(prefix, alphabet_, "in"))}];
         volume.prefix = prefix;
         volume.selections.push_back(selection);
         return Volume(prefix, alphabet_).title();
@@ -170,7 +142,7 @@ private:
 }  // namespace
 
 bool database_exists(const std::string& prefix, Alphabet alphabet) {
-    return is_file(file_of(prefix, alphabet, "al")) || is_file(file_of(prefix, alphabet, "in"));
+    return is_file(blast_file(prefix, alphabet, "al")) || is_file(blast_file(prefix, alphabet, "in"));
 }
 
 VolumeList list_volumes(const std::string& prefix, Alphabet alphabet) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "blast/file_names.hpp"
 #include "sequence/sequence.hpp"
 #include "support/error.hpp"
 
@@ -98,9 +99,9 @@ std::uint32_t FileWindow::number_at(std::uint64_t offset) { return big_endian(vi
 
 Volume::Volume(const std::string& prefix, Alphabet alphabet)
     : alphabet_(alphabet),
-      index_(file_of(prefix, alphabet, "in")),
-      headers_(file_of(prefix, alphabet, "hr")),
-      sequences_(file_of(prefix, alphabet, "sq")) {
+      index_(blast_file(prefix, alphabet, "in")),
+      headers_(blast_file(prefix, alphabet, "hr")),
+      sequences_(blast_file(prefix, alphabet, "sq")) {
     read_index_head();
     const std::uint64_t tables = alphabet == Alphabet::protein ? 2 : 3;
     if (tables_offset_ + 4 * tables * (std::uint64_t{sequence_count_} + 1) != index_.size())

@@ -9,11 +9,6 @@
 
 namespace strandline::blast {
 
-// "db", protein and "in" make "db.pin".
-[[nodiscard]] inline std::string file_of(const std::string& prefix, Alphabet alphabet, const char* ending) {
-    return prefix + (alphabet == Alphabet::protein ? ".p" : ".n") + ending;
-}
-
 // Makes many small reads, in ascending order, out of few large ones.
 class FileWindow {
 public:

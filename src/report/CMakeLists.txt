@@ -1,4 +1,4 @@
-strandline_library(report ${source_root} strandline_search nlohmann_json::nlohmann_json PkgConfig::hts)
+strandline_library(report ${source_root} strandline_search PkgConfig::hts)
 
 # The HTML report's page, with its style sheet and scripts in place, as a string in a header.
 foreach(part report.html report.css pictures.js alignment.js report.js)

@@ -10,11 +10,12 @@
 #include "report/formats.hpp"
 #include "report/text.hpp"
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 namespace {
 
-using Words = std::span<const std::string_view>;
+using Words = std::span<const std::string>;
 
 struct FormatName {
     std::string_view name;
@@ -37,17 +38,6 @@ constexpr auto kFormatNames = std::to_array<FormatName>({
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(Fault::usage, printable(message)); }
 
-std::vector<std::string_view> split_words(std::string_view text) {
-    constexpr std::string_view kBlanks = " \t\r\n";
-    std::vector<std::string_view> words;
-    for (std::size_t begin = 0; (begin = text.find_first_not_of(kBlanks)) != std::string_view::npos;) {
-        text.remove_prefix(begin);
-        words.push_back(text.substr(0, text.find_first_of(kBlanks)));
-        text.remove_prefix(words.back().size());
-    }
-    return words;
-}
-
 FormatKind find_kind(std::string_view name) {
     const auto* found = std::ranges::find(kFormatNames, name, &FormatName::name);
     if (found != kFormatNames.end()) return found->kind;
@@ -62,7 +52,7 @@ void read_columns(Words words, bool like_blast, OutputFormat& format) {
     std::vector<std::string>& columns = format.columns;
     for (const std::string_view word : words) {
         if (word == "std") {
-            read_columns(split_words(kStandardColumns), like_blast, format);
+            read_columns(split(kStandardColumns), like_blast, format);
         } else if (word.starts_with(kDelimiter)) {
             if (word.size() > kDelimiter.size())
                 format.delimiter = word.substr(kDelimiter.size());
@@ -99,12 +89,12 @@ bool has_columns(FormatKind kind) {
 }  // namespace
 
 OutputFormat parse_output_format(const std::string& text, bool like_blast) {
-    const std::vector<std::string_view> words = split_words(text);
+    const std::vector<std::string> words = split(text);
     OutputFormat format{.kind = find_kind(words.empty() ? "" : words.front())};
     const Words rest = Words(words).subspan(1);
     if (has_columns(format.kind)) {
         read_columns(rest, like_blast, format);
-        if (format.columns.empty()) read_columns(split_words(kStandardColumns), like_blast, format);
+        if (format.columns.empty()) read_columns(split(kStandardColumns), like_blast, format);
     } else if (words.front() == "17") {
         read_sam_words(rest, like_blast, format);
     } else if (!rest.empty() && !like_blast) {

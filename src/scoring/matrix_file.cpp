@@ -5,31 +5,19 @@
 #include <algorithm>
 #include <bitset>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = 1 << 20;
 using LetterSet = std::bitset<kMaxLetters>;
-using Words = std::vector<std::string_view>;
-
-Words words_of(std::string_view line) {
-    constexpr std::string_view kBlanks = " \t\r";
-    line = line.substr(0, line.find('#'));
-    Words words;
-    for (std::size_t begin = line.find_first_not_of(kBlanks); begin != std::string_view::npos;) {
-        const std::size_t end = line.find_first_of(kBlanks, begin);
-        words.push_back(line.substr(begin, end - begin));
-        begin = line.find_first_not_of(kBlanks, end);
-    }
-    return words;
-}
+using Words = std::vector<std::string>;
 
 // Short and harmless enough for a message.
 std::string printable(std::string_view word) {
@@ -71,7 +59,7 @@ public:
 
     void read_line(std::string_view line) {
         ++line_;
-        const Words words = words_of(line);
+        const Words words = split(line.substr(0, line.find('#')));
         if (words.empty()) return;
         if (columns_.empty())
             read_header(words);
@@ -106,14 +94,11 @@ private:
     }
 
     [[nodiscard]] int score_of(std::string_view word) const {
-        const std::string_view digits = word.substr(word.starts_with('+') && !word.starts_with("+-"));
-        int score = 0;
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), score);
-        if (error != std::errc() || end != digits.data() + digits.size() || score < -kMaxLetterScore ||
-            score > kMaxLetterScore)
+        const std::optional<int> score = parse_number<int>(word);
+        if (!score || *score < -kMaxLetterScore || *score > kMaxLetterScore)
             fail(fmt::format("'{0}' is not a whole number from -{1} to {1}", printable(word),
                              kMaxLetterScore));
-        return score;
+        return *score;
     }
 
     void read_header(const Words& words) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "builder.hpp"
+#include "common/errors.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scratch_folder.hpp"
 #include "sequence/reader.hpp"
@@ -74,18 +75,4 @@ inline void expect_holds(const Database& database, const std::vector<Sequence>& 
     }
 }
 
-// The message of the Error that `action` throws, which must be of this fault; empty if it throws none.
-inline std::string error_of(const std::function<void()>& action, Fault fault = Fault::database) {
-    try {
-        action();
-    } catch (const Error& error) {
-        EXPECT_EQ(error.fault(), fault) << error.what();
-        return error.what();
-    }
-    return "";
-}
-
 }  // namespace strandline::testing
-
-#define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
-#define ASSERT_MENTIONS(text, part) ASSERT_PRED_FORMAT2(::testing::IsSubstring, part, text)

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "common/errors.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/embedded_tables.hpp"
 #include "scoring/matrix_file.hpp"
@@ -16,16 +17,6 @@ namespace {
 int score(const ScoreMatrix& matrix, std::string_view pair) {
     const std::vector<Letter> letters = encode(pair, matrix.alphabet);
     return matrix.rows[letters[0]][letters[1]];
-}
-
-std::string refusal(Fault fault, const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const Error& error) {
-        EXPECT_EQ(error.fault(), fault) << error.what();
-        return error.what();
-    }
-    return "accepted";
 }
 
 constexpr std::string_view kDnaMatrix = "  A C G T\nA 5 -4 -1 -4\nC -4 5 -4 -1\nG -2 -4 5 -4\nT -4 -1 -4 5\n";
@@ -94,7 +85,7 @@ TEST(Schemes, RefusesWhatMakesNoSense) {
         {Alphabet::dna, {.mismatch = 3}, "mismatch score must be from -10000 to 0"}};
     for (const auto& test : cases) {
         const std::string message =
-            refusal(Fault::usage, [&] { (void)make_scoring(get<0>(test), get<1>(test)); });
+            testing::error_of([&] { (void)make_scoring(get<0>(test), get<1>(test)); }, Fault::usage);
         EXPECT_NE(message.find(get<2>(test)), std::string::npos) << message;
     }
 }
@@ -143,14 +134,15 @@ TEST(MatrixFile, NamesTheLineAndTheCause) {
         {"A C G T\nA 0 0 0 0\nC 0 0 0 0\nG 0 0 0 0\nT 0 0 0 0",
          "m:5: no score is above 0, so nothing could align"}};
     for (const auto& test : cases)
-        EXPECT_EQ(refusal(Fault::input, [&] { (void)parse_matrix(test.first, Alphabet::dna, "m"); }),
-                  test.second);
+        EXPECT_EQ(
+            testing::error_of([&] { (void)parse_matrix(test.first, Alphabet::dna, "m"); }, Fault::input),
+            test.second);
 }
 
 TEST(MatrixFile, RefusesAFolderAndAnEndlessFile) {
-    EXPECT_EQ(refusal(Fault::input, [] { (void)read_matrix("/", Alphabet::dna); }),
+    EXPECT_EQ(testing::error_of([] { (void)read_matrix("/", Alphabet::dna); }, Fault::input),
               "/: cannot read the matrix: Is a directory");
-    EXPECT_EQ(refusal(Fault::input, [] { (void)read_matrix("/dev/zero", Alphabet::dna); }),
+    EXPECT_EQ(testing::error_of([] { (void)read_matrix("/dev/zero", Alphabet::dna); }, Fault::input),
               "/dev/zero: a matrix file may have at most 1048576 bytes");
 }
 

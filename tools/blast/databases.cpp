@@ -6,8 +6,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <iomanip>
-#include <sstream>
 #include <system_error>
 #include <unordered_set>
 
@@ -84,9 +82,7 @@ std::optional<Alphabet> stated_type(const Arguments& arguments) {
 }
 
 std::vector<std::string> split_names(const std::string& names) {
-    std::istringstream text(names);
-    std::vector<std::string> found;
-    for (std::string name; text >> std::quoted(name, '"', '\0');) found.push_back(name);
+    std::vector<std::string> found = split_quoted(names);
     if (found.empty()) throw Error(Fault::usage, "the name of a file or database is empty");
     return found;
 }

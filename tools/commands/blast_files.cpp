@@ -4,14 +4,10 @@
 #include <filesystem>
 
 #include "program/text.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
-
-bool is_file(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
-}
 
 // An alias file comes first, as in BLAST.
 std::optional<Source> find_at(const std::string& name, Alphabet alphabet) {
@@ -23,10 +19,6 @@ std::optional<Source> find_at(const std::string& name, Alphabet alphabet) {
 }
 
 }  // namespace
-
-std::string blast_file(const std::string& name, Alphabet alphabet, std::string_view ending) {
-    return (name + (alphabet == Alphabet::protein ? ".p" : ".n")).append(ending);
-}
 
 std::vector<std::string> blast_search_path() {
     const char* const variable = std::getenv("BLASTDB");

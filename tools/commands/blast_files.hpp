@@ -8,12 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "blast/file_names.hpp"
 #include "commands/sources.hpp"
 
 namespace strandline {
-
-// "NAME.psq" for the ending "sq".
-[[nodiscard]] std::string blast_file(const std::string& name, Alphabet alphabet, std::string_view ending);
 
 [[nodiscard]] constexpr std::string_view blast_type_name(Alphabet alphabet) {
     return alphabet == Alphabet::protein ? "Protein" : "Nucleotide";

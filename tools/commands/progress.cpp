@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "program/text.hpp"
 #include "sequence/reader.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -15,8 +15,7 @@ constexpr double kSlowScanSeconds = 120;
 
 // Names such as /dev/stdin may share their position with the search's own reader.
 bool can_be_read_twice(const std::string& path) {
-    std::error_code ignored;
-    return path != "-" && !path.starts_with("/dev/") && std::filesystem::is_regular_file(path, ignored);
+    return path != "-" && !path.starts_with("/dev/") && is_file(path);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "commands/search.hpp"
 
-#include <filesystem>
-
 #include "cluster/resume.hpp"
 #include "commands/commands.hpp"
 #include "commands/progress.hpp"
@@ -9,6 +7,7 @@
 #include "commands/summary.hpp"
 #include "program/text.hpp"
 #include "scoring/statistics.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -22,10 +21,6 @@ void check_names(const SearchSettings& settings) {
     refuse_overwriting(settings.output, inputs);
     if (!settings.stats) return;
     refuse_overwriting(*settings.stats, inputs);
-    const auto resolved = [](const std::string& path) {
-        std::error_code ignored;
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-    };
     if (!settings.output.starts_with("/dev/") && resolved(*settings.stats) == resolved(settings.output))
         throw Error(Fault::usage, "--stats and the hits cannot both go to " + settings.output);
 }

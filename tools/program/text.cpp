@@ -30,16 +30,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-    std::vector<std::string> pieces;
-    for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-        const std::size_t end = text.find_first_of(separators, begin);
-        pieces.emplace_back(text.substr(begin, end - begin));
-        begin = text.find_first_not_of(separators, end);
-    }
-    return pieces;
-}
-
 std::string join(const std::vector<std::string>& words, std::string_view separator) {
     return fmt::format("{}", fmt::join(words, separator));
 }

@@ -1,6 +1,5 @@
 // Words and numbers as people type and read them.
 #pragma once
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,11 +7,10 @@
 #include <vector>
 
 #include "report/numbers.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 
-// Leaves out empty pieces.
-[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
 [[nodiscard]] std::string join(const std::vector<std::string>& words, std::string_view separator);
 [[nodiscard]] std::string replaced(std::string_view text, char from, std::string_view to);
 
@@ -22,16 +20,6 @@ namespace strandline {
 // The word that was probably meant, if any is near.
 [[nodiscard]] std::optional<std::string> closest(std::string_view typed,
                                                  const std::vector<std::string>& words);
-
-// Empty unless the whole text is one number that fits the type.
-template <class Number>
-[[nodiscard]] std::optional<Number> parse_number(std::string_view text) {
-    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return number;
-}
 
 // "512M", "1.5GB", "2GiB": powers of 1,024. A bare number counts bytes.
 [[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
