@@ -144,6 +144,7 @@ std::optional<BlastDatabase> open_blast_database(const std::string& prefix,
     database.title = list.title;
     for (const blast::SelectedVolume& selected : list.volumes) {
         blast::Volume volume(selected.prefix, *alphabet);
+        database.most_sequences += volume.sequence_count();
         if (database.date.empty()) database.date = volume.date();
         if (volume.sequence_count() > 0 && volume.deflines(0).front().id.empty()) database.parse_ids = false;
     }

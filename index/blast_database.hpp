@@ -12,7 +12,8 @@ struct BlastDatabase {
     std::string title;
     std::string date;        // As makeblastdb wrote it in the first volume.
     bool parse_ids = false;  // Built with -parse_seqids, so that titles begin with BLAST's identifiers.
-    SequenceStream next;     // In the database's order; good for one pass.
+    std::uint64_t most_sequences = 0;  // Those of its volumes, of which an alias may select fewer.
+    SequenceStream next;               // In the database's order; good for one pass.
 };
 
 // `prefix` is the path without .pin, .nin, .pal or .nal. Empty if there is no such database of that alphabet.

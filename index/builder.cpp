@@ -84,11 +84,14 @@ private:
 
     void write_letters(const Merge& merge, ContainerWriter& file) const {
         file.begin(Section::letters);
-        std::uint64_t left = packed_bytes(intake_.letters, options_.alphabet);
+        const std::uint64_t total = packed_bytes(intake_.letters, options_.alphabet);
+        std::uint64_t left = total;
         merge.letters([&](std::string_view padded) {
             const std::string_view bytes = padded.substr(0, left);
             file.write(bytes);
             left -= bytes.size();
+            if (options_.on_writing && !bytes.empty())
+                options_.on_writing(static_cast<double>(total - left) / total);
         });
     }
 

@@ -19,6 +19,8 @@ struct BuildOptions {
     bool parse_ids = false;
     std::uint64_t memory = 0;    // Bytes; 0 means from what is free.
     MessageSink warn = nullptr;  // Of repeated IDs, before the file appears. It may throw.
+    // Hears what share of the letters is written, once all are read. Called from any one thread.
+    std::function<void(double)> on_writing = nullptr;
 };
 
 struct BuildTotals {

@@ -6,6 +6,7 @@
 #include "report/formats.hpp"
 #include "report/json_writer.hpp"
 #include "report/labels.hpp"
+#include "report/numbers.hpp"
 #include "report/text.hpp"
 #include "scoring/statistics.hpp"
 
@@ -124,7 +125,7 @@ private:
         json_.integer("num", number);
         json_.real("bit_score", hsp.bits);
         json_.integer("score", hsp.score);
-        json_.real("evalue", hsp.evalue);
+        json_.real("evalue", shown_evalue(hsp.evalue));
         json_.integer("identity", hsp.identities);
         if (mode_ != SearchMode::blastn) json_.integer("positive", hsp.positives);
         write_side("query_", hsp.query, hsp.query_frame);

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "search/ranking.hpp"
+
 namespace strandline {
 namespace {
 
@@ -23,10 +25,12 @@ void append_fixed(std::string& out, double value, int decimals) {
     append_number(out, value, std::chars_format::fixed, decimals);
 }
 
+double shown_evalue(double evalue) { return evalue < kLeastEvalue ? 0 : evalue; }
+
 void append_evalue(std::string& out, double evalue, Precision precision) {
     if (std::isnan(evalue))
         out += "NA";
-    else if (evalue < 1e-180)
+    else if (shown_evalue(evalue) == 0)
         out += "0.0";
     else if (evalue < 0.0009)
         append_number(out, evalue, std::chars_format::scientific, precision == Precision::table ? 2 : 0);

@@ -8,6 +8,9 @@ namespace strandline {
 void append_integer(std::string& out, std::int64_t value);
 void append_fixed(std::string& out, double value, int decimals);
 
+// BLAST gives those that tie in the ranking as 0, in every format.
+[[nodiscard]] double shown_evalue(double evalue);
+
 // Small E-values have three digits in tables and one in the pairwise report.
 enum class Precision { table, pairwise };
 void append_evalue(std::string& out, double evalue, Precision precision);

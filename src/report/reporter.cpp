@@ -20,16 +20,17 @@ using Words = std::span<const std::string>;
 struct FormatName {
     std::string_view name;
     FormatKind kind;
+    std::string_view meaning = {};  // Of a number.
 };
 
 constexpr auto kFormatNames = std::to_array<FormatName>({
-    {"0", FormatKind::pairwise},
-    {"5", FormatKind::xml},
-    {"6", FormatKind::tabular},
-    {"7", FormatKind::commented},
-    {"10", FormatKind::csv},
-    {"15", FormatKind::json},
-    {"17", FormatKind::sam},
+    {"0", FormatKind::pairwise, "pairwise"},
+    {"5", FormatKind::xml, "XML"},
+    {"6", FormatKind::tabular, "tabular"},
+    {"7", FormatKind::commented, "with comments"},
+    {"10", FormatKind::csv, "CSV"},
+    {"15", FormatKind::json, "JSON"},
+    {"17", FormatKind::sam, "SAM"},
     {"sam", FormatKind::sam},
     {"bam", FormatKind::bam},
     {"html", FormatKind::html},
@@ -42,7 +43,10 @@ FormatKind find_kind(std::string_view name) {
     const auto* found = std::ranges::find(kFormatNames, name, &FormatName::name);
     if (found != kFormatNames.end()) return found->kind;
     std::string names;
-    for (const FormatName& format : kFormatNames) names.append(names.empty() ? "" : ", ").append(format.name);
+    for (const FormatName& format : kFormatNames) {
+        names.append(names.empty() ? "" : ", ").append(format.name);
+        if (!format.meaning.empty()) names += fmt::format(" ({})", format.meaning);
+    }
     refuse(fmt::format("output format '{}' is not supported; choose from {}", name, names));
 }
 
@@ -80,10 +84,6 @@ void read_sam_words(Words words, bool like_blast, OutputFormat& format) {
         else if (!like_blast)
             refuse(fmt::format("output format 17 takes the words SQ and SR, not '{}'", word));
     }
-}
-
-bool has_columns(FormatKind kind) {
-    return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
 }
 
 }  // namespace

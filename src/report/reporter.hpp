@@ -16,6 +16,10 @@ namespace strandline {
 // `alignments` is the lean pairwise layout of `strandline align`. It needs no database in its context.
 enum class FormatKind { pairwise, xml, tabular, commented, csv, json, sam, bam, html, table, alignments };
 
+[[nodiscard]] constexpr bool has_columns(FormatKind kind) {
+    return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
+}
+
 struct OutputFormat {
     FormatKind kind = FormatKind::tabular;
     std::vector<std::string> columns = {};  // Of the tabular formats, with "std" spelled out.

@@ -7,6 +7,7 @@
 #include "report/blast_record.hpp"
 #include "report/formats.hpp"
 #include "report/labels.hpp"
+#include "report/numbers.hpp"
 #include "report/text.hpp"
 #include "scoring/statistics.hpp"
 
@@ -126,7 +127,7 @@ private:
         fields.add("num", number);
         fields.add("bit-score", real(hsp.bits));
         fields.add("score", hsp.score);
-        fields.add("evalue", real(hsp.evalue));
+        fields.add("evalue", real(shown_evalue(hsp.evalue)));
         fields.add("query-from", query.first);
         fields.add("query-to", query.last);
         fields.add("hit-from", subject.first);

@@ -57,9 +57,12 @@ std::optional<Statistics> protein_statistics(const Scoring& scoring) {
 std::optional<Statistics> ungapped_dna_statistics(const Scoring& scoring) {
     constexpr std::array<double, kPlainBases> kEvenBases = {0.25, 0.25, 0.25, 0.25};
     std::optional<Statistics> statistics = without_gaps(scoring.matrix, kEvenBases);
+    if (!statistics) return std::nullopt;
+    // The matrix holds scaled scores.
+    statistics->lambda *= scoring.scale;
+    statistics->scale = scoring.scale;
     const std::pair scores(scoring.match, scoring.mismatch);
-    if (statistics && (scores == std::pair(1, -1) || scores == std::pair(2, -3)))
-        statistics->edge_intercept = -2;
+    if (scores == std::pair(1, -1) || scores == std::pair(2, -3)) statistics->edge_intercept = -2;
     return statistics;
 }
 

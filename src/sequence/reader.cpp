@@ -17,6 +17,7 @@ using namespace input;
 struct SequenceReader::State {
     std::string name;  // Of the file, for messages.
     ReaderOptions options;
+    std::uint64_t bytes_read = 0;
     std::optional<TextStream> text;
     Format format = Format::fasta;
     Notes notes;
@@ -45,14 +46,16 @@ struct SequenceReader::State {
     }
 
     void open(const std::string& path) {
-        text.emplace(as_utf8(decompressed(ByteStream::of_file(path))));
+        text.emplace(as_utf8(decompressed(ByteStream::of_file(path, &bytes_read))));
         refuse_foreign_format(*text);
         format = find_first_record(*text, notes);
         alphabet = choose_alphabet();
         parser = make_parser(format, *text, notes,
                              {.alphabet = alphabet.value_or(Alphabet::protein),
                               .drop_foreign = options.alphabet && options.trust_alphabet,
-                              .max_length = std::min(options.max_length, kMaxSequenceLength)});
+                              .max_length = std::min(options.max_length, kMaxSequenceLength),
+                              .keep_dashes = options.manner == Manner::makeblastdb,
+                              .bang_comments = options.manner != Manner::native});
         if (Sequence first; !alphabet && next(first))
             throw BadInput("there are no letters near the start to tell DNA from protein; state the type");
     }
@@ -109,6 +112,9 @@ struct SequenceReader::State {
         text.reset();
         if (records > 0 && sequences == 0 && format == Format::fasta && !options.trust_alphabet)
             throw BadInput("no record has a sequence; it must start on the line below its '>' header");
+        if (options.manner != Manner::native)
+            notes.forget({Note::comment, Note::no_header, Note::no_id, Note::word, Note::like_dna});
+        if (options.manner == Manner::makeblastdb) notes.forget({Note::empty_record});
         std::string summary = notes.summary();
         if (records == 0) summary = "the file holds no sequences";
         if (!summary.empty() && options.warn) options.warn(fmt::format("{}: {}", name, summary));
@@ -125,6 +131,8 @@ SequenceReader::SequenceReader(const std::string& path, ReaderOptions options)
 SequenceReader::~SequenceReader() = default;
 
 std::optional<Alphabet> SequenceReader::alphabet() const { return state_->alphabet; }
+
+std::uint64_t SequenceReader::bytes_read() const { return state_->bytes_read; }
 
 bool SequenceReader::next(Sequence& sequence) {
     return state_->located([&] { return state_->next(sequence); });

@@ -9,6 +9,13 @@
 
 namespace strandline {
 
+// A pipeline may abort on any warning, so under BLAST's names there is none where BLAST has none.
+enum class Manner {
+    native,
+    blast_search,  // Silent about comments, missing headers and IDs, and what proteins resemble.
+    makeblastdb,   // Silent about empty records too. A '-' is an unknown letter, and so keeps its position.
+};
+
 struct ReaderOptions {
     std::optional<Alphabet> alphabet = std::nullopt;  // As stated by the user; detected otherwise.
     MessageSink warn = nullptr;                       // Gets one summary of what was dropped, at the end.
@@ -18,6 +25,7 @@ struct ReaderOptions {
     bool warn_of_repeated_ids = false;         // Remembers the first million IDs, in 16 MiB.
     std::string unnamed_prefix = "sequence_";  // With its number, the ID of a record that has none.
     std::uint64_t max_length = kMaxSequenceLength;
+    Manner manner = Manner::native;
 };
 
 // Damaged or ambiguous input throws Fault::input, with file, line, record and cause; a record that does not
@@ -32,6 +40,9 @@ public:
 
     // Overwrites `sequence` with the next one, which is never empty; false at the end.
     bool next(Sequence& sequence);
+
+    // Of the file as it is stored, which is read a little ahead.
+    [[nodiscard]] std::uint64_t bytes_read() const;
 
 private:
     struct State;

@@ -80,13 +80,15 @@ private:
                                      const Request& request) const {
         std::vector<std::string> headers;
         for (const Label& label : labels) {
-            std::string id = arguments_.has("long_seqids") ? long_id(label) : std::string(label.versioned());
+            const bool is_long = arguments_.has("long_seqids");
+            std::string id = is_long ? field('i', label, entry) : std::string(label.versioned());
             if (headers.empty() && request.range && request.range->from <= entry.length) {
                 const std::uint32_t from = entry.part.begin + 1, to = entry.part.end;
                 id += request.is_minus ? fmt::format(":c{}-{}", to, from) : fmt::format(":{}-{}", from, to);
             }
-            headers.push_back(label.description().empty() ? id
-                                                          : fmt::format("{} {}", id, label.description()));
+            // An ordinal ID stands before the whole header.
+            const std::string_view rest = is_long && !parse_ids_ ? label.title() : label.description();
+            headers.push_back(rest.empty() ? id : fmt::format("{} {}", id, rest));
         }
         return join(headers, arguments_.has("ctrl_a") ? "\x01" : " >");
     }

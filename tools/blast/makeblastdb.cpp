@@ -60,7 +60,7 @@ std::vector<Source> input_sources(const Arguments& arguments, const std::string&
     const bool is_one_file = std::filesystem::exists(names, ignored);  // Even if its name has blanks.
     std::vector<Source> sources;
     for (const std::string& name : is_one_file ? std::vector{names} : split_names(names))
-        sources.push_back({Source::Kind::sequence_file, name, alphabet, Source::Role::blast_subjects});
+        sources.push_back({Source::Kind::sequence_file, name, alphabet, Source::Role::makeblastdb_input});
     return sources;
 }
 
@@ -87,6 +87,8 @@ void create_folder_of(const std::string& name) {
 
 void makeblastdb_command(const Arguments& arguments, Session& session) {
     const Alphabet alphabet = arguments.required("dbtype") == "prot" ? Alphabet::protein : Alphabet::dna;
+    if (arguments.count("taxid").value_or(0) != 0)
+        arguments.reject("taxid", "0 in Strandline, which has no taxonomy");
     const std::string names = arguments.text("in").value_or("-");
     const std::vector<Source> sources = input_sources(arguments, names, alphabet);
     const bool has_default_name =
@@ -102,7 +104,7 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
 
     SequenceInput input = never_empty(read_sources(sources, session.console));
     input.parse_ids = input.parse_ids || arguments.has("parse_seqids");
-    BuildOptions options = build_options(input, 0);
+    BuildOptions options = build_options(input, 0, session.console);
     options.title = arguments.text("title").value_or(options.title);
     if (options.parse_ids)
         options.warn = [](const std::string& repeats) {

@@ -37,7 +37,8 @@ constexpr std::array<std::string_view, 3> kStatusTitles = {"Supported", "Accepte
 
 void run(const Program& program, const Arguments& arguments, Session& session) {
     if (arguments.has("h")) return write_text(blast_usage(arguments.command()));
-    if (arguments.has("version")) return write_text(blast_version(arguments.command()));
+    if (arguments.has("version") || arguments.has("version-full"))
+        return write_text(blast_version(arguments.command()));
     for (const auto& [programs, status, option] : blast_flags())
         if ((programs & program.bit) != 0 && status == FlagStatus::refused && arguments.has(option.name))
             throw Error(Fault::usage,

@@ -16,11 +16,19 @@ bool consists_of(const std::string& text, std::string_view letters) {
     return !text.empty() && text.find_first_not_of(letters) == std::string::npos;
 }
 
+// Ambiguity codes are letters of proteins too, so they may be one in ten at most.
+bool spells_dna(const std::string& text) {
+    constexpr std::string_view kPlain = "ACGTUNacgtun";
+    const std::size_t plain =
+        std::ranges::count_if(text, [&](char c) { return kPlain.find(c) != kPlain.npos; });
+    return consists_of(text, "ACGTUNRYSWKMBDHVacgtunryswkmbdhv") && 10 * plain >= 9 * text.size();
+}
+
 // The sequence that an operand spells, unless it names a file. Lower case would make a protein of any
 // mistyped file name.
 std::optional<SequenceInput> typed_sequence(const std::string& text, std::optional<Alphabet> type,
                                             const std::string& name) {
-    const bool is_dna = consists_of(text, "ACGTUNacgtun");
+    const bool is_dna = spells_dna(text);
     std::error_code ignored;
     if ((!is_dna && !consists_of(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ*")) ||
         std::filesystem::exists(text, ignored))

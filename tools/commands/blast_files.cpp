@@ -1,7 +1,10 @@
 #include "commands/blast_files.hpp"
 
+#include <strings.h>
+
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include "program/text.hpp"
 #include "support/paths.hpp"
@@ -18,11 +21,41 @@ std::optional<Source> find_at(const std::string& name, Alphabet alphabet) {
     return is_file(blast_file(name, alphabet, "in")) ? std::optional(blast) : std::nullopt;
 }
 
+std::string variable(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+// NCBI's programs read only the first of these that exists.
+std::string settings_file() {
+    for (const std::string& folder :
+         {std::string("."), variable("HOME"), variable("NCBI"), std::string("/etc")})
+        if (!folder.empty() && is_file(folder + "/.ncbirc")) return folder + "/.ncbirc";
+    return "";
+}
+
+// The value of BLASTDB in the section [BLAST]. Neither name minds its case.
+std::string folders_in_settings() {
+    const auto is_name = [](std::string_view text, const char* name) {
+        return strcasecmp(std::string(trimmed(text)).c_str(), name) == 0;
+    };
+    std::ifstream file(settings_file());
+    std::string folders;
+    bool is_in_section = false;
+    for (std::string line; std::getline(file, line);) {
+        const std::size_t equals = line.find('=');
+        if (trimmed(line).starts_with('['))
+            is_in_section = is_name(line, "[BLAST]");
+        else if (is_in_section && equals != std::string::npos && is_name(line.substr(0, equals), "BLASTDB"))
+            folders = trimmed(line.substr(equals + 1), " \t\r\"");
+    }
+    return folders;
+}
+
 }  // namespace
 
 std::vector<std::string> blast_search_path() {
-    const char* const variable = std::getenv("BLASTDB");
-    std::vector<std::string> folders = split(variable != nullptr ? variable : "", ":");
+    std::vector<std::string> folders = split(variable("BLASTDB") + ':' + folders_in_settings(), ":");
     folders.insert(folders.begin(), "");
     return folders;
 }
@@ -36,6 +69,15 @@ std::optional<Source> find_blast_name(const std::string& name, std::optional<Alp
             throw Error(Fault::usage, path + ": names both a protein and a DNA database; state the type");
         if (protein || dna) return protein ? protein : dna;
     }
+    return std::nullopt;
+}
+
+std::optional<Source> find_blast_owner(const std::string& file, std::optional<Alphabet> alphabet) {
+    const std::string name = std::filesystem::path(file).replace_extension();
+    for (const Alphabet type : {Alphabet::protein, Alphabet::dna})
+        for (const char* const ending : {"al", "in", "hr", "sq"})
+            if (alphabet.value_or(type) == type && file == blast_file(name, type, ending))
+                return find_at(name, type);
     return std::nullopt;
 }
 

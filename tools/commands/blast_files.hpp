@@ -17,12 +17,16 @@ namespace strandline {
     return alphabet == Alphabet::protein ? "Protein" : "Nucleotide";
 }
 
-// The working folder, as an empty string, then those of the variable BLASTDB.
+// The working folder, as an empty string, then those of the variable BLASTDB, then those of .ncbirc.
 [[nodiscard]] std::vector<std::string> blast_search_path();
 
 // BLAST's database or ours, along the search path. Throws Fault::usage if the name has one of each type and
 // no type is given.
 [[nodiscard]] std::optional<Source> find_blast_name(const std::string& name,
                                                     std::optional<Alphabet> alphabet);
+
+// The database that this index, alias, header or sequence file is part of, if it is.
+[[nodiscard]] std::optional<Source> find_blast_owner(const std::string& file,
+                                                     std::optional<Alphabet> alphabet);
 
 }  // namespace strandline

@@ -8,6 +8,7 @@
 #include "commands/settings.hpp"
 #include "commands/sources.hpp"
 #include "program/text.hpp"
+#include "report/text.hpp"
 #include "search/cpu/lane_kernel.hpp"
 
 namespace strandline {
@@ -37,6 +38,9 @@ void add_requests(const Database& database, const std::string& word, std::vector
     const std::size_t colon = word.rfind(':');
     if (subjects.empty() && colon != std::string::npos) positions = parse_positions(word.substr(colon + 1));
     if (positions) subjects = database.find(word.substr(0, colon));
+    if (subjects.empty() && !positions && colon != std::string::npos &&
+        !database.find(word.substr(0, colon)).empty())
+        throw Error(Fault::input, word + ": a part is FROM-TO or FROM-, and positions count from 1");
     if (subjects.empty())
         throw Error(Fault::input,
                     fmt::format("no sequence has the ID '{}'", positions ? word.substr(0, colon) : word));
@@ -80,7 +84,7 @@ void info_command(const Arguments& arguments, Session&) {
     write_text(
         fmt::format("title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
                     "format version: {}\nfingerprint: {:016x}\n{}",
-                    info.title, name_of(database->alphabet()), database->subject_count(),
+                    printable(info.title), name_of(database->alphabet()), database->subject_count(),
                     database->letter_count(), runs.empty() ? 0 : runs.front().length,
                     runs.empty() ? 0 : runs.back().length, info.file_bytes, info.format_version,
                     info.fingerprint, arguments.has("verify") ? "verified: every byte is intact\n" : ""));

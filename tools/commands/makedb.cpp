@@ -1,7 +1,9 @@
 // strandline makedb.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "commands/commands.hpp"
+#include "commands/packing_progress.hpp"
 #include "commands/settings.hpp"
 #include "commands/sources.hpp"
 #include "program/text.hpp"
@@ -10,6 +12,9 @@ namespace strandline {
 
 void makedb_command(const Arguments& arguments, Session& session) {
     const std::string output = arguments.required("output");
+    if ((output == "-" || output == "/dev/stdout") && isatty(STDOUT_FILENO) != 0)
+        throw Error(Fault::usage,
+                    "a database is not written to a terminal; give a file with -o, or use a pipe");
     const std::uint64_t memory = arguments.size("memory").value_or(0);
     ThreadPool pool(thread_count(arguments));
     std::vector<Source> sources;
@@ -18,11 +23,11 @@ void makedb_command(const Arguments& arguments, Session& session) {
     refuse_overwriting(output, sources);
 
     const SequenceInput input = never_empty(read_sources(std::move(sources), session.console));
-    BuildOptions options = build_options(input, memory);
+    BuildOptions options = build_options(input, memory, session.console);
     options.warn = session.console.warnings();
     options.title = arguments.text("title").value_or(options.title);
     const BuildTotals totals =
-        build_database(with_progress(input.next, session.console), output, options, pool);
+        build_database(reading_progress(input, session.console), output, options, pool);
     session.console.note(fmt::format(
         "packed {} {} ({}) into {} ({}) in {}", with_commas(totals.sequences),
         std::string(name_of(options.alphabet)) + (totals.sequences == 1 ? " sequence" : " sequences"),

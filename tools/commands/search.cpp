@@ -25,6 +25,13 @@ void check_names(const SearchSettings& settings) {
         throw Error(Fault::usage, "--stats and the hits cannot both go to " + settings.output);
 }
 
+void warn_of_doubts(const SearchSettings& settings, const SearchOptions& options, Console& console) {
+    for (const std::string& doubt : settings.doubts) console.warn(doubt);
+    if (settings.evalue_given && !find_statistics(options.scoring))
+        console.warn(
+            "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
+}
+
 std::unique_ptr<Reporter> open_report(const SearchSettings& settings, const SearchOptions& options,
                                       const Database& database, const Session& session, OutputFile& out) {
     const bool shows_table = settings.table_on_terminal && out.is_terminal();
@@ -80,6 +87,7 @@ void run_search(const SearchSettings& settings, Session& session, const SearchSt
     std::optional<OutputFile> stats;
     if (settings.stats) stats.emplace(*settings.stats);
     const std::unique_ptr<Reporter> reporter = open_report(settings, options, database, session, out);
+    warn_of_doubts(settings, options, console);
 
     ProgressMeter meter(queries, settings.queries, cells_per_letter, console);
     meter.foresee(options.mode, searcher->engine().scanner().report());

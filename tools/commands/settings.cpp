@@ -1,5 +1,8 @@
 #include "commands/settings.hpp"
 
+#include <fmt/core.h>
+
+#include <array>
 #include <limits>
 
 #include "commands/sources.hpp"
@@ -25,9 +28,7 @@ OutputFormat output_format(const Arguments& arguments) {
     OutputFormat format = parse_output_format(arguments.text("outfmt").value_or("6"));
     format.header = arguments.has("header");
     format.no_hit_rows = arguments.has("no-hit-rows");
-    const bool is_tabular = format.kind == FormatKind::tabular || format.kind == FormatKind::commented ||
-                            format.kind == FormatKind::csv;
-    if ((format.header || format.no_hit_rows) && !is_tabular)
+    if ((format.header || format.no_hit_rows) && !has_columns(format.kind))
         throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6, 7 and 10");
     return format;
 }
@@ -63,6 +64,29 @@ Hardware hardware(const Arguments& arguments) {
     return chosen;
 }
 
+std::vector<std::string> doubts(const Arguments& arguments) {
+    constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({{".html", "html"},
+                                                                                            {".xml", "5"},
+                                                                                            {".csv", "10"},
+                                                                                            {".json", "15"},
+                                                                                            {".sam", "sam"},
+                                                                                            {".bam", "bam"}});
+    constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
+    std::vector<std::string> found;
+    const std::string output = arguments.text("output").value_or("");
+    for (const auto& [ending, format] : kFormats)
+        if (output.ends_with(ending) && !arguments.has("outfmt"))
+            found.push_back(fmt::format("{}: a name does not choose the format; did you mean --outfmt {}?",
+                                        output, format));
+    for (const std::string_view ending : kCompressed)
+        if (output.ends_with(ending))
+            found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
+    for (const char* const filter : {"min-identity", "min-query-cover", "min-subject-cover"})
+        if (const double value = arguments.number(filter, 0, 100).value_or(0); value > 0 && value <= 1)
+            found.push_back(fmt::format("--{} is in per cent; did you mean {:g}?", filter, 100 * value));
+    return found;
+}
+
 SearchMode search_mode(Alphabet queries, Alphabet subjects, bool translate_both) {
     const bool both_dna = queries == Alphabet::dna && subjects == Alphabet::dna;
     if (translate_both && !both_dna)
@@ -94,6 +118,8 @@ SearchSettings common_settings(const Arguments& arguments) {
     settings.output = arguments.text("output").value_or("-");
     settings.format = output_format(arguments);
     settings.max_hsps_given = arguments.has("max-hsps");
+    settings.evalue_given = arguments.has("evalue");
+    settings.doubts = doubts(arguments);
 
     SearchOptions& options = settings.options;
     options.min_score = arguments.integer("min-score", 0).value_or(0);
@@ -135,6 +161,8 @@ SearchOptions search_options(const SearchSettings& settings, std::optional<Alpha
     const bool aligns_dna = options.mode == SearchMode::blastn;
     if (settings.hardware.seeds && !aligns_dna)
         throw Error(Fault::usage, "--fast is for DNA against DNA, untranslated");
+    if (options.strands != Strands::both && queries == Alphabet::protein)
+        throw Error(Fault::usage, "--strand chooses a strand of DNA queries, but these are proteins");
     for (const int code : {options.query_code, options.subject_code})
         if (code != 1) GeneticCode{code};  // Refuses an unknown number, used or not.
 

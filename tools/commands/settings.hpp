@@ -38,7 +38,7 @@ struct SearchSettings {
     // Its mode and scoring are set by search_options, which also drops what does not apply to the mode.
     SearchOptions options;
     ScoringChoice scoring;
-    bool max_hsps_given = false;
+    bool max_hsps_given = false, evalue_given = false;
     bool mask_by_mode = false;  // DUST for DNA, SEG for translated searches.
 
     Hardware hardware;
@@ -50,6 +50,7 @@ struct SearchSettings {
     std::optional<std::string> stats;
     bool has_closing_line = false;
     bool resume = false;
+    std::vector<std::string> doubts;  // Warnings of options that are legal, but probably not what was meant.
 };
 
 // From the options of `search`, or from those that `align` shares with it. Leaves the inputs' names empty.

@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <utility>
 
 #include "commands/blast_files.hpp"
 #include "commands/excerpt.hpp"
+#include "commands/packing_progress.hpp"
 #include "program/text.hpp"
 #include "sequence/reader.hpp"
 
@@ -35,6 +37,18 @@ bool is_readable_name(const std::string& name) {
     return stat(name.c_str(), &status) == 0 ? !S_ISDIR(status.st_mode) : errno != ENOENT;
 }
 
+// 0 unless it is a regular file.
+double size_of(const Source& source) {
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(source.path, error);
+    return error || source.path == "-" || source.kind == Source::Kind::blast ? 0 : static_cast<double>(size);
+}
+
+auto share_of(std::uint64_t all_sequences) {
+    return
+        [all_sequences](std::uint64_t sequences) { return static_cast<double>(sequences) / all_sequences; };
+}
+
 std::unique_ptr<Database> open_typed(const Source& source, std::uint64_t memory) {
     auto database = open_database(source.path, {.memory = resident_share(memory)});
     if (source.alphabet && *source.alphabet != database->alphabet())
@@ -52,13 +66,18 @@ SequenceInput read_database(const Source& source) {
 SequenceInput read_file(const Source& source, Console& console) {
     ReaderOptions options{.alphabet = source.alphabet, .warn = console.warnings()};
     options.warn_of_repeated_ids = source.role == Source::Role::queries;
-    options.trust_alphabet =
-        source.role == Source::Role::blast_queries || source.role == Source::Role::blast_subjects;
-    if (options.trust_alphabet)
+    if (source.role != Source::Role::subjects && source.role != Source::Role::queries) {
+        options.trust_alphabet = true;
         options.unnamed_prefix = source.role == Source::Role::blast_queries ? "Query_" : "Subject_";
+        options.manner =
+            source.role == Source::Role::makeblastdb_input ? Manner::makeblastdb : Manner::blast_search;
+    }
     const auto reader = std::make_shared<SequenceReader>(source.path, options);
-    return {reader->alphabet(), [reader](Sequence& sequence) { return reader->next(sequence); },
-            shown(source.path)};
+    SequenceInput input{reader->alphabet(), [reader](Sequence& sequence) { return reader->next(sequence); },
+                        shown(source.path)};
+    if (const double size = size_of(source); size > 0)
+        input.share_read = [reader, size](std::uint64_t) { return reader->bytes_read() / size; };
+    return input;
 }
 
 class Concatenation {
@@ -72,10 +91,24 @@ public:
 
     [[nodiscard]] const SequenceInput& current() const { return current_; }
 
-    bool operator()(Sequence& sequence) {
+    bool next(Sequence& sequence) {
         while (!current_.next(sequence))
             if (!open_next()) return false;
+        ++current_sequences_;
         return true;
+    }
+
+    // Each source counts by its size, so all must have one.
+    [[nodiscard]] double share_read() const {
+        double read = 0, all = 0;
+        for (std::size_t i = 0; i < sources_.size(); ++i) {
+            const double size = size_of(sources_[i]);
+            all += size;
+            if (i + 1 < opened_) read += size;
+            if (i + 1 == opened_ && current_.share_read)
+                read += size * current_.share_read(current_sequences_);
+        }
+        return read / all;
     }
 
 private:
@@ -83,6 +116,7 @@ private:
         if (opened_ == sources_.size()) return false;
         const Source& source = sources_[opened_++];
         current_ = read_source(source, *console_);
+        current_sequences_ = 0;
         if (!alphabet_) alphabet_ = current_.alphabet;
         if (alphabet_ && current_.alphabet && current_.alphabet != alphabet_)
             throw Error(Fault::input,
@@ -95,6 +129,7 @@ private:
     Console* console_;
     std::size_t opened_ = 0;
     SequenceInput current_;
+    std::uint64_t current_sequences_ = 0;
     std::optional<Alphabet> alphabet_;
 };
 
@@ -122,16 +157,23 @@ std::optional<Alphabet> alphabet_named(const std::optional<std::string>& name) {
 }
 
 Source locate(const std::string& name, std::optional<Alphabet> alphabet) {
-    if (!is_readable_name(name))
-        if (auto found = find_blast_name(name, alphabet)) return *found;
-    const bool is_database = name != "-" && is_database_file(name);
-    return {is_database ? Source::Kind::strandline : Source::Kind::sequence_file, name, alphabet};
+    if (name.empty()) throw Error(Fault::usage, "the name of a file or database is empty");
+    if (name == "-") return {Source::Kind::sequence_file, name, alphabet};
+    if (is_database_file(name)) return {Source::Kind::strandline, name, alphabet};
+    const auto found =
+        is_readable_name(name) ? find_blast_owner(name, alphabet) : find_blast_name(name, alphabet);
+    return found.value_or(Source{Source::Kind::sequence_file, name, alphabet});
 }
 
 Source locate_database(const std::string& name, std::optional<Alphabet> alphabet) {
     Source source = locate(name, alphabet);
-    if (source.kind == Source::Kind::sequence_file && !is_readable_name(name))
-        throw Error(Fault::database, name + ": no such file, and no BLAST database of that name");
+    if (source.kind == Source::Kind::sequence_file && !is_readable_name(name)) {
+        std::error_code ignored;
+        const bool is_folder = std::filesystem::is_directory(name, ignored);
+        throw Error(Fault::database,
+                    name + (is_folder ? ": is a folder, not a database"
+                                      : ": no such file, and no BLAST database of that name"));
+    }
     return source;
 }
 
@@ -139,7 +181,8 @@ SequenceInput read_source(const Source& source, Console& console) {
     if (source.kind == Source::Kind::strandline) return read_database(source);
     if (source.kind == Source::Kind::sequence_file) return read_file(source, console);
     BlastDatabase database = open_blast(source);
-    return {database.alphabet, std::move(database.next), database.title, database.parse_ids};
+    return {database.alphabet, std::move(database.next), database.title, database.parse_ids,
+            share_of(database.most_sequences)};
 }
 
 SequenceInput read_sources(std::vector<Source> sources, Console& console) {
@@ -147,20 +190,24 @@ SequenceInput read_sources(std::vector<Source> sources, Console& console) {
     std::vector<std::string> names;
     names.reserve(sources.size());
     for (const Source& source : sources) names.push_back(shown(source.path));
-    Concatenation all(std::move(sources), console);
-    const std::optional<Alphabet> alphabet = all.current().alphabet;
-    const bool parse_ids = all.current().parse_ids;
-    return {alphabet, std::move(all), join(names, " "), parse_ids};
+    const bool has_size =
+        std::ranges::all_of(sources, [](const Source& source) { return size_of(source) > 0; });
+    const auto all = std::make_shared<Concatenation>(std::move(sources), console);
+    SequenceInput input{all->current().alphabet, [all](Sequence& sequence) { return all->next(sequence); },
+                        join(names, " "), all->current().parse_ids};
+    if (has_size) input.share_read = [all](std::uint64_t) { return all->share_read(); };
+    return input;
 }
 
 SequenceInput read_subjects(const std::shared_ptr<const Database>& database,
                             std::vector<std::uint64_t> subjects) {
+    const auto share = share_of(subjects.size());
     auto next = [database, order = std::move(subjects), done = std::size_t{0}](Sequence& sequence) mutable {
         if (done == order.size()) return false;
         sequence = whole_subject(*database, order[done++]);
         return true;
     };
-    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids};
+    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids, share};
 }
 
 BlastDatabase open_blast(const Source& source) {
@@ -180,34 +227,20 @@ SequenceInput never_empty(SequenceInput input) {
     return input;
 }
 
-SequenceStream with_progress(SequenceStream next, Console& console) {
-    if (!console.shows_progress()) return next;
-    return [next = std::move(next), &console, clock = Stopwatch(), sequences = std::uint64_t{0},
-            letters = std::uint64_t{0}](Sequence& sequence) mutable {
-        if (!next(sequence)) return false;
-        ++sequences;
-        letters += sequence.letters.size();
-        console.progress([&] {
-            return fmt::format("packing: {}, {}, {:.0f} million a second", counted(sequences, "sequence"),
-                               counted(letters, "letter"), letters / clock.seconds() / 1e6);
-        });
-        return true;
-    };
-}
-
-BuildOptions build_options(const SequenceInput& input, std::uint64_t memory) {
+BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, Console& console) {
     return {.alphabet = input.alphabet.value_or(Alphabet::protein),
             .title = input.title,
             .parse_ids = input.parse_ids,
-            .memory = builder_share(memory)};
+            .memory = builder_share(memory),
+            .on_writing = writing_progress(console)};
 }
 
 std::unique_ptr<Database> pack(const SequenceInput& input, std::uint64_t memory, ThreadPool& pool,
                                Console& console, const MessageSink& warn) {
-    BuildOptions options = build_options(input, memory);
+    BuildOptions options = build_options(input, memory, console);
     options.memory = resident_share(memory);
     options.warn = warn;
-    return build_temporary_database(with_progress(input.next, console), options, pool);
+    return build_temporary_database(reading_progress(input, console), options, pool);
 }
 
 std::unique_ptr<Database> open_source(const Source& source, std::uint64_t memory, ThreadPool& pool,

@@ -1,6 +1,7 @@
 // Where sequences come from: sequence files, Strandline databases and BLAST databases, read alike.
 #pragma once
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,7 +24,13 @@ struct Source {
     std::optional<Alphabet> alphabet = std::nullopt;  // Empty if it is to be detected.
     // Of a sequence file. BLAST's programs trust a stated type, and name records without a header as BLAST
     // does.
-    enum class Role { subjects, queries, blast_subjects, blast_queries } role = Role::subjects;
+    enum class Role {
+        subjects,
+        queries,
+        blast_subjects,
+        blast_queries,
+        makeblastdb_input
+    } role = Role::subjects;
 };
 
 // The file of that name, or else the database that BLAST would find under it.
@@ -36,6 +43,8 @@ struct SequenceInput {
     SequenceStream next;
     std::string title = {};
     bool parse_ids = false;
+    // From 0 to 1, given the sequences read so far; null if the size is unknown, as that of a pipe is.
+    std::function<double(std::uint64_t)> share_read = nullptr;
 };
 
 [[nodiscard]] SequenceInput read_source(const Source& source, Console& console);
@@ -49,11 +58,9 @@ struct SequenceInput {
 
 // The same input, but it throws Fault::input at its end if it held no sequence.
 [[nodiscard]] SequenceInput never_empty(SequenceInput input);
-// The same stream, but it draws the progress line.
-[[nodiscard]] SequenceStream with_progress(SequenceStream next, Console& console);
 
 // Here and below, `memory` is the limit of the whole process, or 0.
-[[nodiscard]] BuildOptions build_options(const SequenceInput& input, std::uint64_t memory);
+[[nodiscard]] BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, Console& console);
 
 // A temporary database, to be searched. `warn` hears of repeated IDs.
 [[nodiscard]] std::unique_ptr<Database> pack(const SequenceInput& input, std::uint64_t memory,

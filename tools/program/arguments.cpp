@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <cmath>
@@ -15,11 +16,42 @@ namespace {
 
 namespace po = boost::program_options;
 
+// What BLAST, DIAMOND and MMseqs2 call some of our options.
+constexpr auto kOtherNames =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"e", "evalue"},
+                                                                  {"k", "top"},
+                                                                  {"max-target-seqs", "top"},
+                                                                  {"num-alignments", "top"},
+                                                                  {"max-seqs", "top"},
+                                                                  {"p", "threads"},
+                                                                  {"t", "threads"},
+                                                                  {"f", "outfmt"},
+                                                                  {"format-output", "outfmt"},
+                                                                  {"subject", "db"},
+                                                                  {"id", "min-identity"},
+                                                                  {"perc-identity", "min-identity"},
+                                                                  {"min-seq-id", "min-identity"},
+                                                                  {"qcov-hsp-perc", "min-query-cover"},
+                                                                  {"reward", "match"},
+                                                                  {"penalty", "mismatch"},
+                                                                  {"dust", "mask"},
+                                                                  {"seg", "mask"},
+                                                                  {"lcase-masking", "mask"},
+                                                                  {"comp-based-stats", "comp-stats"}});
+
+std::optional<std::string> meant_option(const std::string& typed, const std::vector<std::string>& names) {
+    for (const auto& [theirs, ours] : kOtherNames)
+        if (replaced(typed, '_', "-") == theirs && std::ranges::count(names, ours) > 0)
+            return std::string(ours);
+    return closest(typed, names);
+}
+
 Error unknown_option(const Command& command, const std::string& word) {
     const std::string typed = word.substr(0, word.find('='));
     std::vector<std::string> names;
     for (const Option& option : command.options()) names.emplace_back(option.name);
-    const auto guess = closest(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
+    const auto guess =
+        meant_option(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
     const std::string advice = guess ? fmt::format("did you mean {}?", command.spell(*guess))
                                      : fmt::format("{} lists the options", command.spell("help"));
     return {Fault::usage, fmt::format("unknown option {}; {}", typed, advice)};
@@ -30,6 +62,14 @@ std::vector<po::option> refuse_one_dash(const Command& command, const std::strin
     for (const Option& option : command.options())
         if (word.starts_with('-') && word.substr(1) == option.name) throw unknown_option(command, word);
     return {};
+}
+
+// Boost takes any word for a value, so "-o $UNSET --quiet" would write a file named "--quiet".
+bool is_option(const Command& command, const std::string& word) {
+    return std::ranges::any_of(command.options(), [&](const Option& option) {
+        return word == command.spell(option.name) ||
+               (option.letter != 0 && word == std::string{'-', option.letter});
+    });
 }
 
 std::vector<po::option> parse(const Command& command, const std::vector<std::string>& words) {
@@ -67,6 +107,9 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
         const std::string value = option.value.empty() ? "" : option.value.front();
         if (option.unregistered) throw unknown_option(command, option.original_tokens.front());
         if (option.position_key < 0) {
+            if (option.original_tokens.size() > 1 && is_option(command, value))
+                throw Error(Fault::usage, fmt::format("{} needs a value, but {} follows it",
+                                                      command.spell(option.string_key), value));
             if (!values_.emplace(option.string_key, value).second)
                 throw Error(Fault::usage, command.spell(option.string_key) + " is given twice");
         } else if (command.dialect == Dialect::blast && value.starts_with('-')) {
@@ -92,9 +135,13 @@ void Arguments::check_choices() const {
 void Arguments::check_operands() const {
     const std::string usage = fmt::format("usage: {} {}", command_->name, command_->synopsis);
     if (operands_.size() < command_->min_operands) throw Error(Fault::usage, "too few arguments; " + usage);
-    if (operands_.size() > command_->max_operands)
-        throw Error(Fault::usage,
-                    fmt::format("unexpected argument '{}'; {}", operands_[command_->max_operands], usage));
+    if (operands_.size() <= command_->max_operands) return;
+    // DIAMOND takes its columns as separate words.
+    const bool may_be_column = parse_number<int>(text("outfmt").value_or("")).has_value();
+    throw Error(
+        Fault::usage,
+        fmt::format("unexpected argument '{}'; {}{}", operands_[command_->max_operands],
+                    may_be_column ? "a format and its columns go in one pair of quotes; " : "", usage));
 }
 
 std::optional<std::string> Arguments::text(std::string_view option) const {

@@ -17,9 +17,10 @@ constexpr std::size_t kLeastRoom = 4;
 
 class FileSource final : public ByteSource {
 public:
-    explicit FileSource(const std::string& path)
+    FileSource(const std::string& path, std::uint64_t* counter)
         : file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                            : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY)) {
+                            : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY)),
+          counter_(counter) {
         if (!file_) fail("cannot open: ", errno);
         ::posix_fadvise(file_.get(), 0, 0, POSIX_FADV_SEQUENTIAL);
     }
@@ -27,7 +28,10 @@ public:
     std::size_t read(std::span<char> room) override {
         for (;;) {
             const ssize_t count = ::read(file_.get(), room.data(), room.size());
-            if (count >= 0) return count;
+            if (count >= 0) {
+                *counter_ += count;
+                return count;
+            }
             if (errno == EAGAIN) {  // The parent process may have made its pipe non-blocking.
                 pollfd data{file_.get(), POLLIN, 0};
                 ::poll(&data, 1, -1);
@@ -43,6 +47,7 @@ private:
     }
 
     Descriptor file_;
+    std::uint64_t* counter_;
 };
 
 class TextSource final : public ByteSource {
@@ -63,8 +68,8 @@ private:
 
 ByteStream::ByteStream(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
 
-ByteStream ByteStream::of_file(const std::string& path) {
-    return ByteStream(std::make_unique<FileSource>(path));
+ByteStream ByteStream::of_file(const std::string& path, std::uint64_t* counter) {
+    return ByteStream(std::make_unique<FileSource>(path, counter));
 }
 
 ByteStream ByteStream::of_text(std::string_view text) {

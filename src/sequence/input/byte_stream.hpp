@@ -1,6 +1,7 @@
 // Bytes from a file, or from another stream by way of a decoder, with look-ahead.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -29,8 +30,9 @@ public:
     static constexpr std::size_t kPadding = 64;
 
     explicit ByteStream(std::unique_ptr<ByteSource> source);
-    [[nodiscard]] static ByteStream of_file(const std::string& path);  // "-" is stdin.
-    [[nodiscard]] static ByteStream of_text(std::string_view text);    // Which must outlive the stream.
+    // "-" is stdin. What is read is added to `counter`, which must outlive the stream.
+    [[nodiscard]] static ByteStream of_file(const std::string& path, std::uint64_t* counter);
+    [[nodiscard]] static ByteStream of_text(std::string_view text);  // Which must outlive the stream.
 
     // The whole window, which is shorter than `wanted` only at the end. Earlier views become invalid.
     std::string_view peek(std::size_t wanted = 1) {

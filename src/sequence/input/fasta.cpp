@@ -37,7 +37,8 @@ private:
             text_.skip_white_space();
             const int c = text_.next_byte();
             if (c == '>' || c == TextStream::kEnd) return false;
-            if (starts_comment(c) || (c == '/' && text_.starts_with("//"))) {  // GenBank's end of a record.
+            const bool ends_genbank_record = c == '/' && text_.starts_with("//");
+            if (starts_comment(c) || ends_genbank_record || (c == '!' && rules_.bang_comments)) {
                 notes_.add(Note::comment, text_.line());
                 text_.skip_line();
             } else if (c < 0x80 || !skip_odd_space()) {
@@ -58,6 +59,8 @@ private:
                 skip_blank();
             else if (is_digit(c))
                 drop_run(Note::digit, is_digit);
+            else if (c == '-' && rules_.keep_dashes)
+                keep_dash();
             else if (c == '-' || c == '.')
                 drop_run(Note::gap, [c](int other) { return other == c; });
             else if (c < 0x80 || !skip_odd_space())
@@ -72,6 +75,11 @@ private:
         in_blocks_ |= letters_.size() == 10;
         if (!in_blocks_ && letters_.turned_lowercase() && is_lower(text_.next_byte()))
             notes_.add(Note::word, text_.line());
+    }
+
+    void keep_dash() {
+        text_.skip(1);
+        letters_.push_back(unknown_letter());
     }
 
     template <class Predicate>

@@ -2,6 +2,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -32,6 +33,10 @@ public:
         Tally& tally = tallies_[static_cast<std::size_t>(note)];
         if (tally.count == 0) tally = {0, line, std::string(id)};
         tally.count += count;
+    }
+
+    void forget(std::initializer_list<Note> notes) {
+        for (const Note note : notes) tallies_[static_cast<std::size_t>(note)] = {};
     }
 
     [[nodiscard]] std::string summary() const;  // Empty if there is nothing to say.

@@ -38,7 +38,11 @@ char RecordParser::take_letters(bool cross_lines) {
 
 void RecordParser::add_unknown_letter() {
     notes_.add(Note::unknown_letter, text_.line());
-    letters_.push_back(rules_.alphabet == Alphabet::protein ? kAnyResidue : kAnyBase);
+    letters_.push_back(unknown_letter());
+}
+
+Letter RecordParser::unknown_letter() const {
+    return rules_.alphabet == Alphabet::protein ? kAnyResidue : kAnyBase;
 }
 
 void RecordParser::take_mark() {

@@ -14,6 +14,9 @@ struct LetterRules {
     Alphabet alphabet = Alphabet::protein;
     bool drop_foreign = false;  // Letters that DNA does not have; refused otherwise.
     std::uint64_t max_length = kMaxSequenceLength;
+    // In FASTA: a '-' is an unknown letter, not a gap to be dropped; a line that begins with '!' is a
+    // comment.
+    bool keep_dashes = false, bang_comments = false;
 };
 
 class RecordParser {
@@ -38,15 +41,16 @@ protected:
     // Takes the next byte if it is a stop, a gap, an unknown or a foreign letter, and refuses it otherwise.
     void take_mark();
     void add_unknown_letter();
+    [[nodiscard]] Letter unknown_letter() const;
 
     TextStream& text_;
     Notes& notes_;
     std::string title_;
     LetterBuffer letters_;
     std::uint64_t first_line_ = 0;  // 0 in a binary format.
+    LetterRules rules_;
 
 private:
-    LetterRules rules_;
     std::array<CaseTable, 2> tables_;  // Upper case, lower case.
 };
 
