@@ -75,8 +75,7 @@ public:
         return stretches(ambiguities_, letters);
     }
 
-    [[nodiscard]] std::vector<Interval> lowercase(std::uint64_t subject) const override {
-        const Range letters = letters_of(subject);
+    [[nodiscard]] std::vector<Interval> lowercase(Range letters) const override {
         std::vector<Interval> intervals;
         for (const AmbiguityRun& run : stretches(lowercase_, letters)) {
             const auto begin = static_cast<std::uint32_t>(run.first_letter - letters.begin);

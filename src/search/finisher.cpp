@@ -105,14 +105,13 @@ Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) cons
         for (const Candidate& candidate : candidates) regions.push_back(candidate.region);
         pair.regions = regions;
     }
-    std::vector<Interval> lowercase;
-    if (options.masks.lowercase)
-        lowercase =
-            in_frame(setting_.source.lowercase(first.subject), letters.size(), first.frame, first.frame != 0);
-    if (!strand.masked.empty() || !lowercase.empty()) {
+    if (!strand.masked.empty() || options.masks.lowercase) {
         const int needed = query_.threshold(strand, options.evalue, subject.length(), subject.length());
         // An alignment that needs its correction to pass at all is dropped if a mask takes anything from it.
         pair.accept = [&, needed](const Alignment& alignment) {
+            std::vector<Interval> lowercase;
+            if (options.masks.lowercase) lowercase = subject.lowercase(alignment.subject);
+            if (strand.masked.empty() && lowercase.empty()) return true;
             return masked_score(alignment, aligned, options.scoring.gaps, {strand.masked, lowercase}) >=
                    std::min(needed, alignment.score);
         };

@@ -101,7 +101,7 @@ bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters) {
 
 int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts gaps, Masks masks) {
     const std::vector<Letter> subject = subject_letters(alignment, pair);
-    std::uint32_t i = alignment.query.begin, j = alignment.subject.begin;
+    std::uint32_t i = alignment.query.begin, j = 0;
     MaskCursor query_mask(masks.query, i), subject_mask(masks.subject, j);
     std::int64_t running = 0, best = 0;
     for (const auto [edit, length] : alignment.path) {
@@ -111,7 +111,7 @@ int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts g
             continue;
         }
         for (std::uint32_t k = 0; k < length; ++k, ++i, ++j) {
-            const int score = pair.query.row(i)[subject[j - alignment.subject.begin]];
+            const int score = pair.query.row(i)[subject[j]];
             const bool masked = query_mask.covers(i) || subject_mask.covers(j);
             running = std::max<std::int64_t>(running + (masked ? std::min(score, 0) : score), 0);
             best = std::max(best, running);

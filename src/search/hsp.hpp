@@ -26,7 +26,8 @@ struct AlignedPair {
 [[nodiscard]] bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters);
 
 struct Masks {
-    std::span<const Interval> query, subject;  // Ascending and apart.
+    // Ascending and apart. The subject's are counted from the alignment's start.
+    std::span<const Interval> query, subject;
 };
 
 // The best score of any stretch of the alignment, if masked letters score at most 0.

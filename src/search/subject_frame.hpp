@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "search/query.hpp"
 #include "search/subject_source.hpp"
 #include "sequence/translation.hpp"
 
@@ -19,15 +20,22 @@ public:
     }
 
     void read(Interval positions, Letter* out) const override {
-        if (code_ == nullptr) return read_stored(positions, out);
+        if (code_ == nullptr) return source_.read(stored(positions), out);
         std::vector<Letter> bases(std::size_t{3} * positions.size());
-        read_stored(bases_of(positions, letters_.size(), frame_), bases.data());
+        source_.read(stored(positions), bases.data());
         std::ranges::copy(code_->translate(bases, frame_ > 0 ? 1 : -1), out);
     }
 
+    // Counted from the first of `positions`. A residue is in lower case if any of its bases is.
+    [[nodiscard]] std::vector<Interval> lowercase(Interval positions) const {
+        const Range letters = stored(positions);
+        return in_frame(source_.lowercase(letters), letters.size(), frame_ < 0 ? -1 : 1, code_ != nullptr);
+    }
+
 private:
-    void read_stored(Interval positions, Letter* out) const {
-        source_.read({letters_.begin + positions.begin, letters_.begin + positions.end}, out);
+    [[nodiscard]] Range stored(Interval positions) const {
+        if (code_ != nullptr) positions = bases_of(positions, letters_.size(), frame_);
+        return {letters_.begin + positions.begin, letters_.begin + positions.end};
     }
 
     const SubjectSource& source_;

@@ -66,7 +66,8 @@ public:
     // False if the letters do not fit in memory, so that each pass over them reads the disk.
     [[nodiscard]] virtual bool fits_in_memory() const = 0;
 
-    [[nodiscard]] virtual std::vector<Interval> lowercase(std::uint64_t subject) const = 0;
+    // Of letters within one subject, cut to the range and counted from its start.
+    [[nodiscard]] virtual std::vector<Interval> lowercase(Range letters) const = 0;
     [[nodiscard]] virtual std::string title(std::uint64_t subject) const = 0;
     [[nodiscard]] virtual std::uint64_t input_position(std::uint64_t subject) const = 0;
 };

@@ -14,6 +14,7 @@ LINKS = Path(STRANDLINE).parent / "blast"
 PROGRAMS = ["blastp", "blastn", "blastx", "tblastn", "tblastx", "makeblastdb", "blastdbcmd"]
 NCBI_DATABASES = ROOT / "tests" / "databases" / "blast"
 NCBI = {name: shutil.which(name) for name in PROGRAMS}
+UNLISTED = {"exact", "logfile"}  # Ours alone, and one that BLAST takes but leaves out of its usage.
 HAS_NCBI = all(path and Path(path).resolve().name != "strandline" for path in NCBI.values())
 
 
@@ -159,6 +160,7 @@ class SearchTest(BlastCase):
             (2, "absent", "blastdbcmd -db absent -info"),
             (1, "-dbtype is required", "makeblastdb -in d.faa"),
             (1, "-out is required", "makeblastdb -dbtype prot"),
+            (1, "no taxonomy", "makeblastdb -in d.faa -dbtype prot -taxid 9606"),
         ]:
             self.assert_fails(status, message, *line.split())
 
@@ -192,6 +194,17 @@ class DatabaseTest(BlastCase):
         with mock.patch.dict(os.environ, BLASTDB=f"absent:{self.folder / 'new'}"):
             self.assertEqual(self.rows("blastn -query q.fna -db d", "sseqid"), ["minus"])
         self.assertEqual(self.find("sseqid", query="q.fna", db="new/d"), ["minus", "far"])
+
+    def test_ncbirc_names_folders_of_databases(self):
+        self.blast("makeblastdb -dbtype nucl -in d.fna -out kept/d -taxid 0")
+        (self.folder / ".ncbirc").write_text("[other]\nBLASTDB=absent\n[blast]\nBLASTDB = kept\n")
+        self.assertEqual(self.rows("blastn -query q.fna -db d", "sseqid"), ["minus"])
+        self.assertEqual(self.find("sseqid", query="q.fna", db="kept/d.nin"), ["minus", "far"])
+
+    def test_no_warning_where_blast_has_none(self):
+        self.blast("makeblastdb -dbtype nucl -out d", stdin=f">empty\n>gapped\n---{self.gene}\n")
+        found = self.blast("blastn -db d -outfmt", "6 qseqid sstart", stdin=f"{self.gene}\n")
+        self.assertEqual(found, "Query_1\t4\n")
 
     def test_the_last_to_write_a_name_owns_it(self):
         def copy_ncbi_files():
@@ -270,7 +283,7 @@ class BesideNcbiTest(BlastCase):
             theirs, ours = (
                 set(re.findall(r"[\[ ]-(\w+)", run(f"{program} -h"))) for run in (self.ncbi, self.blast)
             )
-            self.assertEqual(ours - {"exact"}, theirs, program)
+            self.assertEqual(ours - UNLISTED, theirs - UNLISTED, program)
 
     def test_each_can_overwrite_the_others_database(self):
         make, search = (

@@ -61,6 +61,7 @@ class DatabaseTest(CliCase):
             self.assertEqual(self.strandline("get", "d.sdb", request).stdout, record)
         self.assert_fails(2, "no sequence has the ID 'chr2'", "get", "d.sdb", "chr1", "chr2:1-5")
         self.assert_fails(2, "has only 10 letters", "get", "d.sdb", "chr1:5-11")
+        self.assert_fails(2, "positions count from 1", "get", "d.sdb", "chr1:0-5")
         self.assert_fails(1, "either IDs or --all", "get", "d.sdb")
 
     def test_what_is_missing_or_no_database(self):
@@ -69,5 +70,6 @@ class DatabaseTest(CliCase):
         self.assert_fails(2, "absent.fa", "search", "-q", "absent.fa", "-d", "q.fa")
         self.assert_fails(3, "absent.sdb", "search", "-q", "q.fa", "-d", "absent.sdb")
         self.assert_fails(3, "q.fa", "info", "q.fa")
+        self.assert_fails(3, "is a folder", "search", "-q", "q.fa", "-d", ".")
         self.assertIn("holds no sequence", self.strandline("makedb", "-", "-o", "d.sdb", status=2).stderr)
         self.assertEqual(self.files(), ["q.fa"])

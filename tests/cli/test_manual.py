@@ -41,6 +41,8 @@ class ManualTest(CliCase):
             ("--thr", "threads"),
             ("-query", "query"),
             ("--top_=3", "top"),
+            ("--max-target-seqs", "top"),
+            ("--perc_identity", "min-identity"),
         ]:
             self.assert_fails(1, f"did you mean --{meant}?", "search", typed, "1")
         self.assert_fails(1, "--help lists the options", "search", "--zzzzzz")
@@ -65,6 +67,8 @@ class ManualTest(CliCase):
             self.assert_fails(1, f"{option} must be", *search, option, value)
         self.assert_fails(1, "--top is given twice", *search, "--top", 1, "--top", 2)
         self.assert_fails(1, "--top", *search, "--top")
+        self.assert_fails(1, "--output needs a value, but --quiet follows it", *search, "-o", "--quiet")
+        self.assert_fails(1, "in one pair of quotes", *search, "--outfmt", 6, "qseqid")
         self.assert_fails(1, "--db is required", *search[:3])
         self.assert_fails(1, "unexpected argument 'extra'", *search, "extra")
         self.assert_fails(1, "too few arguments", "align", "a")

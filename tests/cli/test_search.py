@@ -81,6 +81,25 @@ class ProteinTest(CliCase):
         self.assertTrue(self.find("sseqid"))
         self.assertEqual(self.find("sseqid", "--mask", "lowercase"), [])
 
+    def test_lower_case_hides_only_its_own_copy(self):
+        gene, flanks = self.letters(BASES, 150), [self.letters(BASES, 20_000) for _ in range(3)]
+        self.fasta("q.fa", q=gene)
+        self.fasta("d.fa", d=flanks[0] + gene.lower() + flanks[1] + gene + flanks[2].lower())
+        self.assertEqual(sorted(self.find("sstart")), ["20001", "40151"])
+        self.assertEqual(self.find("sstart", "--mask", "lowercase"), ["40151"])
+
+    def test_doubtful_settings_get_a_warning(self):
+        search = ["search", "-q", "q.fa", "-d", "d.fa", "--device", "cpu", "--quiet"]
+        for options, warning in [
+            (["-o", "hits.html"], "did you mean --outfmt html?"),
+            (["-o", "hits.gz"], "is not compressed"),
+            (["--min-identity", 0.9], "did you mean 90?"),
+            (["--evalue", 1, "--gap-open", 0], "--evalue has no effect"),
+        ]:
+            self.assertIn(warning, self.strandline(*search, *options).stderr)
+        self.assertEqual(self.strandline(*search, "-o", "hits.html", "--outfmt", "html").stderr, "")
+        self.assert_fails(1, "these are proteins", *search, "--strand", "plus")
+
     def test_header_and_rows_without_hits(self):
         self.fasta("q.fa", q=self.protein, lost=self.letters(RESIDUES, 50))
         rows = self.find("qseqid sseqid", "--top", 1, "--header", "--no-hit-rows")

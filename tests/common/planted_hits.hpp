@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "common/random_sequences.hpp"
+#include "common/scan_harness.hpp"
 #include "scoring/schemes.hpp"
-#include "search/cpu/scan_harness.hpp"
 #include "search/engine.hpp"
 
 namespace strandline::testing {

@@ -7,7 +7,7 @@
 
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
-#include "search/cpu/scan_harness.hpp"
+#include "common/scan_harness.hpp"
 
 namespace strandline::testing {
 

@@ -37,7 +37,7 @@ std::string resealed(std::string_view file) {
 void read_subject(const Database& database, std::uint64_t subject) {
     const Range letters = database.letters_of(subject);
     Sequence sequence{database.title(subject), std::vector<Letter>(letters.size()),
-                      database.lowercase(subject)};
+                      database.lowercase(letters)};
     database.read(letters, sequence.letters.data());
     require_valid(sequence, database.alphabet());
     require(database.input_position(subject) < database.subject_count(), "positions are in range");

@@ -57,7 +57,7 @@ inline std::vector<Sequence> random_sequences(std::mt19937& random, Alphabet alp
 inline Sequence sequence_of(const Database& database, std::uint64_t subject) {
     const Range letters = database.letters_of(subject);
     Sequence sequence{database.title(subject), std::vector<Letter>(letters.size()),
-                      database.lowercase(subject)};
+                      database.lowercase(letters)};
     database.read(letters, sequence.letters.data());
     return sequence;
 }

@@ -34,7 +34,7 @@ public:
     [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range) const override { return {}; }
     void prefetch(Range) const override {}
     [[nodiscard]] bool fits_in_memory() const override { return true; }
-    [[nodiscard]] std::vector<Interval> lowercase(std::uint64_t) const override { return {}; }
+    [[nodiscard]] std::vector<Interval> lowercase(Range) const override { return {}; }
     [[nodiscard]] std::string title(std::uint64_t subject) const override {
         return in_input_order[input_position(subject)].title;
     }

@@ -5,8 +5,9 @@
 #include <map>
 
 #include "common/random_sequences.hpp"
-#include "search/cpu/scan_harness.hpp"
+#include "common/scan_harness.hpp"
 #include "search/query.hpp"
+#include "search/subject_frame.hpp"
 
 namespace strandline {
 namespace {
@@ -67,6 +68,33 @@ TEST(InFrame, MasksTheCodonsThatAnIntervalTouches) {
                     if (bases.begin < end && begin < bases.end) touched.push_back({i, i + 1});
                 }
                 EXPECT_EQ(in_frame({{begin, end}}, kLength, frame, true), merged(touched));
+            }
+        }
+    }
+}
+
+TEST(SubjectFrame, GivesTheLowerCaseOfAnyPart) {
+    const Sequence subject{"s", std::vector<Letter>(40), {{0, 1}, {7, 16}, {17, 18}, {38, 40}}};
+    ThreadPool pool(1);
+    bool is_given = false;
+    const auto database = build_temporary_database(
+        [&](Sequence& sequence) {
+            sequence = subject;
+            return !std::exchange(is_given, true);
+        },
+        {.alphabet = Alphabet::dna}, pool);
+    const GeneticCode code(1);
+    for (const int frame : {0, 1, 2, 3, -1, -2, -3}) {
+        const SubjectFrame letters(*database, {0, 40}, frame != 0 ? &code : nullptr, frame);
+        const std::vector<Interval> whole = in_frame(subject.lowercase, 40, frame, frame != 0);
+        for (std::uint32_t begin = 0; begin < letters.length(); ++begin) {
+            for (std::uint32_t end = begin + 1; end <= letters.length(); ++end) {
+                std::vector<Interval> cut;
+                cut.reserve(whole.size());
+                for (const Interval run : whole)
+                    cut.push_back(
+                        {std::clamp(run.begin, begin, end) - begin, std::clamp(run.end, begin, end) - begin});
+                EXPECT_EQ(letters.lowercase({begin, end}), merged(cut)) << "frame " << frame;
             }
         }
     }

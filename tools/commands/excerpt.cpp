@@ -39,10 +39,10 @@ Sequence excerpt(const Sequence& sequence, Interval part) {
 }
 
 Sequence excerpt(const Database& database, std::uint64_t subject, Interval part) {
-    Sequence sequence{database.title(subject), std::vector<Letter>(part.size()),
-                      clipped(database.lowercase(subject), part)};
     const std::uint64_t first = database.letters_of(subject).begin;
-    database.read({first + part.begin, first + part.end}, sequence.letters.data());
+    const Range letters{first + part.begin, first + part.end};
+    Sequence sequence{database.title(subject), std::vector<Letter>(part.size()), database.lowercase(letters)};
+    database.read(letters, sequence.letters.data());
     return sequence;
 }
 

@@ -4,12 +4,12 @@
 
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
+#include "common/scan_harness.hpp"
 #include "common/scanner_check.hpp"
 #include "scoring/schemes.hpp"
 #include "search/cpu/every_target.hpp"
 #include "search/cpu/lane_kernel.hpp"
 #include "search/cpu/layout.hpp"
-#include "search/cpu/scan_harness.hpp"
 
 namespace strandline::cpu {
 namespace {

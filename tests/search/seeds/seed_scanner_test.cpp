@@ -8,9 +8,9 @@
 
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
+#include "common/scan_harness.hpp"
 #include "scoring/schemes.hpp"
 #include "search/cpu/every_target.hpp"
-#include "search/cpu/scan_harness.hpp"
 #include "search/seeds/pair_extension.hpp"
 
 namespace strandline::seeds {
