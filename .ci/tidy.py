@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,15 @@ def read_build(folder: Path) -> tuple[list[Path], list[str]]:
         "-march=x86-64-v3",
         *options,
     ]
+
+
+def unbuilt_files(built: list[Path]) -> tuple[list[Path], list[str]]:
+    """Returns the fuzzers and the GPU's host code, which the build lacks, and the options that they need."""
+    files, options = sorted(ROOT.glob("tests/fuzz/*.cpp")), []
+    if nvcc := shutil.which("nvcc"):
+        files += sorted(set(ROOT.glob("gpu/*.cpp")) - set(built))
+        options = [f"-isystem{Path(nvcc).resolve().parent.parent}/include"]
+    return files, options
 
 
 def tidy_joined(files: list[Path], options: list[str], *arguments: str) -> tuple[bool, str]:
@@ -91,6 +101,8 @@ def tidy(files: list[Path], options: list[str]) -> bool:
 
 def main(folder: str, *prefixes: str) -> bool:
     files, options = read_build(Path(folder).resolve())
+    more_files, more_options = unbuilt_files(files)
+    files, options = files + more_files, options + more_options
     files = [file for file in files if str(file.relative_to(ROOT)).startswith(prefixes or "")]
     # A file of Highway kernels includes itself, so it stands alone.
     alone = [file for file in files if "HWY_TARGET_INCLUDE" in file.read_text()]

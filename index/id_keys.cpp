@@ -25,8 +25,7 @@ void add_keys(const SeqId& id, std::vector<std::string>& keys) {
     if (id.accession != id.versioned) keys.push_back(lower(id.accession));
     if (!id.name.empty()) keys.push_back(lower(id.name));
     if (id.gi != 0) keys.push_back(gi_key(id.gi));
-    if (!id.is_local && id.seqid.find("pdb|") != std::string::npos)
-        keys.push_back(lower(id.accession.substr(0, id.accession.find('_'))));
+    if (id.is_pdb) keys.push_back(lower(id.accession.substr(0, id.accession.find('_'))));
 }
 
 }  // namespace
@@ -50,6 +49,8 @@ std::vector<std::string> IdKeys::of_query(std::string_view id) const {
     if (!parse_ids) return {std::string(id)};
     std::vector<std::string> keys = {main_key(parse_seq_id(id, alphabet))};
     if (id.find_first_not_of("0123456789") == std::string_view::npos) keys.push_back("gi|" + std::string(id));
+    // A local ID may look like an accession, which is spelt another way.
+    if (std::string local = lower(std::string(id)); local != keys.front()) keys.push_back(std::move(local));
     return keys;
 }
 

@@ -8,24 +8,9 @@
 #include <cstdlib>
 
 #include "support/error.hpp"
+#include "support/nameless_file.hpp"
 
 namespace strandline {
-namespace {
-
-Descriptor open_nameless_file(const std::string& folder) {
-    if (Descriptor file(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)); file) return file;
-    std::string name = folder + "/.strandline-XXXXXX";  // Network file systems lack O_TMPFILE.
-    Descriptor file(mkostemp(name.data(), O_CLOEXEC));
-    if (file) unlink(name.c_str());
-    return file;
-}
-
-std::string system_folder() {
-    const char* folder = std::getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
-
-}  // namespace
 
 Scratch::Scratch(std::uint64_t allowance, std::string folder)
     : allowance_(allowance), folder_(std::move(folder)) {}
@@ -46,7 +31,7 @@ std::uint32_t Scratch::take_slot() {
     const std::lock_guard lock(mutex_);
     if (!file_ && !folder_.empty()) file_ = open_nameless_file(folder_);
     if (!file_) {
-        folder_ = system_folder();
+        folder_ = temporary_folder();
         file_ = open_nameless_file(folder_);
         if (!file_) fail("create");
     }

@@ -23,6 +23,7 @@ struct Region {
 
 // Adds edits to the end of a path.
 inline void append(std::vector<EditRun>& path, Edit edit, std::uint32_t length = 1) {
+    if (length == 0) return;
     if (path.empty() || path.back().edit != edit) path.push_back({edit, 0});
     path.back().length += length;
 }

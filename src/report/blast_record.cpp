@@ -10,17 +10,7 @@ std::string title_of(const Label& label, Alphabet alphabet) {
                                                                   : std::string(label.title());
 }
 
-}  // namespace
-
-RecordName query_record_name(const QueryResult& result, const ReportContext& context) {
-    const Label label = query_label(result, context);
-    const std::string id =
-        label.is_parsed() ? std::string(label.versioned()) : "Query_" + std::to_string(result.number + 1);
-    return {id, title_of(label, query_alphabet(context.options.mode))};
-}
-
-RecordName subject_record_name(const Hit& hit, const ReportContext& context) {
-    const Label label = subject_label(hit, context);
+RecordName subject_record_name(const Label& label, const Hit& hit, const ReportContext& context) {
     RecordName name{std::string(label.seqid()), title_of(label, subject_alphabet(context.options.mode))};
     if (label.is_parsed()) {
         // Here "gnl|DATABASE|NAME" has the accession NAME.
@@ -33,6 +23,23 @@ RecordName subject_record_name(const Hit& hit, const ReportContext& context) {
         name.id = "gnl|BL_ORD_ID|" + name.accession;
     }
     return name;
+}
+
+}  // namespace
+
+RecordName query_record_name(const QueryResult& result, const ReportContext& context) {
+    const Label label = query_label(result, context);
+    const std::string id =
+        label.is_parsed() ? std::string(label.versioned()) : "Query_" + std::to_string(result.number + 1);
+    return {id, title_of(label, query_alphabet(context.options.mode))};
+}
+
+std::vector<RecordName> subject_record_names(const Hit& hit, const ReportContext& context) {
+    const std::vector<Label> labels = all_subject_labels(hit, context);
+    std::vector<RecordName> names;
+    names.reserve(labels.size());
+    for (const Label& label : labels) names.push_back(subject_record_name(label, hit, context));
+    return names;
 }
 
 RecordParameters record_parameters(const SearchOptions& options) {

@@ -1,6 +1,7 @@
 // What BLAST's two structured formats, XML and JSON, say alike.
 #pragma once
 #include <string>
+#include <vector>
 
 #include "report/measures.hpp"
 #include "report/reporter.hpp"
@@ -13,7 +14,8 @@ struct RecordName {
 };
 
 [[nodiscard]] RecordName query_record_name(const QueryResult& result, const ReportContext& context);
-[[nodiscard]] RecordName subject_record_name(const Hit& hit, const ReportContext& context);
+// One for each header of an entry of a non-redundant database.
+[[nodiscard]] std::vector<RecordName> subject_record_names(const Hit& hit, const ReportContext& context);
 
 struct RecordParameters {
     int gap_open, gap_extend;  // Both 0 for megablast's linear costs.

@@ -104,16 +104,18 @@ private:
     }
 
     void write_hit(const Hit& hit, std::size_t number) {
-        const RecordName name = subject_record_name(hit, context_);
         json_.begin_object();
         json_.integer("num", number);
         json_.begin_array("description");
-        json_.begin_object();
-        json_.text("id", name.id);
-        if (!context_.is_subject_file || (context_.parse_subject_ids && name.accession != name.id))
-            json_.text("accession", name.accession);
-        json_.text("title", name.title);
-        json_.end(2);
+        for (const RecordName& name : subject_record_names(hit, context_)) {
+            json_.begin_object();
+            json_.text("id", name.id);
+            if (!context_.is_subject_file || (context_.parse_subject_ids && name.accession != name.id))
+                json_.text("accession", name.accession);
+            json_.text("title", name.title);
+            json_.end();
+        }
+        json_.end();
         json_.integer("len", hit.length);
         json_.begin_array("hsps");
         for (std::size_t i = 0; i < hit.hsps.size(); ++i) write_hsp(hit.hsps[i], i + 1);

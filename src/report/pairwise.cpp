@@ -103,9 +103,13 @@ private:
     }
 
     void write_alignments(const Hit& hit) {
-        const Label label = subject_label(hit, context_);
+        const std::vector<Label> labels = all_subject_labels(hit, context_);
+        const Label& label = labels.front();
         const bool has_blank = (context_.is_subject_file && !label.is_parsed()) || resembles_keyword(label);
-        out_.write(fmt::format(">{}{}\nLength={}\n\n", has_blank ? " " : "", label.display(), hit.length));
+        out_.write(fmt::format(">{}{}\n", has_blank ? " " : "", label.display()));
+        for (const Label& other : std::span(labels).subspan(1))
+            out_.write(fmt::format(" {}\n", other.display()));
+        out_.write(fmt::format("Length={}\n\n", hit.length));
         for (const Hsp& hsp : hit.hsps)
             out_.write(alignment_text(hsp, context_.options, format_.line_length));
     }

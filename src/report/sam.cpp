@@ -3,6 +3,7 @@
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/hts_log.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,6 +19,7 @@
 #include "report/sam_header.hpp"
 #include "report/sam_record.hpp"
 #include "support/error.hpp"
+#include "support/nameless_file.hpp"
 
 namespace strandline {
 namespace {
@@ -35,11 +37,16 @@ void check(bool succeeded, std::string_view name) {
                 fmt::format("{}: cannot write: {}", name, std::generic_category().message(errno)));
 }
 
+constexpr std::string_view kBuffer = "buffer for SAM or BAM";
+
+// htslib writes to a file in memory, from which the bytes are passed on. Closing an unfinished BAM thus adds
+// no end marker to the output, and every kind of output works as it does for the other formats.
 class SamFile {
 public:
     SamFile(const OutputFormat& format, const std::vector<SamReference>& references,
             const ReportContext& context, OutputFile& out)
-        : name_(out.path() == "-" ? "standard output" : out.path()), header_(sam_hdr_init()) {
+        : out_(out), buffer_(memfd_create("sam", MFD_CLOEXEC)), header_(sam_hdr_init()) {
+        check(static_cast<bool>(buffer_), kBuffer);
         const bool is_bam = format.kind == FormatKind::bam;
         for (const SamReference& reference : references)
             if (is_bam && reference.length > INT32_MAX)
@@ -48,24 +55,48 @@ public:
                                         reference.id));
         hts_set_log_level(HTS_LOG_OFF);  // Failures are thrown.
         const std::string text = sam_header_text(references, context.command_line);
-        check(header_ && sam_hdr_add_lines(header_.get(), text.data(), text.size()) == 0, name_);
-        out.flush();
-        Owned<hFILE, hclose_abruptly> stream(hdopen(dup(out.descriptor()), "w"));
-        check(stream != nullptr, name_);
+        check(header_ && sam_hdr_add_lines(header_.get(), text.data(), text.size()) == 0, kBuffer);
+        Owned<hFILE, hclose_abruptly> stream(hdopen(dup(buffer_.get()), "w"));
+        check(stream != nullptr, kBuffer);
         file_.reset(hts_hopen(stream.get(), "report", is_bam ? "wb" : "w"));
-        check(file_ != nullptr, name_);
+        check(file_ != nullptr, kBuffer);
         std::ignore = stream.release();  // file_ owns it now.
-        check(sam_hdr_write(file_.get(), header_.get()) == 0, name_);
+        check(sam_hdr_write(file_.get(), header_.get()) == 0, kBuffer);
     }
 
     // htslib moves a CIGAR of more than 65,535 operations to BAM's tag CG.
     void write(const SamRecord& record) {
-        check(sam_write1(file_.get(), header_.get(), record.get()) >= 0, name_);
+        check(sam_write1(file_.get(), header_.get(), record.get()) >= 0, kBuffer);
+        waiting_bytes_ += sizeof(bam1_t) + record.get()->l_data;
+        if (waiting_bytes_ >= kBlockBytes) pass_on();
     }
-    void close() { check(hts_close(file_.release()) == 0, name_); }
+
+    void close() {
+        check(hts_close(file_.release()) == 0, kBuffer);
+        pass_on();
+        out_.flush();
+    }
 
 private:
-    std::string name_;
+    static constexpr std::size_t kBlockBytes = 1 << 16;
+
+    void pass_on() {
+        std::string block(kBlockBytes, ' ');
+        for (off_t position = 0;;) {
+            const ssize_t size = pread(buffer_.get(), block.data(), block.size(), position);
+            check(size >= 0, kBuffer);
+            if (size == 0) break;
+            out_.write(std::string_view(block).substr(0, size));
+            position += size;
+        }
+        // htslib's descriptor shares the position.
+        check(ftruncate(buffer_.get(), 0) == 0 && lseek(buffer_.get(), 0, SEEK_SET) == 0, kBuffer);
+        waiting_bytes_ = 0;
+    }
+
+    OutputFile& out_;
+    Descriptor buffer_;
+    std::size_t waiting_bytes_ = 0;
     Owned<sam_hdr_t, sam_hdr_destroy> header_;
     Owned<htsFile, hts_close> file_;
 };
@@ -88,10 +119,8 @@ public:
         }
         bool is_primary = true;
         for (const Hit& hit : result.hits) {
-            const auto reference =
-                std::ranges::lower_bound(positions_, hit.input_position) - positions_.begin();
             for (const Hsp& hsp : hit.hsps) {
-                record_.set_aligned(read, hsp, static_cast<std::int32_t>(reference),
+                record_.set_aligned(read, hsp, static_cast<std::int32_t>(hit.input_position),
                                     std::exchange(is_primary, false));
                 file_.write(record_);
             }
@@ -101,7 +130,6 @@ public:
     void finish() override { file_.close(); }
 
 private:
-    // Leaves out empty subjects, which SAM forbids and nothing can hit.
     std::vector<SamReference> list_references() {
         const SubjectSource& subjects = *context_.subjects;
         if (subjects.subject_count() > INT32_MAX)
@@ -109,16 +137,13 @@ private:
         std::vector<SamReference> references;
         for (const std::uint64_t subject : subjects_in_input_order(subjects)) {
             const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
-            if (length == 0) continue;
-            positions_.push_back(subjects.input_position(subject));
-            const Label label = subject_label(subjects.title(subject), positions_.back(), context_);
+            const Label label = subject_label(subjects.title(subject), references.size(), context_);
             references.push_back({std::string(label.versioned()), length});
         }
         return references;
     }
 
     ReportContext context_;
-    std::vector<std::uint64_t> positions_;  // In the input, of each reference.
     SamFile file_;
     SamRecord record_;
 };
@@ -131,13 +156,12 @@ public:
           context_(std::move(context)),
           out_(out),
           record_(format_.with_letters),
-          temporary_(std::tmpfile()) {
-        check(temporary_ != nullptr, kTemporary);
+          temporary_(open_nameless_file(temporary_folder())) {
+        check(static_cast<bool>(temporary_), kTemporary);
         open_waiting("w1");
     }
 
     void write(const QueryResult& result) override {
-        if (result.query.letters.empty()) return;
         const auto reference = static_cast<std::int32_t>(references_.size());
         references_.push_back({std::string(query_label(result, context_).versioned()),
                                static_cast<std::uint32_t>(result.query.letters.size())});
@@ -152,7 +176,7 @@ public:
 
     void finish() override {
         check(bgzf_close(waiting_.release()) == 0, kTemporary);
-        check(lseek(fileno(temporary_.get()), 0, SEEK_SET) == 0, kTemporary);
+        check(lseek(temporary_.get(), 0, SEEK_SET) == 0, kTemporary);
         open_waiting("r");
         SamFile file(format_, references_, context_, out_);
         int status = 0;
@@ -165,7 +189,7 @@ private:
     static constexpr std::string_view kTemporary = "temporary file";
 
     void open_waiting(const char* mode) {
-        waiting_.reset(bgzf_dopen(dup(fileno(temporary_.get())), mode));
+        waiting_.reset(bgzf_dopen(dup(temporary_.get()), mode));
         check(waiting_ != nullptr, kTemporary);
     }
 
@@ -175,7 +199,7 @@ private:
     SamRecord record_;
     std::vector<SamReference> references_;
     std::unordered_set<std::uint64_t> have_primary_;  // Subjects, by input position.
-    Owned<std::FILE, std::fclose> temporary_;
+    Descriptor temporary_;
     Owned<BGZF, bgzf_close> waiting_;
 };
 
@@ -188,7 +212,7 @@ std::unique_ptr<Reporter> make_sam_reporter(const OutputFormat& format, const Re
                     fmt::format("SAM and BAM hold only alignments of DNA with DNA, not those of a {} search",
                                 program_name(context.options.mode)));
     if (format.kind == FormatKind::bam && out.is_terminal())
-        throw Error(Fault::usage, "BAM is binary: write it to a file or a pipe, or choose SAM");
+        throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
     if (format.subjects_are_references) return std::make_unique<SubjectsAsReferences>(format, context, out);
     return std::make_unique<QueriesAsReferences>(format, context, out);
 }

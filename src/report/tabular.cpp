@@ -108,12 +108,12 @@ private:
         out_.write(line_);
     }
 
-    // Values hold no tabs. One that holds another delimiter is quoted as in RFC 4180.
+    // Values hold no tabs. One that holds another delimiter or a quote is quoted as in RFC 4180.
     void append_value(std::string& out, const Column& column, const Row& row) const {
         const std::size_t start = out.size();
         column.append(out, row);
         if (delimiter_.size() == 1 && delimiter_[0] == '\t') return;
-        const bool has_quotes = kind_ == FormatKind::csv && out.find('"', start) != std::string::npos;
+        const bool has_quotes = out.find('"', start) != std::string::npos;
         if (!has_quotes && out.find(delimiter_, start) == std::string::npos) return;
         const std::string value = out.substr(start);
         out.resize(start);

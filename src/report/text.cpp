@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "support/utf8.hpp"
+
 namespace strandline {
 namespace {
 
@@ -22,13 +24,8 @@ bool is_harmful(char32_t c) {
 }
 
 void append_utf8(std::string& out, char32_t c) {
-    if (c < 0x80) {
-        out += static_cast<char>(c);
-        return;
-    }
-    const int more = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-    out += static_cast<char>((0xff80 >> more) | (c >> 6 * more));
-    for (int i = more - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((c >> 6 * i) & 0x3f));
+    std::array<char, kLongestCharacter> bytes{};
+    out.append(bytes.data(), put_utf8(c, bytes.data()));
 }
 
 // Removes the first character from `text`, which is not empty, and returns it.

@@ -106,7 +106,10 @@ private:
     }
 
     void append_hit(const Hit& hit, std::size_t number) {
-        const RecordName name = subject_record_name(hit, context_);
+        const std::vector<RecordName> names = subject_record_names(hit, context_);
+        RecordName name = names.front();
+        for (std::size_t i = 1; i < names.size(); ++i)
+            name.title += " >" + names[i].id + ' ' + names[i].title;
         text_ += "<Hit>\n";
         const Children fields{text_, "  ", "Hit"};
         fields.add("num", number);

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/utf8.hpp"
 #include "support/words.hpp"
 
 namespace strandline {
@@ -169,7 +170,6 @@ private:
 }  // namespace
 
 ScoreMatrix parse_matrix(std::string_view text, Alphabet alphabet, const std::string& source) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     MatrixParser parser(alphabet, source);
     do {

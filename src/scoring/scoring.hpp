@@ -39,7 +39,7 @@ struct Scoring {
     int match = 0, mismatch = 0;   // Unscaled; DNA without a matrix file only.
 };
 
-// A query as the kernels see it: a score for each of its positions and each subject letter.
+// A query with a score for each of its positions and each subject letter, which its matrix gives.
 struct Profile {
     Letters letters;
     const ScoreMatrix* matrix = nullptr;

@@ -14,7 +14,7 @@ struct BoundScoring {
     int best = 0;                                                            // The highest of them.
     GapCosts gaps;                                                           // `extend` may be 0.
 
-    // What a true score is worth at least. A window's warm-up starts from reduced(threshold - 1) or more.
+    // What a true score is worth at least. A window's warm-up starts from reduced(threshold) - 1 or more.
     [[nodiscard]] int reduced(int score) const { return score <= 0 ? 0 : (score - 1) / divisor + 1; }
 };
 

@@ -130,7 +130,7 @@ private:
         const SubjectSource& source = setting_.source;
         const std::uint64_t letters =
             source.letters_of(subjects_.end - 1).end - source.letters_of(subjects_.begin).begin;
-        const std::uint64_t columns = setting_.subject_code ? 2 * letters : letters;
+        const double columns = setting_.subject_code ? 2.0 * letters : letters;
         streams_.progress({scanned_cells_, letters_read_ * rows_per_letter(setting_.options) * columns});
     }
 
@@ -145,7 +145,8 @@ private:
 
     SearchTotals totals_;  // Each stage adds to its own members.
     std::uint64_t written_ = 0;
-    std::atomic<std::uint64_t> letters_read_ = 0, scanned_cells_ = 0, rescored_cells_ = 0;
+    std::atomic<std::uint64_t> letters_read_ = 0;
+    std::atomic<double> scanned_cells_ = 0, rescored_cells_ = 0;
     std::atomic<bool> abandoned_ = false;
     std::mutex mutex_;
     std::exception_ptr finishing_failure_;

@@ -16,14 +16,15 @@ namespace strandline {
 
 struct SearchTotals {
     std::uint64_t queries = 0, query_letters = 0;
-    std::uint64_t cells = 0, rescored_cells = 0, candidates = 0, aligned_pairs = 0;
+    double cells = 0, rescored_cells = 0;  // Two genomes make more than 2^64.
+    std::uint64_t candidates = 0, aligned_pairs = 0;
     // The stages overlap.
     double read_seconds = 0, scan_seconds = 0, finish_seconds = 0, write_seconds = 0;
 };
 
 struct SearchProgress {
-    std::uint64_t cells_done = 0;
-    std::uint64_t cells_read = 0;  // Of all the queries read so far.
+    double cells_done = 0;
+    double cells_read = 0;  // Of all the queries read so far.
 };
 
 struct SearchStreams {

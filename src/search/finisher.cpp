@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "search/hsp.hpp"
 #include "search/subject_frame.hpp"
@@ -106,7 +107,8 @@ Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) cons
         pair.regions = regions;
     }
     if (!strand.masked.empty() || options.masks.lowercase) {
-        const int needed = query_.threshold(strand, options.evalue, subject.length(), subject.length());
+        const int needed = std::max(
+            query_.threshold(strand, options.evalue, subject.length(), subject.length()), options.min_score);
         // An alignment that needs its correction to pass at all is dropped if a mask takes anything from it.
         pair.accept = [&, needed](const Alignment& alignment) {
             std::vector<Interval> lowercase;
@@ -117,9 +119,13 @@ Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) cons
         };
     }
 
+    // Without a threshold, looking past rejected alignments would visit every pair of equal letters.
+    const auto accept_later = has_threshold_ ? nullptr : std::exchange(pair.accept, nullptr);
+
     const CorrectedAlignments corrected = correct(first.strand, pair);
     Alignments found{{}, corrected.capped};
     for (const auto& [alignment, effective_score, correction] : corrected.alignments) {
+        if (accept_later && !accept_later(alignment)) continue;
         const int score = alignment.score / options.scoring.scale;
         const double evalue =
             strand.statistics ? strand.statistics->evalue(effective_score, subject.length()) : kNoStatistics;
@@ -141,9 +147,12 @@ CorrectedAlignments Finisher::correct(std::size_t strand, const PairSearch& pair
     if (!correctors_.empty()) {
         const auto& statistics = query_.strands()[strand].statistics;
         const std::uint32_t length = pair.subject->length();
+        const SearchOptions& options = setting_.options;
+        int least = statistics ? statistics->min_score(options.evalue, length, length) : 1;
+        // Mode 1 keeps the raw score, which is what --min-score judges.
+        if (options.composition == CompositionMode::adjust_matrix) least = std::max(least, options.min_score);
         // Effective scores are fractional, so one just short of the lowest whole score may still pass.
-        const int least = statistics ? statistics->min_score(setting_.options.evalue, length, length) - 1 : 0;
-        return correctors_[strand].align(pair, least);
+        return correctors_[strand].align(pair, least - 1);
     }
     PairAlignments exact = scanner_.align(pair);
     CorrectedAlignments uncorrected{{}, exact.capped};

@@ -8,12 +8,6 @@
 namespace strandline {
 namespace {
 
-std::vector<Letter> subject_letters(const Alignment& alignment, const AlignedPair& pair) {
-    std::vector<Letter> letters(alignment.subject.size());
-    pair.subject.read(alignment.subject, letters.data());
-    return letters;
-}
-
 // Tells whether positions, asked for in ascending order, are masked.
 class MaskCursor {
 public:
@@ -65,7 +59,7 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
     hsp.subject_row.assign(columns, '-');
 
     const std::string_view characters = letters_of(pair.query.matrix->alphabet);
-    const std::vector<Letter> subject = subject_letters(alignment, pair);
+    const std::vector<Letter> subject = read_letters(pair.subject, alignment.subject);
     std::size_t column = 0, i = alignment.query.begin, j = 0;
     for (const auto [edit, length] : alignment.path) {
         if (edit == Edit::pair) {
@@ -100,7 +94,7 @@ bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters) {
 }
 
 int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts gaps, Masks masks) {
-    const std::vector<Letter> subject = subject_letters(alignment, pair);
+    const std::vector<Letter> subject = read_letters(pair.subject, alignment.subject);
     std::uint32_t i = alignment.query.begin, j = 0;
     MaskCursor query_mask(masks.query, i), subject_mask(masks.subject, j);
     std::int64_t running = 0, best = 0;

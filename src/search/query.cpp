@@ -1,6 +1,7 @@
 #include "search/query.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -104,9 +105,11 @@ Profile Query::profile(const Strand& strand) const {
 int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest,
                      std::uint32_t longest) const {
     const SearchOptions& options = setting_->options;
-    // Mode 2 can raise a score, so there --min-score waits for the result.
-    const int asked =
-        options.composition == CompositionMode::adjust_matrix ? 1 : std::max(options.min_score, 1);
+    // Mode 2 can raise a score, so there --min-score waits for the result. If nothing else limits the pool,
+    // half of it does.
+    int asked = options.min_score;
+    if (options.composition == CompositionMode::adjust_matrix) asked = std::isinf(evalue) ? asked / 2 : 0;
+    asked = std::max(asked, 1);
     const int least =
         std::min<std::int64_t>(std::int64_t{asked} * options.scoring.scale, std::numeric_limits<int>::max());
     return strand.statistics ? std::max(least, strand.statistics->min_score(evalue, shortest, longest))

@@ -52,6 +52,7 @@ bool has_threshold(const SearchOptions& options) {
     return options.min_score > 0 || find_statistics(options.scoring).has_value();
 }
 
+// With no threshold at all, every chance match of one letter would be a further alignment.
 std::uint64_t hsp_limit(const SearchOptions& options) {
     return options.max_hsps != 0 || has_threshold(options) ? options.max_hsps : 1;
 }

@@ -1,6 +1,5 @@
 // One subject, or one frame of its translation, read piece by piece from the database.
 #pragma once
-#include <algorithm>
 #include <vector>
 
 #include "search/query.hpp"
@@ -23,7 +22,7 @@ public:
         if (code_ == nullptr) return source_.read(stored(positions), out);
         std::vector<Letter> bases(std::size_t{3} * positions.size());
         source_.read(stored(positions), bases.data());
-        std::ranges::copy(code_->translate(bases, frame_ > 0 ? 1 : -1), out);
+        code_->translate(bases, frame_ > 0 ? 1 : -1, out);
     }
 
     // Counted from the first of `positions`. A residue is in lower case if any of its bases is.

@@ -55,7 +55,8 @@ struct SequenceReader::State {
                               .drop_foreign = options.alphabet && options.trust_alphabet,
                               .max_length = std::min(options.max_length, kMaxSequenceLength),
                               .keep_dashes = options.manner == Manner::makeblastdb,
-                              .bang_comments = options.manner != Manner::native});
+                              .bang_comments = options.manner != Manner::native,
+                              .keep_final_stops = options.manner != Manner::native});
         if (Sequence first; !alphabet && next(first))
             throw BadInput("there are no letters near the start to tell DNA from protein; state the type");
     }

@@ -10,6 +10,7 @@
 namespace strandline {
 
 // A pipeline may abort on any warning, so under BLAST's names there is none where BLAST has none.
+// There a protein keeps its final stop, too.
 enum class Manner {
     native,
     blast_search,  // Silent about comments, missing headers and IDs, and what proteins resemble.

@@ -152,8 +152,10 @@ std::optional<SeqId> text_id(std::string_view tag, std::string_view versioned, s
 }
 
 SeqId pdb_id(std::string_view entry, std::string_view chain) {
-    if (chain.empty()) return unversioned_id(join("pdb|", entry, "| "), std::string(entry));
-    return unversioned_id(join("pdb|", entry, '|', chain), join(entry, '_', chain));
+    SeqId id = chain.empty() ? unversioned_id(join("pdb|", entry, "| "), std::string(entry))
+                             : unversioned_id(join("pdb|", entry, '|', chain), join(entry, '_', chain));
+    id.is_pdb = true;
+    return id;
 }
 
 // "1ABC", "1ABC_A", "1ABC-A" or "1ABC|A".

@@ -14,13 +14,14 @@ struct SeqId {
     std::string versioned;  // "WP_000002.1": saccver. makeblastdb refuses two that differ only in case.
     std::string name = {};  // "AATM_RABIT" of "sp|P12345|AATM_RABIT"; blastdbcmd finds entries by it too.
     std::uint64_t gi = 0;   // 0 if there is none.
-    bool is_local = false;
+    bool is_local = false, is_pdb = false;
     // Why makeblastdb would refuse the word, to follow "ID 'word' "; empty if it would not.
     // The other members of a refused word are those of a local ID.
     std::string_view fault = {};
 };
 
 // `word` is id_of(title). A bare accession is known only in a sequence of its own `alphabet`.
+// The keys of a database's ID index derive from the result, so it must not change for any word.
 [[nodiscard]] SeqId parse_seq_id(std::string_view word, Alphabet alphabet);
 
 }  // namespace strandline

@@ -21,7 +21,6 @@ struct Interval {
     [[nodiscard]] constexpr bool contains(Interval other) const {
         return begin <= other.begin && other.end <= end;
     }
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that `<` is rewritten to use.
     friend constexpr auto operator<=>(Interval, Interval) = default;
 };
 
@@ -43,6 +42,12 @@ public:
     [[nodiscard]] virtual std::uint32_t length() const = 0;
     virtual void read(Interval positions, Letter* out) const = 0;
 };
+
+[[nodiscard]] inline std::vector<Letter> read_letters(const LetterSource& source, Interval positions) {
+    std::vector<Letter> letters(positions.size());
+    source.read(positions, letters.data());
+    return letters;
+}
 
 class LettersInMemory final : public LetterSource {
 public:

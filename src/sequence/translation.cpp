@@ -92,22 +92,22 @@ GeneticCode::GeneticCode(int number) {
         table_[i] = letter_for(readings(codons, i >> 8, i >> 4 & 15, i & 15));
 }
 
+void GeneticCode::translate(Letters bases, int frame, Letter* out) const {
+    Letter* const end = out + frame_length(bases.size(), frame);
+    if (out == end) return;
+    const Letter* const table = table_.data();
+    if (frame > 0) {
+        for (const Letter* codon = bases.data() + frame - 1; out != end; codon += 3)
+            *out++ = table[codon[0] * 256 + codon[1] * 16 + codon[2]];
+    } else {
+        for (const Letter* codon = bases.data() + bases.size() + frame + 1; out != end; codon -= 3)
+            *out++ = table[complement(codon[-1]) * 256 + complement(codon[-2]) * 16 + complement(codon[-3])];
+    }
+}
+
 std::vector<Letter> GeneticCode::translate(Letters bases, int frame) const {
     std::vector<Letter> residues(frame_length(bases.size(), frame));
-    if (residues.empty()) return residues;
-    if (frame > 0) {
-        const Letter* codon = bases.data() + frame - 1;
-        for (Letter& residue : residues) {
-            residue = table_[codon[0] * 256 + codon[1] * 16 + codon[2]];
-            codon += 3;
-        }
-    } else {
-        const Letter* codon = bases.data() + bases.size() + frame + 1;
-        for (Letter& residue : residues) {
-            codon -= 3;
-            residue = table_[complement(codon[2]) * 256 + complement(codon[1]) * 16 + complement(codon[0])];
-        }
-    }
+    translate(bases, frame, residues.data());
     return residues;
 }
 

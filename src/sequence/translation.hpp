@@ -31,6 +31,7 @@ public:
     // The residue of DNA letters a, b, c, ambiguous ones too, stands at a * 256 + b * 16 + c.
     [[nodiscard]] const std::array<Letter, 4096>& table() const { return table_; }
 
+    void translate(Letters bases, int frame, Letter* out) const;
     [[nodiscard]] std::vector<Letter> translate(Letters bases, int frame) const;
 
 private:

@@ -190,6 +190,8 @@ struct OutputFile::State {
         // A caller that made an empty file for us often holds it open, and would not see a new one.
         std::error_code absent;
         if (fs::file_size(target, absent) == 0) return copy_into_target();
+        // A power cut must not take the older file and the new one too.
+        if (!absent && ::fdatasync(file.get()) != 0 && errno != EINVAL) fail("write");
         if (!temporary) {
             if (link_as(target.c_str())) return;
             temporary.emplace(folder_of(target));  // A link cannot replace a file; a rename can.

@@ -23,11 +23,10 @@ public:
     void flush();
     void commit();
 
-    // For writers that seek or bring their own library. Call flush() first.
-    [[nodiscard]] int descriptor() const;
+    [[nodiscard]] int descriptor() const;  // To ask about, not to write to.
     [[nodiscard]] const std::string& path() const;
     [[nodiscard]] bool is_terminal() const;
-    // Whether descriptor() is a new regular file, which can be read, mapped and written anywhere.
+    // Whether it is a regular file that waits for commit().
     [[nodiscard]] bool is_staged() const;
 
 private:

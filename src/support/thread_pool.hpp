@@ -9,7 +9,7 @@
 
 namespace strandline {
 
-// The cores that this process may use, given its affinity mask and its cgroup's CPU quota.
+// The cores that this process may use, given its affinity mask and its container's CPU quota.
 [[nodiscard]] unsigned usable_cores();
 
 class ThreadPool {

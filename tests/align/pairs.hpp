@@ -1,13 +1,13 @@
 // Pairs of sequences, and checks on their alignments, for the tests of this folder.
 #pragma once
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "align/reference.hpp"
 #include "align/tiling.hpp"
+#include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 
 namespace strandline {
@@ -75,17 +75,6 @@ inline Region random_region(std::mt19937& random, const Pair& pair, int longest)
         return Interval{begin, std::min<std::uint32_t>(begin + size, letters.size())};
     };
     return {part_of(pair.query), part_of(pair.subject)};
-}
-
-// Calls body() once with each instruction set that was compiled and that this CPU has.
-template <class Body>
-void on_every_target(Body body) {
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        body();
-    }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 // Also with no gaps, with gaps too dear for narrow lanes, and with the largest letter scores.

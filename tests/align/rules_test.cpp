@@ -1,4 +1,4 @@
-// The tie rule, the rule for further alignments and the cap, on cases worked out by hand.
+// The tie rule, the rule for further alignments and the cap, on small cases with their answers written out.
 #include <algorithm>
 
 #include "align/exact_score.hpp"

@@ -1,5 +1,6 @@
 """The programs under BLAST's names."""
 
+import json
 import os
 import re
 import shutil
@@ -119,6 +120,7 @@ class SearchTest(BlastCase):
         self.fasta("low.faa", low="Q" * 40)
         for line, flag, setting in [
             ("blastn -query low.fna -subject low.fna", "-dust", "20 64 1"),
+            ("blastn -query low.fna -subject low.fna -task blastn-short", "-dust", "yes"),
             ("blastx -query low.fna -subject low.faa -comp_based_stats 0 -evalue 1e-3", "-seg", "12 2.2 2.5"),
         ]:
             found = [bool(self.rows(line, "sseqid", *more)) for more in ([], [flag, setting], [flag, "no"])]
@@ -138,8 +140,17 @@ class SearchTest(BlastCase):
 
     def test_a_location_beyond_a_sequence(self):
         line = "blastp -query d.faa -subject q.faa -evalue 1e-5 -query_loc 61-130"
-        self.assertEqual(self.rows(line, "qseqid"), ["sp|P12345|AATM_RABIT", "lcl|far"])
+        done = self.strandline(*line.split(), "-outfmt", "6 qseqid")
+        self.assertEqual(done.stdout.split(), ["sp|P12345|AATM_RABIT", "lcl|far"])
+        self.assertIn("skipped 'WP_000002.1'", done.stderr)
         self.assert_fails(1, "has 130 letters", *line.split(), "-subject_loc", "131-140")
+        line = "blastn -query q.fna -subject d.fna -subject_loc 5-90"
+        self.assert_fails(1, "SAM's references", *line.split(), "-outfmt", "17 SR")
+
+    def test_a_final_stop_counts_as_in_blast(self):
+        self.fasta("q.faa", q=self.protein + "*")
+        line = "blastp -query q.faa -subject q.faa -comp_based_stats 0 -max_hsps 1"
+        self.assertEqual(self.rows(line, "qlen slen length"), ["131 131 131"])
 
     def test_errors_have_blasts_statuses(self):
         for status, message, line in [
@@ -241,6 +252,22 @@ class DatabaseTest(BlastCase):
             self.assert_fails(1, ids[0], *make.split(), "-out", "d", "-parse_seqids")
             self.blast(make)
         self.assertEqual(len(self.rows(line, "sseqid")), 3)
+
+    def test_ids_that_resemble_those_of_pdb(self):
+        self.write_fasta("p.faa", [("gnl|mypdb|abc_1", self.protein), ("lcl|1abc-a", self.protein)])
+        self.blast("makeblastdb -in p.faa -dbtype prot -out p -parse_seqids")
+        self.assertEqual(self.blast("blastdbcmd -db p -entry 1abc-a -outfmt %o"), "1\n")
+        self.assert_fails(1, "not found", "blastdbcmd", "-db", "p", "-entry", "mypdb:abc")
+        self.assert_fails(1, "one or more IDs", "blastdbcmd", "-db", "p", "-entry", " ")
+
+    def test_every_header_of_a_merged_entry_is_reported(self):
+        self.write_fasta("nr.faa", [("XP_000003.1 first\x01XP_000004.1 second", self.protein)])
+        self.blast("makeblastdb -in nr.faa -dbtype prot -out nr -parse_seqids")
+        pairwise, xml, text = (self.blast(f"blastp -query q.faa -db nr -outfmt {n}") for n in (0, 5, 15))
+        self.assertIn("\n>XP_000003.1 first\n XP_000004.1 second\nLength=130\n", pairwise)
+        self.assertIn("<Hit_def>first &gt;ref|XP_000004.1| second</Hit_def>", xml)
+        hit = json.loads(text)["BlastOutput2"][0]["report"]["results"]["search"]["hits"][0]
+        self.assertEqual([name["accession"] for name in hit["description"]], ["XP_000003", "XP_000004"])
 
     def test_several_databases_are_searched_as_one(self):
         for name, inputs in [("a", "d.faa"), ("b", "q.faa"), ("both", "d.faa q.faa")]:

@@ -2,12 +2,13 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
 
 from cli_case import RESIDUES, CliCase
-from example_case import STRANDLINE
+from example_case import ROOT, STRANDLINE
 
 SEARCH = ["search", "-q", "q.fa", "-d", "d.sdb", "--device", "cpu", "--quiet"]
 
@@ -59,6 +60,15 @@ class FaultTest(CliCase):
         ]:
             self.assert_fails(1, "is an input", *words)
         self.assert_fails(1, "cannot both go to", *SEARCH, "-o", "hits", "--stats", "./hits")
+
+    def test_the_volumes_behind_an_alias_are_inputs_too(self):
+        for path in (ROOT / "tests/databases/blast").glob("volumes.*"):
+            shutil.copy(path, self.folder)
+        self.assert_fails(1, "is an input", "search", "-q", "q.fa", "-d", "volumes", "-o", "volumes.01.psq")
+        make = ["makeblastdb", "-dbtype", "prot", "-out", "volumes"]
+        self.assert_fails(1, "is an input", *make, "-in", "volumes.00", "-input_type", "blastdb")
+        self.assert_fails(1, "cannot be the log", *make, "-in", "d.fa", "-logfile", "volumes.psq")
+        self.assert_fails(1, "is the journal", *SEARCH, "-o", "hits", "--resume", "--stats", "hits.resume")
 
     def test_cut_databases_are_refused(self):
         for size in [20, *range(100, len(self.database), len(self.database) // 12), len(self.database) - 1]:

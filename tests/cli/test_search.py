@@ -100,6 +100,29 @@ class ProteinTest(CliCase):
         self.assertEqual(self.strandline(*search, "-o", "hits.html", "--outfmt", "html").stderr, "")
         self.assert_fails(1, "these are proteins", *search, "--strand", "plus")
 
+    def test_min_score_holds_in_mode_2(self):
+        self.fasta("long.fa", same=self.protein, **{f"r{i}": self.letters(RESIDUES, 500) for i in range(50)})
+        self.assertEqual(self.find("sseqid", "--comp-stats", 2, "--min-score", 100, db="long.fa"), ["same"])
+        self.fasta("q.fa", q=self.protein[:15] + self.protein[15:].lower())
+        options = ["--mask", "lowercase", "--evalue", 10, "--comp-stats", 2]
+        self.assertTrue(self.find("sseqid", *options))
+        self.assertEqual(self.find("sseqid", *options, "--min-score", 300), [])
+
+    def test_a_masked_query_without_a_threshold_ends_at_once(self):
+        self.fasta("q.fa", q="A" * 60)
+        self.fasta("d.fa", d=self.letters(BASES, 8000))
+        self.assertEqual(self.find("sseqid", "--match", 3, "--mismatch", -7), [])
+        self.assertEqual(self.find("sseqid", "--match", 3, "--mismatch", -7, "--mask", "none"), ["d"])
+
+    def test_no_queries_suit_any_matrix(self):
+        self.fasta("q.fa")
+        self.fasta("d.fa", d=self.letters(BASES, 100))
+        self.assertEqual(self.find("sseqid", "--matrix", "BLOSUM45"), [])
+
+    def test_another_delimiter_is_quoted_as_csv_is(self):
+        self.write_fasta("q.fa", [('"q', self.protein)])
+        self.assertEqual(self.find("delim=; qseqid sseqid", "--top", 1), ['"""q";same'])
+
     def test_header_and_rows_without_hits(self):
         self.fasta("q.fa", q=self.protein, lost=self.letters(RESIDUES, 50))
         rows = self.find("qseqid sseqid", "--top", 1, "--header", "--no-hit-rows")

@@ -5,7 +5,7 @@ import os
 import pty
 import subprocess
 
-from cli_case import RESIDUES, CliCase
+from cli_case import BASES, RESIDUES, CliCase
 
 SEARCH = ["search", "-q", "q.fa", "-d", "d.fa", "--device", "cpu"]
 
@@ -37,7 +37,14 @@ class TerminalTest(CliCase):
         self.assertTrue(self.read("hits").startswith(b"q\ts\t100.000"))
 
     def test_bam_is_kept_off_a_terminal(self):
-        self.assertEqual(self.shown(*SEARCH, "--outfmt", "bam"), "")
+        self.fasta("g.fa", g=self.letters(BASES, 100))
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        command = ["search", "-q", "g.fa", "-d", "g.fa", "--device", "cpu", "--outfmt", "bam"]
+        process = self.start(*command, stdout=theirs, stderr=subprocess.PIPE)
+        self.assertIn(b"BAM is not written to a terminal", process.communicate()[1])
+        self.assertEqual(process.returncode, 1)
 
     def test_a_short_run_shows_no_progress(self):
         self.assertRegex(self.shown(*SEARCH, stream="stderr"), r"\Astrandline: searched .*\r\n\Z")

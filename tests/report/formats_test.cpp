@@ -173,9 +173,8 @@ TEST_F(Sam, BlastsFormatMakesQueriesTheReferences) {
 }
 
 TEST_F(Sam, MendsForbiddenAndRepeatedNames) {
-    subjects.in_input_order = {{"a(1)", 9},   {"b x", 1000}, {"empty", 0},
-                               {"b y", 1000}, {"b_2", 9},    {"*é", 9}};
-    hit().input_position = 3;
+    subjects.in_input_order = {{"a(1)", 9}, {"b x", 1000}, {"b y", 1000}, {"b_2", 9}, {"*é", 9}};
+    hit().input_position = 2;
     results[0].query.title = "@" + std::string(300, 'q');
     const std::string sam = report("sam");
     EXPECT_TRUE(holds(sam,
@@ -213,6 +212,19 @@ TEST_F(Sam, RefusesWhatItCannotHold) {
     EXPECT_THROW(report("bam"), Error);
     context.options.mode = SearchMode::tblastn;
     EXPECT_THROW(report("sam"), Error);
+}
+
+TEST_F(Sam, AnUnfinishedBamHasNoEndMarker) {
+    const std::string whole = report("bam"), marker = whole.substr(whole.size() - 28);
+    const testing::ScratchFolder folder;
+    OutputFile out(folder.path("part.bam"));
+    auto reporter = make_reporter(parse_output_format("bam"), context, out);
+    for (int i = 0; i < 5000; ++i) reporter->write(results[0]);
+    reporter.reset();
+    out.commit();
+    const std::string part = folder.read("part.bam");
+    EXPECT_TRUE(part.starts_with("\x1f\x8b"));
+    EXPECT_FALSE(part.ends_with(marker));
 }
 
 TEST_F(Sam, ReportsAFullDisk) {

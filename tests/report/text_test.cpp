@@ -1,4 +1,4 @@
-// Text, numbers and identifiers. The expected identifiers and numbers are what BLAST+ 2.12 prints.
+// Text and numbers. The expected numbers are what BLAST+ 2.12 prints.
 #include "report/text.hpp"
 
 #include <gtest/gtest.h>
@@ -7,7 +7,6 @@
 #include <random>
 
 #include "report/numbers.hpp"
-#include "sequence/seq_id.hpp"
 
 namespace strandline {
 namespace {
@@ -68,47 +67,6 @@ TEST(Numbers, OnlyTheWholeIsAHundredPerCent) {
     EXPECT_EQ(whole_percent(1, 8), 13);
     EXPECT_EQ(with_commas(999), "999");
     EXPECT_EQ(with_commas(1'234'567), "1,234,567");
-}
-
-std::string names(std::string_view word, Alphabet alphabet = Alphabet::protein) {
-    const SeqId id = parse_seq_id(word, alphabet);
-    return id.fault.empty() ? id.seqid + ' ' + id.accession + ' ' + id.versioned : "refused";
-}
-
-TEST(SeqId, ReadsTaggedForms) {
-    EXPECT_EQ(names("sp|P12345.2|AATM_RABIT"), "sp|P12345.2|AATM_RABIT P12345 P12345.2");
-    EXPECT_EQ(names("gi|129295|ref|NP_000001.2|"), "gi|129295|ref|NP_000001.2| NP_000001 NP_000001.2");
-    EXPECT_EQ(names("GB|aaa1.1"), "gb|aaa1.1| AAA1 AAA1.1");
-    EXPECT_EQ(names("gnl|mydb|id7"), "gnl|mydb|id7 mydb:id7 mydb:id7");
-    EXPECT_EQ(names("pdb|1ABC|A"), "pdb|1ABC|A 1ABC_A 1ABC_A");
-    EXPECT_EQ(names("pir||A12345"), "pir||A12345 A12345 A12345");
-    EXPECT_EQ(names("pat|US|123456|7"), "pat|US|123456|7 US123456_7 US123456_7");
-    EXPECT_EQ(names("gi|99|lcl|foo"), "gi|99|foo foo foo");
-    EXPECT_EQ(names("lcl|loc1"), "loc1 loc1 loc1");
-    EXPECT_EQ(names("lcl|a|gb|X1.1|"), "gb|X1.1| X1 X1.1");
-    EXPECT_EQ(parse_seq_id("gi|13|sp|P1|N_X", Alphabet::protein).gi, 13);
-    EXPECT_EQ(parse_seq_id("gi|13|sp|P1|N_X", Alphabet::protein).name, "N_X");
-}
-
-TEST(SeqId, KnowsBareAccessionsOfItsOwnAlphabet) {
-    EXPECT_EQ(names("WP_000002.1"), "ref|WP_000002.1| WP_000002 WP_000002.1");
-    EXPECT_EQ(names("A0A024R162"), "sp|A0A024R162| A0A024R162 A0A024R162");
-    EXPECT_EQ(names("CAA12345.1"), "emb|CAA12345.1| CAA12345 CAA12345.1");
-    EXPECT_EQ(names("1abc_a"), "pdb|1abc|a 1abc_a 1abc_a");
-    EXPECT_EQ(names("NC_000913.3"), "NC_000913.3 NC_000913.3 NC_000913.3");
-    EXPECT_EQ(names("NC_000913.3", Alphabet::dna), "ref|NC_000913.3| NC_000913 NC_000913.3");
-    EXPECT_EQ(names("NZ_CP012345.1", Alphabet::dna), "ref|NZ_CP012345.1| NZ_CP012345 NZ_CP012345.1");
-    EXPECT_EQ(names("AB123456", Alphabet::dna), "dbj|AB123456| AB123456 AB123456");
-    for (const char* word : {"contig_1", "1234", "a|b", "a|b|", "sp|", "gene1.1", "ZZ123456"})
-        EXPECT_TRUE(parse_seq_id(word, Alphabet::dna).is_local) << word;
-}
-
-TEST(SeqId, RefusesWhatMakeblastdbRefuses) {
-    for (const char* word :
-         {"", "a|b|c", "lcl|a|b", "gb|X1.x|", "sp|P1|N|extra", "gi|abc", "gnl|x", "é1", "a[1]"})
-        EXPECT_EQ(names(word), "refused") << word;
-    EXPECT_NE(names(std::string(50, 'a')), "refused");
-    EXPECT_EQ(names(std::string(51, 'a')), "refused");
 }
 
 }  // namespace

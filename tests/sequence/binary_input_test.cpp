@@ -78,6 +78,7 @@ TEST_P(Compressed, IsReadWholeJoinedPaddedOrPackedAgain) {
     expect_read(gzip(pack(small)), small);
     expect_read(pack(""), "", "no sequences");
     expect_refused(pack(small) + small, "other data follows");
+    if (pack != xz) expect_refused(pack(small) + std::string(40, '\0') + pack(small), "zero bytes between");
     expect_refused(pack(pack(pack(pack(small)))), "more than 3 times");
 }
 
@@ -176,6 +177,7 @@ TEST(SamAndBam, GiveEachReadOnceAsItWasSequenced) {
         expect_read(bytes, reads);
     expect_read(bam + bam, reads + reads);
     expect_read(unaligned("long", bases), ">long\n" + bases + "\n");
+    expect_read("#r\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\t*\n", ">#r\nACGT\n");
     expect_read("r\t16\tref\t1\t60\t5M\t*\t0\t0\taaCGG\t*\r\n", ">r\nCCGtt\n");
 }
 

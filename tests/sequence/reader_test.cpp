@@ -81,6 +81,7 @@ TEST(Fasta, RecordsWithoutANameGetOne) {
 
 TEST(Fasta, DamageIsRefusedWithLineAndRecord) {
     expect_refused(">a\nMKV\nLEEF>b\nWHIP\n", ":3: record 'a': '>' inside a sequence line");
+    expect_refused(">a\r HUMAN\nMKVLEEF\r\n", ":1: record 'a': a carriage return stands inside the header");
     expect_refused(">a\r\nMKV\r\n>b x\rWHIP\rerror: timed out\r", ":5: record 'b': ':' cannot be part");
     expect_refused(">a\nMKVLEEF\n\0\0\0\0"s, ":3: record 'a': the byte 0x00");
     expect_refused(">a\0\0\0\nMKVLEEF\n"s, ":1: record 1: there is a zero byte");

@@ -89,4 +89,12 @@ class Checks(ExampleCase):
         for ends, found in (((51, 150), 1), ((52, 151), 0), ((100, 1), 0)):
             verdict = check_heuristic([self.HIT], [replace(self.HIT, subject_ends=ends)])
             self.assertTrue(verdict.summary.startswith(f"{found} of its 1 "), ends)
+            self.assertEqual(bool(verdict.faults), not found)
         self.assertTrue(check_heuristic([self.HIT], [replace(self.HIT, score=201)]).faults)
+
+    def test_a_full_list_may_lack_a_subject(self):
+        theirs = [self.HIT, replace(self.HIT, subject="t")]
+        self.assertRegex(
+            check_heuristic([self.HIT], theirs, top=1).summary, "^1 of its 1 .*1 more are outside"
+        )
+        self.assertRegex(check_heuristic([self.HIT], theirs, top=2).summary, "^1 of its 2 ")

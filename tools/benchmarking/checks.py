@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,12 +45,17 @@ def is_found(theirs: Row, ours: list[Row]) -> bool:
     )
 
 
-def check_heuristic(our_rows: Iterable[Row], their_rows: Iterable[Row]) -> Verdict:
+def check_heuristic(our_rows: Iterable[Row], their_rows: Iterable[Row], top: int = 0) -> Verdict:
     """An alignment is found if one of ours, on its pair and strand, covers half of it on both sequences.
 
     Only a pair's best scores are compared, since the programs separate its further alignments differently.
+    A subject that is not in a full list of `top` may have made way for better ones, and is counted apart.
     """
-    ours, theirs = by_pair(our_rows), by_pair(their_rows)
+    ours, all_theirs = by_pair(our_rows), by_pair(their_rows)
+    listed = Counter(query for query, _ in ours)
+    theirs = {
+        pair: rows for pair, rows in all_theirs.items() if pair in ours or not 0 < top <= listed[pair[0]]
+    }
     missed = [row for pair, rows in theirs.items() for row in rows if not is_found(row, ours.get(pair, []))]
     lower = [
         f"{' '.join(pair)}: {best_score(ours[pair])} is below the peer's {best_score(rows)}"
@@ -64,7 +69,10 @@ def check_heuristic(our_rows: Iterable[Row], their_rows: Iterable[Row]) -> Verdi
         f"{found:,} of its {total:,} alignments found{share}; {len(lower):,} pairs score lower, "
         f"{len(ours.keys() - theirs.keys()):,} are Strandline's alone"
     )
-    return Verdict(summary, lower, [f"not found: {row}" for row in missed])
+    if len(all_theirs) > len(theirs):
+        summary += f"; {len(all_theirs) - len(theirs):,} more are outside Strandline's top {top}"
+    faults = lower + (["no alignment was found"] if total and not found else [])
+    return Verdict(summary, faults, [f"not found: {row}" for row in missed])
 
 
 @dataclass(frozen=True)

@@ -261,6 +261,7 @@ class Diamond(Program):
             "--evalue": [str(self.job.evalue)],
             "--threads": [str(self.job.threads)],
             "--comp-based-stats": ["0"],
+            "--masking": ["0"],  # It would score masked letters as X.
             "--outfmt": ["6", *COLUMNS.split()],
         }
 

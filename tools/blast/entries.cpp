@@ -84,7 +84,8 @@ private:
             std::string id = is_long ? field('i', label, entry) : std::string(label.versioned());
             if (headers.empty() && request.range && request.range->from <= entry.length) {
                 const std::uint32_t from = entry.part.begin + 1, to = entry.part.end;
-                id += request.is_minus ? fmt::format(":c{}-{}", to, from) : fmt::format(":{}-{}", from, to);
+                id += request.is_minus && alphabet_ == Alphabet::dna ? fmt::format(":c{}-{}", to, from)
+                                                                     : fmt::format(":{}-{}", from, to);
             }
             // An ordinal ID stands before the whole header.
             const std::string_view rest = is_long && !parse_ids_ ? label.title() : label.description();
@@ -145,6 +146,7 @@ std::vector<Request> requests_of(const Arguments& arguments, const Request& comm
     if (arguments.has("entry")) {
         for (const std::string& id : split(arguments.required("entry"), ", "))
             requests.push_back(batch_request({id}, common));
+        if (requests.empty()) arguments.reject("entry", "one or more IDs");
         return requests;
     }
     for (const std::string& line : split(read_list_file(arguments.required("entry_batch")), "\r\n"))

@@ -34,12 +34,16 @@ std::optional<Positions> location_of(const Arguments& arguments, std::string_vie
     return location;
 }
 
-SequenceInput Locations::cut_queries(SequenceInput queries) {
+SequenceInput Locations::cut_queries(SequenceInput queries, MessageSink warn) {
     if (!query_) return queries;
-    queries.next = [this, location = *query_, next = std::move(queries.next)](Sequence& part) {
+    queries.next = [this, location = *query_, next = std::move(queries.next),
+                    warn = std::move(warn)](Sequence& part) {
         Sequence whole;
-        while (whole.letters.size() < location.from)
+        for (;;) {
             if (!next(whole)) return false;
+            if (whole.letters.size() >= location.from) break;
+            warn(fmt::format("skipped '{}', which ends before -query_loc begins", id_of(whole.title)));
+        }
         part = part_of(whole, location);
         const std::lock_guard lock(mutex_);
         whole_queries_.push_back(std::move(whole));

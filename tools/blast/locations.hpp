@@ -13,15 +13,15 @@ namespace strandline {
 // From the flag of that name. Throws Fault::usage.
 [[nodiscard]] std::optional<Positions> location_of(const Arguments& arguments, std::string_view flag);
 
-// A location may end beyond a sequence. As in BLAST, a query that it begins beyond is skipped, and such a
-// subject throws Fault::input.
+// A location may end beyond a sequence. As in BLAST, a query that it begins beyond is skipped with a
+// warning, and such a subject throws Fault::input.
 class Locations {
 public:
     Locations(std::optional<Positions> query, std::optional<Positions> subject)
         : query_(query), subject_(subject) {}
 
     // The results refer to this object.
-    [[nodiscard]] SequenceInput cut_queries(SequenceInput queries);
+    [[nodiscard]] SequenceInput cut_queries(SequenceInput queries, MessageSink warn);
     [[nodiscard]] SequenceInput cut_subjects(SequenceInput subjects);
 
     // Wants each query's result once, in order.

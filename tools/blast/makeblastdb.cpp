@@ -1,6 +1,7 @@
 // makeblastdb: a Strandline database under BLAST's file names (see commands/blast_files.hpp).
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -9,6 +10,7 @@
 #include "commands/blast_files.hpp"
 #include "sequence/seq_id.hpp"
 #include "support/output_file.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -32,26 +34,28 @@ std::vector<std::string_view> placeholder_endings(const Arguments& arguments) {
     return endings;
 }
 
-bool remove_file(const std::string& path) {
-    std::error_code error;
-    const bool removed = std::filesystem::remove(path, error);
-    if (error)
-        throw Error(Fault::output, path + ": cannot remove the old database's file: " + error.message());
-    return removed;
+// What may be left of an older database of NCBI's under the name, which would shadow ours or mix with it.
+std::vector<std::string> older_files(const std::string& name, Alphabet alphabet) {
+    std::vector<std::string> files;
+    const auto add_others = [&](const std::string& prefix) {
+        for (const std::string_view ending : kOtherEndings)
+            files.push_back(blast_file(prefix, alphabet, ending));
+    };
+    add_others(name);
+    if (!is_file(blast_file(name, alphabet, "al"))) return files;
+    for (int number = 0;; ++number) {
+        const std::string volume = fmt::format("{}.{:02}", name, number);
+        if (!is_file(blast_file(volume, alphabet, "sq"))) return files;
+        files.push_back(blast_file(volume, alphabet, "sq"));
+        add_others(volume);
+    }
 }
 
-// An older database of NCBI's under the name would shadow ours, or mix with it.
-void remove_older_files(const std::string& name, Alphabet alphabet) {
-    const auto remove_others = [&](const std::string& prefix) {
-        for (const std::string_view ending : kOtherEndings) remove_file(blast_file(prefix, alphabet, ending));
-    };
-    const bool had_volumes = remove_file(blast_file(name, alphabet, "al"));
-    remove_others(name);
-    for (int number = 0; had_volumes; ++number) {
-        const std::string volume = fmt::format("{}.{:02}", name, number);
-        if (!remove_file(blast_file(volume, alphabet, "sq"))) break;
-        remove_others(volume);
-    }
+void remove_file(const std::string& path) {
+    std::error_code error;
+    std::filesystem::remove(path, error);
+    if (error)
+        throw Error(Fault::output, path + ": cannot remove the old database's file: " + error.message());
 }
 
 std::vector<Source> input_sources(const Arguments& arguments, const std::string& names, Alphabet alphabet) {
@@ -98,9 +102,14 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     const std::string file = blast_file(name, alphabet, "sq"),
                       log_file = arguments.text("logfile").value_or("-");
     refuse_overwriting(log_file, sources);
-    refuse_overwriting(file, sources);
-    for (const std::string_view ending : kOtherEndings)
-        refuse_overwriting(blast_file(name, alphabet, ending), sources);
+    const std::vector<std::string> older = older_files(name, alphabet);
+    const auto check = [&](const std::string& path) {
+        refuse_overwriting(path, sources);
+        if (resolved(path) == resolved(log_file))
+            throw Error(Fault::usage, log_file + ": is a file of the database, so it cannot be the log");
+    };
+    check(file);
+    std::ranges::for_each(older, check);
 
     SequenceInput input = never_empty(read_sources(sources, session.console));
     input.parse_ids = input.parse_ids || arguments.has("parse_seqids");
@@ -115,7 +124,7 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     ThreadPool pool(usable_cores());
     const BuildTotals totals = build_database(as_blast_stores(input.next, options), file, options, pool);
 
-    remove_older_files(name, alphabet);
+    std::ranges::for_each(older, remove_file);
     for (const std::string_view ending : placeholder_endings(arguments))
         write_text(std::string(kPlaceholder), blast_file(name, alphabet, ending));
     log.write(fmt::format("\n\nBuilding a new DB, in the format of Strandline " STRANDLINE_VERSION "\n"

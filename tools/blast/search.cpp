@@ -17,14 +17,13 @@ namespace {
 struct DnaTask {
     std::string_view name;
     int match, mismatch, gap_open, gap_extend, word_size;
-    bool dust;
 };
 
-constexpr std::array<DnaTask, 5> kDnaTasks = {{{"megablast", 1, -2, 0, 0, 28, true},
-                                               {"dc-megablast", 2, -3, 5, 2, 11, true},
-                                               {"blastn", 2, -3, 5, 2, 11, true},
-                                               {"rmblastn", 2, -3, 5, 2, 11, true},
-                                               {"blastn-short", 1, -3, 5, 2, 7, false}}};
+constexpr std::array<DnaTask, 5> kDnaTasks = {{{"megablast", 1, -2, 0, 0, 28},
+                                               {"dc-megablast", 2, -3, 5, 2, 11},
+                                               {"blastn", 2, -3, 5, 2, 11},
+                                               {"rmblastn", 2, -3, 5, 2, 11},
+                                               {"blastn-short", 1, -3, 5, 2, 7}}};
 
 // Reads "yes", "no" or three numbers, which replace the members of the default options.
 template <class Options, class Number>
@@ -49,7 +48,7 @@ void set_dna_task(const Arguments& arguments, SearchSettings& settings) {
                         .gap_open = arguments.integer("gapopen").value_or(task.gap_open),
                         .gap_extend = arguments.integer("gapextend").value_or(task.gap_extend),
                         .ungapped = arguments.has("ungapped")};
-    settings.options.masks.dust = masking<DustOptions, int>(arguments, "dust", task.dust);
+    settings.options.masks.dust = masking<DustOptions, int>(arguments, "dust", true);
     const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
     if (!arguments.has("exact")) settings.hardware.seeds = {.word_size = word_size};
 }
@@ -98,6 +97,9 @@ void set_output(const Arguments& arguments, SearchSettings& settings) {
     OutputFormat& format = settings.format;
     format = parse_output_format(arguments.text("outfmt").value_or("0"), true);
     const std::optional<std::uint64_t> targets = arguments.count("max_target_seqs", 1);
+    if ((format.kind == FormatKind::sam || format.kind == FormatKind::bam) &&
+        format.subjects_are_references && arguments.has("subject_loc"))
+        throw Error(Fault::usage, "-subject_loc cannot be used when the subjects are SAM's references");
     if (format.kind != FormatKind::pairwise) {
         settings.options.top = targets.value_or(arguments.count("num_alignments", 1).value_or(500));
         return;
@@ -176,7 +178,8 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
     SearchSteps steps;
     steps.open_queries = [&](const SearchSettings&, Console& console) {
         return locations.cut_queries(
-            read_file(settings.queries, settings.query_type, Source::Role::blast_queries, console));
+            read_file(settings.queries, settings.query_type, Source::Role::blast_queries, console),
+            console.warnings());
     };
     steps.open_subjects = [&](const SearchSettings&, ThreadPool& pool, Console& console) {
         if (!settings.is_subject_file) return open_db(arguments, settings, pool, console);

@@ -9,6 +9,7 @@
 #include "cluster/fingerprint.hpp"
 #include "cluster/journal.hpp"
 #include "program/text.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -62,6 +63,8 @@ void run_resumable_search(const SearchSettings& settings, Session& session, Sear
     if (!settings.resume) return run_search(settings, session, steps);
 
     const std::string path = journal_path(settings.output);
+    if (settings.stats && resolved(*settings.stats) == resolved(path))
+        throw Error(Fault::usage, path + ": is the journal of --resume, so --stats cannot go there");
     std::optional<Journal> journal;  // Made late, so that a mistyped command leaves none.
     steps.search = [&, search = std::move(steps.search)](Searcher& searcher, const SearchOptions& options,
                                                          const SearchStreams& streams) {

@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 
 #include "blast/programs.hpp"
+#include "cluster/resume.hpp"
 #include "program/help.hpp"
 
 namespace strandline {
@@ -16,9 +17,11 @@ constexpr Option kMemory{"memory", "SIZE",
                          "the disk. Default: from what is free."};
 constexpr Option kMinScore{"min-score", "S",
                            "Lowest raw score to report. Without --evalue it lifts the limit on E-values."};
-constexpr Option kMaxHsps{"max-hsps", "N",
-                          "Most alignments for each subject; 0 means all. Default: all, but 1 for a scoring "
-                          "without statistics unless --min-score is given."};
+constexpr Option kMaxHsps{
+    "max-hsps", "N",
+    "Most alignments for each subject; 0, the default, means all. For a scoring without "
+    "statistics and without --min-score, 0 means 1, and masks and filters judge only the "
+    "first N of each strand."};
 constexpr Option kFast{"fast", "",
                        "DNA against DNA: word seeds on the CPU in place of the full scan. May miss hits."};
 constexpr Option kWordSize{"word-size", "N",
@@ -136,7 +139,9 @@ Command search() {
                   "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
-            .run = search_command};
+            .run = [](const Arguments& arguments, Session& session) {
+                run_resumable_search(search_settings(arguments), session);
+            }};
 }
 
 Command align() {

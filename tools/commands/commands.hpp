@@ -8,7 +8,6 @@ namespace strandline {
 [[nodiscard]] Commands all_commands();
 
 void makedb_command(const Arguments& arguments, Session& session);
-void search_command(const Arguments& arguments, Session& session);
 void align_command(const Arguments& arguments, Session& session);
 void info_command(const Arguments& arguments, Session& session);
 void get_command(const Arguments& arguments, Session& session);

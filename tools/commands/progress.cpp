@@ -54,11 +54,11 @@ void ProgressMeter::foresee(SearchMode mode, const ScannerReport& scanner) {
 void ProgressMeter::show(const SearchProgress& progress) {
     if (progress.cells_done == 0) return;
     console_.progress([&] {
-        const auto done = static_cast<double>(progress.cells_done);
+        const double done = progress.cells_done;
         const double speed = done / clock_.seconds();
         const bool is_total = is_total_;
-        const double total = std::max({static_cast<double>(letters_) * cells_per_letter_,
-                                       static_cast<double>(progress.cells_read), done});
+        const double total =
+            std::max({static_cast<double>(letters_) * cells_per_letter_, progress.cells_read, done});
         const std::string left = readable_time((total - done) / speed);
         if (!is_total) return fmt::format("searching: {}, at least {} left", readable_speed(speed), left);
         return fmt::format("searching: {:.0f}%, {}, {} left", 100 * done / total, readable_speed(speed),

@@ -1,7 +1,5 @@
 #include "commands/search.hpp"
 
-#include "cluster/resume.hpp"
-#include "commands/commands.hpp"
 #include "commands/progress.hpp"
 #include "commands/query_buffer.hpp"
 #include "commands/summary.hpp"
@@ -36,8 +34,6 @@ std::unique_ptr<Reporter> open_report(const SearchSettings& settings, const Sear
                                       const Database& database, const Session& session, OutputFile& out) {
     const bool shows_table = settings.table_on_terminal && out.is_terminal();
     const OutputFormat format = shows_table ? parse_output_format("table") : settings.format;
-    if (format.kind == FormatKind::bam && out.is_terminal())
-        throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or use a pipe");
     return make_reporter(format,
                          {.options = options,
                           .subjects = &database,
@@ -126,11 +122,6 @@ void run_search(const SearchSettings& settings, Session& session, const SearchSt
     if (stats) stats->commit();
     warn_of_caps(summary.tally, console);
     if (settings.has_closing_line) console.note(closing_line(summary));
-}
-
-void search_command(const Arguments& arguments, Session& session) {
-    const SearchSettings settings = search_settings(arguments);
-    run_resumable_search(settings, session);
 }
 
 }  // namespace strandline

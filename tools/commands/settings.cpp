@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <tuple>
 
 #include "commands/sources.hpp"
 #include "program/text.hpp"
@@ -96,6 +97,17 @@ SearchMode search_mode(Alphabet queries, Alphabet subjects, bool translate_both)
     return subjects == Alphabet::dna ? SearchMode::tblastn : SearchMode::blastp;
 }
 
+// An empty file of queries, such as a pipeline's last shard, has the type that suits the options.
+Alphabet type_of_no_queries(const SearchSettings& settings, Alphabet subjects) {
+    if (!settings.scoring.matrix || settings.translate_both || subjects == Alphabet::protein) return subjects;
+    try {
+        std::ignore = make_scoring(Alphabet::protein, settings.scoring);
+        return Alphabet::protein;
+    } catch (const Error&) {
+        return subjects;
+    }
+}
+
 }  // namespace
 
 unsigned thread_count(const Arguments& arguments) {
@@ -117,7 +129,7 @@ SearchSettings common_settings(const Arguments& arguments) {
     settings.hardware = hardware(arguments);
     settings.output = arguments.text("output").value_or("-");
     settings.format = output_format(arguments);
-    settings.max_hsps_given = arguments.has("max-hsps");
+
     settings.evalue_given = arguments.has("evalue");
     settings.doubts = doubts(arguments);
 
@@ -157,7 +169,8 @@ SearchSettings search_settings(const Arguments& arguments) {
 SearchOptions search_options(const SearchSettings& settings, std::optional<Alphabet> queries,
                              Alphabet subjects) {
     SearchOptions options = settings.options;
-    options.mode = search_mode(queries.value_or(subjects), subjects, settings.translate_both);
+    options.mode = search_mode(queries.value_or(type_of_no_queries(settings, subjects)), subjects,
+                               settings.translate_both);
     const bool aligns_dna = options.mode == SearchMode::blastn;
     if (settings.hardware.seeds && !aligns_dna)
         throw Error(Fault::usage, "--fast is for DNA against DNA, untranslated");
@@ -167,10 +180,7 @@ SearchOptions search_options(const SearchSettings& settings, std::optional<Alpha
         if (code != 1) GeneticCode{code};  // Refuses an unknown number, used or not.
 
     options.scoring = make_scoring(aligns_dna ? Alphabet::dna : Alphabet::protein, settings.scoring);
-    const bool has_statistics = find_statistics(options.scoring).has_value();
-    if (aligns_dna || !has_statistics) options.composition = CompositionMode::none;
-    // With no threshold at all, every chance match of one letter would be a further alignment.
-    if (!has_statistics && options.min_score == 0 && !settings.max_hsps_given) options.max_hsps = 1;
+    if (aligns_dna || !find_statistics(options.scoring)) options.composition = CompositionMode::none;
 
     if (settings.mask_by_mode) {
         if (aligns_dna) options.masks.dust = DustOptions{};

@@ -38,7 +38,7 @@ struct SearchSettings {
     // Its mode and scoring are set by search_options, which also drops what does not apply to the mode.
     SearchOptions options;
     ScoringChoice scoring;
-    bool max_hsps_given = false, evalue_given = false;
+    bool evalue_given = false;
     bool mask_by_mode = false;  // DUST for DNA, SEG for translated searches.
 
     Hardware hardware;

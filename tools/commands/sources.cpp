@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "blast/aliases.hpp"
 #include "commands/blast_files.hpp"
 #include "commands/excerpt.hpp"
 #include "commands/packing_progress.hpp"
@@ -135,9 +136,10 @@ private:
 
 std::vector<std::string> files_of(const Source& source) {
     if (source.kind != Source::Kind::blast || !source.alphabet) return {source.path};
-    std::vector<std::string> files;
-    for (const char* const ending : {"al", "in", "hr", "sq"})
-        files.push_back(blast_file(source.path, *source.alphabet, ending));
+    std::vector<std::string> files = {blast_file(source.path, *source.alphabet, "al")};
+    for (const blast::SelectedVolume& volume : blast::list_volumes(source.path, *source.alphabet).volumes)
+        for (const char* const ending : {"in", "hr", "sq"})
+            files.push_back(blast_file(volume.prefix, *source.alphabet, ending));
     return files;
 }
 

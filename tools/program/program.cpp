@@ -42,14 +42,6 @@ void end_by_signal(int number) {
     std::raise(number);
 }
 
-void end_by_lost_mapping(int) {
-    constexpr std::string_view kMessage =
-        "strandline: error: the database file shrank or its disk failed while it was being read\n";
-    remove_temporary_outputs();
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
-    std::_Exit(static_cast<int>(Fault::database));
-}
-
 // A file opened later would otherwise take a closed stream's number, and with it that stream's messages or
 // results. The stand-in is opened the wrong way round, so that using it still fails.
 void occupy_closed_streams() {
@@ -121,7 +113,6 @@ void handle_signals() {
         if (sigaction(number, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
             std::signal(number, end_by_signal);
     }
-    std::signal(SIGBUS, end_by_lost_mapping);
 }
 
 int leave(int status) {

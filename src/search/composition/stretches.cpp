@@ -30,12 +30,6 @@ std::optional<std::vector<Letter>> read_if_protein(const LetterSource& source) {
     return letters;
 }
 
-std::vector<Letter> read_letters(const LetterSource& source, Interval positions) {
-    std::vector<Letter> letters(positions.size());
-    source.read(positions, letters.data());
-    return letters;
-}
-
 Interval widened(Interval positions, std::uint32_t border, std::uint32_t length) {
     return {positions.begin - std::min(border, positions.begin),
             positions.end + std::min(border, length - positions.end)};

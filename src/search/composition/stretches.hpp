@@ -15,8 +15,6 @@ namespace strandline {
 // Empty for a frame, of which only a bounded part is read.
 [[nodiscard]] std::optional<std::vector<Letter>> read_if_protein(const LetterSource& source);
 
-[[nodiscard]] std::vector<Letter> read_letters(const LetterSource& source, Interval positions);
-
 [[nodiscard]] inline Letters part_of(Letters letters, Interval positions) {
     return letters.subspan(positions.begin, positions.size());
 }

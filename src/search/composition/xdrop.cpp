@@ -62,13 +62,6 @@ Parts find_parts(const Alignment& alignment, const DropRule& rule) {
     return found;
 }
 
-void append(std::vector<EditRun>& path, EditRun run) {
-    if (!path.empty() && path.back().edit == run.edit)
-        path.back().length += run.length;
-    else
-        path.push_back(run);
-}
-
 // The best alignment that leaves a point in one direction, by the affine-gap recurrence over the cells that
 // are within the drop of the best score so far.
 class Extension {
@@ -97,7 +90,7 @@ public:
                 edit = step_at(at) & kCameAcross ? Edit::subject_only
                        : step_at(at) & kCameDown ? Edit::query_only
                                                  : Edit::pair;
-            append(path, {edit, 1});
+            append(path, edit, 1);
             at.query -= edit != Edit::subject_only;
             at.subject -= edit != Edit::query_only;
             in_gap = edit != Edit::pair &&
@@ -196,9 +189,9 @@ Alignment extended(Point anchor, const DropRule& rule) {
         {anchor.query - before.reach().query, next.query + after.reach().query},
         {anchor.subject - before.reach().subject, next.subject + after.reach().subject},
         before.path()};
-    append(alignment.path, {Edit::pair, 1});
+    append(alignment.path, Edit::pair, 1);
     const std::vector<EditRun> rest = after.path();
-    for (auto run = rest.rbegin(); run != rest.rend(); ++run) append(alignment.path, *run);
+    for (auto run = rest.rbegin(); run != rest.rend(); ++run) append(alignment.path, run->edit, run->length);
     return alignment;
 }
 

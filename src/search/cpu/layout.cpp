@@ -81,16 +81,6 @@ void fit_to_few_subjects(const SubjectSource& source, const ScanJob& job, unsign
         layout.chunk_shape.windowing = subject_lanes.windowing;
 }
 
-void translate(Letters bases, bool reverse, const GeneticCode& code, Letter* out) {
-    const Letter* const table = code.table().data();
-    const Letter *begin = bases.data(), *end = begin + bases.size();
-    if (reverse)
-        for (; end != begin; end -= 3)
-            *out++ = table[complement(end[-1]) * 256 + complement(end[-2]) * 16 + complement(end[-3])];
-    else
-        for (; begin != end; begin += 3) *out++ = table[begin[0] * 256 + begin[1] * 16 + begin[2]];
-}
-
 }  // namespace
 
 Layout choose_layout(const SubjectSource& source, const ScanJob& job, unsigned lanes) {
@@ -141,7 +131,7 @@ ChunkSegments::ChunkSegments(const SubjectSource& source, const Chunk& chunk, st
             const std::uint64_t first = run.first_letter + i * run.subject_length;
             Letters letters = stored({first + read.begin, first + read.end});
             if (code) {
-                translate(letters, run.frame < 0, *code, free);
+                code->translate(letters, run.frame < 0 ? -1 : 1, free);
                 letters = {free, run.window.size()};
                 free += letters.size();
             }

@@ -21,14 +21,6 @@ std::size_t common_prefix(Letters a, Letters b) {
 
 }  // namespace
 
-void append_edits(std::vector<EditRun>& path, EditRun run) {
-    if (run.length == 0) return;
-    if (!path.empty() && path.back().edit == run.edit)
-        path.back().length += run.length;
-    else
-        path.push_back(run);
-}
-
 Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRules& rules, Paths paths)
     : rules_(rules) {
     band_.matrix = &matrix;
@@ -95,8 +87,8 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anch
 
     if (band_.traced) {
         std::ranges::reverse(left.path);
-        append_edits(left.path, {Edit::pair, 1});
-        for (const EditRun run : right.path) append_edits(left.path, run);
+        append(left.path, Edit::pair, 1);
+        for (const EditRun run : right.path) append(left.path, run.edit, run.length);
     }
     return {checked_score(left.score + anchor_score + right.score),
             {query_at - left.query, query_at + 1 + right.query},
@@ -131,7 +123,7 @@ void Extender::slide(Arm& arm) {
         arm.query += matches;
         arm.subject += matches;
         cells_ += matches;
-        if (band_.traced) append_edits(arm.path, {Edit::pair, matches});
+        if (band_.traced) append(arm.path, Edit::pair, matches);
     }
 }
 
@@ -143,23 +135,23 @@ void Extender::trace_back(const Leg& leg, Arm& arm) const {
     };
     while (row > 0) {
         if (is(kFromPair)) {
-            append_edits(inward, {Edit::pair, 1});
+            append(inward, Edit::pair, 1);
             --row;
             --column;
         } else if (is(kFromAbove)) {
             for (bool extends = true; extends && row > 0; --row) {
                 extends = is(kAboveExtends);
-                append_edits(inward, {Edit::query_only, 1});
+                append(inward, Edit::query_only, 1);
             }
         } else {
             do {
-                append_edits(inward, {Edit::subject_only, 1});
+                append(inward, Edit::subject_only, 1);
                 --column;
             } while (is(kLeftExtends));
         }
     }
-    append_edits(inward, {Edit::subject_only, column});
-    for (auto run = inward.rbegin(); run != inward.rend(); ++run) append_edits(arm.path, *run);
+    append(inward, Edit::subject_only, column);
+    for (auto run = inward.rbegin(); run != inward.rend(); ++run) append(arm.path, run->edit, run->length);
 }
 
 }  // namespace strandline::seeds

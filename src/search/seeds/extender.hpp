@@ -9,9 +9,6 @@
 
 namespace strandline::seeds {
 
-// Appends edits to a path, joining equal neighbours.
-void append_edits(std::vector<EditRun>& path, EditRun run);
-
 // A pair of letters that an alignment must hold.
 struct Anchor {
     std::uint32_t query = 0, subject = 0;

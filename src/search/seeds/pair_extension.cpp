@@ -42,8 +42,7 @@ private:
 
 // The best stretch of an alignment that has no pair of letters inside `box`.
 Alignment best_outside(const Alignment& whole, Region box, const PairSearch& pair) {
-    std::vector<Letter> subject(whole.subject.size());
-    pair.subject->read(whole.subject, subject.data());
+    const std::vector<Letter> subject = read_letters(*pair.subject, whole.subject);
     // A stretch starts and ends within runs of pairs.
     struct Point {
         std::size_t run = 0;

@@ -169,12 +169,15 @@ public:
 
 private:
     bool start_member() {
-        while (packed_.starts_with("\0"sv)) packed_.skip(1);  // Padding, as tapes and xz have it.
+        // Tapes pad the end with zeros. Only xz allows them between members; elsewhere a member was wiped.
+        const bool is_padded = packed_.starts_with("\0"sv);
+        while (packed_.starts_with("\0"sv)) packed_.skip(1);
         const std::string_view next = packed_.peek(kBgzfHeaderBytes);
         in_bgzf_ = starts_bgzf_block(next);
         if (awaits_end_marker_ && !in_bgzf_)
             throw BadInput("the BGZF data lacks its end marker; is the file truncated?");
         if (next.empty()) return false;
+        if (is_padded && !std::is_same_v<Codec, Xz>) damaged(Codec::kName, "zero bytes between its parts");
         if (!Codec::starts(next))
             throw BadInput(
                 fmt::format("other data follows the {} data; were unlike files joined?", Codec::kName));

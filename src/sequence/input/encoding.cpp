@@ -3,23 +3,12 @@
 #include <bit>
 #include <optional>
 
+#include "support/utf8.hpp"
+
 namespace strandline::input {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr std::size_t kLongestCharacter = 4;  // Bytes, in either encoding.
-
-std::size_t put_utf8(char32_t code, char* out) {
-    if (code < 0x80) {
-        *out = static_cast<char>(code);
-        return 1;
-    }
-    const std::size_t size = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (std::size_t i = size - 1; i > 0; --i, code >>= 6) out[i] = static_cast<char>(0x80 | (code & 0x3f));
-    out[0] = static_cast<char>(0xf00 >> size | code);
-    return size;
-}
 
 // Not iconv, whose converters are plug-ins that a carried binary may not find.
 class Utf16Source final : public ByteSource {

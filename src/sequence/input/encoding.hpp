@@ -4,8 +4,6 @@
 
 namespace strandline::input {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 // Drops a leading byte order mark. Other bytes that are not UTF-16 come back as they are.
 [[nodiscard]] ByteStream as_utf8(ByteStream stream);
 

@@ -24,11 +24,21 @@ private:
         if (first == '>') {
             text_.skip(1);
             text_.read_text(Until::line_end, "title", title_);
+            if (text_.next_byte() == '\r') refuse_broken_header();
         } else {
             notes_.add(Note::no_header, first_line_);
         }
         while (start_line()) read_lines();
         return true;
+    }
+
+    // Appending to the lines of a CR LF file puts text behind the CR, where it would pass for letters.
+    void refuse_broken_header() {
+        const std::string_view rest = text_.peek(4096).substr(0, 4096);
+        const std::size_t end = rest.find_first_of("\r\n", 1);
+        if (end != rest.npos && end > 1 && rest[end] == '\n')
+            throw BadInput(
+                "a carriage return stands inside the header; was a file with CR LF line ends edited?");
     }
 
     // Moves to the next line that has part of this sequence, if there is one.

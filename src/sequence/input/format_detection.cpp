@@ -165,7 +165,11 @@ bool is_title(Lines lines) {
 }
 
 void skip_comments(TextStream& text) {
-    for (text.skip_white_space(); starts_comment(text.next_byte()); text.skip_white_space()) text.skip_line();
+    for (text.skip_white_space(); starts_comment(text.next_byte()); text.skip_white_space()) {
+        const std::string_view start = text.peek(ByteStream::kBlock);
+        if (starts_sam(start.substr(0, start.find_first_of("\r\n")))) return;  // A read's name may begin so.
+        text.skip_line();
+    }
 }
 
 void skip_title(Lines lines, TextStream& text, Notes& notes) {
@@ -194,7 +198,8 @@ Format find_first_record(TextStream& text, Notes& notes) {
 
     auto lines = split(start, "\r\n", kExaminedLines);
     if (starts_sam(lines[0])) return Format::sam;
-    std::ranges::transform(lines, lines.begin(), trimmed);
+    std::ranges::transform(lines, lines.begin(),
+                           [](std::string_view line) { return trimmed(line, kBlanks); });
     if (starts_pir(lines)) refuse("a PIR file", kConvert);
     const auto header = std::ranges::find_if(
         lines, [](std::string_view line) { return line.starts_with('>') || line.starts_with('@'); });

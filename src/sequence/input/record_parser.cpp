@@ -15,7 +15,7 @@ bool RecordParser::next() {
     title_.clear();
     letters_.clear();
     if (!read_record()) return false;
-    if (rules_.alphabet == Alphabet::protein) letters_.drop_trailing(kStop);
+    if (rules_.alphabet == Alphabet::protein && !rules_.keep_final_stops) letters_.drop_trailing(kStop);
     return true;
 }
 

@@ -17,6 +17,7 @@ struct LetterRules {
     // In FASTA: a '-' is an unknown letter, not a gap to be dropped; a line that begins with '!' is a
     // comment.
     bool keep_dashes = false, bang_comments = false;
+    bool keep_final_stops = false;
 };
 
 class RecordParser {
@@ -28,7 +29,7 @@ public:
     bool next();
 
     // These describe the record last read, or as much of it as came before an exception.
-    [[nodiscard]] std::string_view title() const { return trimmed(title_); }
+    [[nodiscard]] std::string_view title() const { return trimmed(title_, kBlanks); }
     [[nodiscard]] LetterBuffer& letters() { return letters_; }
     [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
 

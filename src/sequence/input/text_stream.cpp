@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "sequence/input/encoding.hpp"
+#include "support/utf8.hpp"
 
 namespace strandline::input {
 namespace {
@@ -21,11 +21,6 @@ std::string_view without_trailing_blanks(std::string_view text) {
 }
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    return without_trailing_blanks(text);
-}
 
 std::string quote(std::string_view text) {
     constexpr std::size_t kShown = 60;

@@ -4,11 +4,14 @@
 #include <string>
 
 #include "sequence/input/byte_stream.hpp"
+#include "support/words.hpp"
 
 namespace strandline::input {
 
 // Of a title, a comment, or a SAM field other than bases and qualities.
 inline constexpr std::size_t kMaxTextBytes = 1 << 24;
+
+inline constexpr std::string_view kBlanks = " \t\v\f";
 
 [[nodiscard]] constexpr bool is_blank(int c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 [[nodiscard]] constexpr bool is_digit(int c) { return c >= '0' && c <= '9'; }
@@ -16,8 +19,6 @@ inline constexpr std::size_t kMaxTextBytes = 1 << 24;
 [[nodiscard]] constexpr bool is_lower(int c) { return c >= 'a' && c <= 'z'; }
 [[nodiscard]] constexpr bool is_line_end(int c) { return c == '\n' || c == '\r'; }
 [[nodiscard]] constexpr bool starts_comment(int c) { return c == ';' || c == '#'; }
-
-[[nodiscard]] std::string_view trimmed(std::string_view text);
 
 // The user's text for a message: in quotes, short, and without control characters.
 [[nodiscard]] std::string quote(std::string_view text);

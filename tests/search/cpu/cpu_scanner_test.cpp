@@ -3,11 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "align/reference.hpp"
+#include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scan_harness.hpp"
 #include "common/scanner_check.hpp"
 #include "scoring/schemes.hpp"
-#include "search/cpu/every_target.hpp"
 #include "search/cpu/lane_kernel.hpp"
 #include "search/cpu/layout.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "align/reference.hpp"
+#include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/schemes.hpp"
-#include "search/cpu/every_target.hpp"
 
 namespace strandline::cpu {
 namespace {

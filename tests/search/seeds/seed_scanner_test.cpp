@@ -7,10 +7,10 @@
 #include <set>
 
 #include "align/reference.hpp"
+#include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scan_harness.hpp"
 #include "scoring/schemes.hpp"
-#include "search/cpu/every_target.hpp"
 #include "search/seeds/pair_extension.hpp"
 
 namespace strandline::seeds {

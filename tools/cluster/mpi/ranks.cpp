@@ -103,9 +103,10 @@ void add_totals(SearchTotals& sum, const SearchTotals& part, Division division) 
     const bool has_other_queries = division == Division::queries;
     sum.queries = part.queries + (has_other_queries ? sum.queries : 0);
     sum.query_letters = part.query_letters + (has_other_queries ? sum.query_letters : 0);
-    for (const auto count : {&SearchTotals::cells, &SearchTotals::rescored_cells, &SearchTotals::candidates,
-                             &SearchTotals::aligned_pairs})
-        sum.*count += part.*count;
+    sum.cells += part.cells;
+    sum.rescored_cells += part.rescored_cells;
+    sum.candidates += part.candidates;
+    sum.aligned_pairs += part.aligned_pairs;
     for (const auto stage : {&SearchTotals::read_seconds, &SearchTotals::scan_seconds,
                              &SearchTotals::finish_seconds, &SearchTotals::write_seconds})
         sum.*stage = std::max(sum.*stage, part.*stage);

@@ -1,6 +1,8 @@
 #include "support/memory.hpp"
 
-#include "index/database_fixtures.hpp"
+#include <gtest/gtest.h>
+
+#include "common/scratch_folder.hpp"
 
 namespace strandline::testing {
 namespace {
