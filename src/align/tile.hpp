@@ -39,7 +39,6 @@ struct RunMark {
     std::uint16_t column = 0;  // Counted from the tile's first, like the row.
     bool begins = false;
     std::uint16_t row = 0;
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that `<` is rewritten to use.
     friend auto operator<=>(const RunMark&, const RunMark&) = default;
 };
 

@@ -28,7 +28,6 @@ struct TileArea {
 struct TileRun {
     std::uint32_t column = 0;
     Interval rows;
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that `<` is rewritten to use.
     friend constexpr auto operator<=>(const TileRun&, const TileRun&) = default;
 };
 

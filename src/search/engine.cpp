@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <mutex>
+#include <utility>
 
 #include "search/batch.hpp"
 #include "search/query_queue.hpp"
@@ -27,7 +28,7 @@ BatchSize batch_size(const Scanner& scanner, const SearchSetting& setting) {
     return {letters, taper ? letters / 4 : letters, overhead};
 }
 
-// One search. While a batch is scanned, the next is read and the one before is finished and written.
+// One search. While a batch is scanned, the next is read and earlier ones are finished and written.
 class Search {
 public:
     Search(const SearchSetting& setting, const SearchStreams& streams, Scanner& scanner, ThreadPool& pool,
@@ -44,16 +45,20 @@ public:
 
     SearchTotals run() {
         std::future<std::unique_ptr<Batch>> reading;
-        std::future<void> finishing;
+        // Two batches may be unfinished, so that one with many alignments does not hold the scan up.
+        std::shared_future<void> finishing, finishing_before;
         try {
             for (std::unique_ptr<Batch> batch = read(); batch; batch = reading.get()) {
                 // A batch of chromosomes is not joined in memory by two others.
                 const auto launch = is_oversized(*batch) ? std::launch::deferred : launch_;
                 reading = std::async(launch, [this] { return read(); });
                 scan(*batch);
-                if (finishing.valid()) finishing.get();
-                finishing = std::async(
-                    launch, [this, done = std::move(batch)]() mutable { finish(std::move(done)); });
+                if (finishing_before.valid()) finishing_before.get();
+                finishing_before = finishing;
+                finishing = std::async(launch, [this, before = finishing, done = std::move(batch)]() mutable {
+                    if (before.valid()) std::exchange(before, {}).get();
+                    finish(std::move(done));
+                });
                 if (launch == std::launch::deferred) finishing.get();
             }
             if (finishing.valid()) finishing.get();
