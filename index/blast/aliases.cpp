@@ -39,6 +39,7 @@ public:
         for (std::string line; std::getline(lines, line);) {
             const std::string_view words = trimmed(line),
                                    key = words.substr(0, words.find_first_of(kWhiteSpace));
+            if (words.find('\r') != words.npos) fail("a carriage return stands inside a line");
             if (!key.empty() && !key.starts_with('#')) apply(key, trimmed(words.substr(key.size())));
         }
         if (names.empty()) fail("it has no DBLIST");

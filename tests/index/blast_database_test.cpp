@@ -118,6 +118,7 @@ TEST_F(BlastDatabases, WhatAnAliasFileCannotDoIsRefusedByName) {
                         "alias.pal: " + key + " is not supported");
 
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nLAST_OID x\n"), "not a number");
+    EXPECT_MENTIONS(error_of_alias("DBLIST \"par\rsed5\"\n"), "a carriage return");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nOIDLIST absent.msk\n"), "absent.msk");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5 absent\n"), "'absent', which is missing");
     EXPECT_MENTIONS(error_of_alias("TITLE nothing\n"), "no DBLIST");
