@@ -258,6 +258,15 @@ class DnaTest(CliCase):
         self.assertEqual(self.find("length", "--fast", "--word-size", 16), [])
         self.assert_fails(1, "--fast is for DNA", "search", "-q", "p.fa", "-d", "p.fa", "--fast")
 
+    def test_the_cap_on_a_pair_is_reported(self):
+        unit = "ACGTTGCAGC"
+        self.fasta("b.fa", b=unit * 100_100)
+        options = ["--min-score", 20, "--strand", "plus", "--outfmt", "6 score", "--quiet"]
+        self.fasta("a.fa", A=unit)
+        done = self.strandline("search", "-q", "a.fa", "-d", "b.fa", "--fast", "--word-size", 10, *options)
+        self.assertEqual(done.stdout.count("\n"), 100_000)
+        self.assertRegex(done.stderr, r"warning: 1 query .*'A'.* reached the cap")
+
     def test_a_slow_scan_is_announced(self):
         self.fasta("d.fa", d=self.letters(BASES, 1000) * 7000)
         process = self.start(
@@ -292,14 +301,6 @@ class AlignTest(CliCase):
         self.assertIn("AWGHE", self.strandline("align", "HEAGAWGHEE", "PAWGHEAE").stdout)
         self.assert_fails(2, "genes", "align", "genes", "ACGT")
         self.assert_fails(2, "'E'", "align", "ACGTE", "ACGT", "--query-type", "dna")
-
-    def test_the_cap_on_a_pair_is_reported(self):
-        unit = "ACGTTGCAGC"
-        self.fasta("b.fa", b=unit * 100_100)
-        options = ["--min-score", 20, "--strand", "plus", "--outfmt", "6 score", "--quiet"]
-        done = self.strandline("align", unit, "b.fa", *options)
-        self.assertEqual(done.stdout.count("\n"), 100_000)
-        self.assertRegex(done.stderr, r"warning: 1 query .*'A'.* reached the cap")
 
     def test_the_best_alignment_is_shown_even_if_chance_explains_it(self):
         self.fasta("a.fa", a=self.letters(RESIDUES, 300))
