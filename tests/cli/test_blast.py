@@ -15,7 +15,7 @@ LINKS = Path(STRANDLINE).parent / "blast"
 PROGRAMS = ["blastp", "blastn", "blastx", "tblastn", "tblastx", "makeblastdb", "blastdbcmd"]
 NCBI_DATABASES = ROOT / "tests" / "databases" / "blast"
 NCBI = {name: shutil.which(name) for name in PROGRAMS}
-UNLISTED = {"exact", "logfile"}  # Ours alone, and one that BLAST takes but leaves out of its usage.
+UNLISTED = {"exact", "logfile"}  # Ours alone, and one that most of BLAST's programs take but do not list.
 HAS_NCBI = all(path and Path(path).resolve().name != "strandline" for path in NCBI.values())
 
 
@@ -310,7 +310,7 @@ class BesideNcbiTest(BlastCase):
             theirs, ours = (
                 set(re.findall(r"[\[ ]-(\w+)", run(f"{program} -h"))) for run in (self.ncbi, self.blast)
             )
-            self.assertEqual(ours - UNLISTED, theirs - UNLISTED, program)
+            self.assertEqual(ours - (UNLISTED - theirs), theirs, program)
 
     def test_each_can_overwrite_the_others_database(self):
         make, search = (

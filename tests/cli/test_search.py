@@ -1,9 +1,11 @@
 """Each option of search and align does what its help says."""
 
 import json
+import os
+import unittest
 
 from cli_case import BASES, RESIDUES, CliCase, gene_of, reverse_complement, rows_of
-from example_case import GENES, GENOME, PROTEINS, QUERIES
+from example_case import GENES, GENOME, PROTEINS, QUERIES, ROOT
 
 LINEAR = ["--match", 5, "--mismatch", -3, "--gap-open", 0, "--gap-extend", 4]
 
@@ -118,6 +120,12 @@ class ProteinTest(CliCase):
         self.fasta("q.fa")
         self.fasta("d.fa", d=self.letters(BASES, 100))
         self.assertEqual(self.find("sseqid", "--matrix", "BLOSUM45"), [])
+
+    def test_a_matrix_is_read_once(self):
+        self.fasta("d.fa", d=gene_of(self.protein))
+        command = ["search", "-q", "q.fa", "-d", "d.fa", "--device", "cpu", "--matrix", "/dev/stdin"]
+        done = self.strandline(*command, stdin=(ROOT / "data/matrices/BLOSUM62").read_text())
+        self.assertTrue(done.stdout.startswith("q\td\t100.000\t200\t"))
 
     def test_another_delimiter_is_quoted_as_csv_is(self):
         self.write_fasta("q.fa", [('"q', self.protein)])
@@ -258,14 +266,21 @@ class DnaTest(CliCase):
         self.assertEqual(self.find("length", "--fast", "--word-size", 16), [])
         self.assert_fails(1, "--fast is for DNA", "search", "-q", "p.fa", "-d", "p.fa", "--fast")
 
-    def test_the_cap_on_a_pair_is_reported(self):
+    def assert_the_cap_is_reported(self, *command):
         unit = "ACGTTGCAGC"
         self.fasta("b.fa", b=unit * 100_100)
         options = ["--min-score", 20, "--strand", "plus", "--outfmt", "6 score", "--quiet"]
         self.fasta("a.fa", A=unit)
-        done = self.strandline("search", "-q", "a.fa", "-d", "b.fa", "--fast", "--word-size", 10, *options)
+        done = self.strandline(*command, *options)
         self.assertEqual(done.stdout.count("\n"), 100_000)
         self.assertRegex(done.stderr, r"warning: 1 query .*'A'.* reached the cap")
+
+    @unittest.skipIf("UBSAN_OPTIONS" in os.environ, "it takes a minute under the sanitizers")
+    def test_the_cap_on_a_pair_is_reported(self):
+        self.assert_the_cap_is_reported("align", "a.fa", "b.fa")
+
+    def test_the_cap_on_a_seeded_pair_is_reported(self):
+        self.assert_the_cap_is_reported("search", "-q", "a.fa", "-d", "b.fa", "--fast", "--word-size", 10)
 
     def test_a_slow_scan_is_announced(self):
         self.fasta("d.fa", d=self.letters(BASES, 1000) * 7000)

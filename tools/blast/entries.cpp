@@ -45,8 +45,7 @@ public:
           out_(out) {}
 
     void write(const Entry& entry, const Request& request) {
-        const std::string letters =
-            text_of(entry.letters, alphabet_, request.is_minus && alphabet_ == Alphabet::dna);
+        const std::string letters = text_of(entry.letters, alphabet_, is_reversed(request));
         const std::vector<Label> labels = labels_of(entry.letters.title, request);
         if (format_.find("%f") != std::string::npos)
             return write_fasta(header(labels, entry, request), letters, line_length_, out_);
@@ -59,6 +58,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_reversed(const Request& request) const {
+        return request.is_minus && alphabet_ == Alphabet::dna;
+    }
+
     // One for each of the headers that Ctrl-A joins in a non-redundant database.
     [[nodiscard]] std::vector<Label> labels_of(const std::string& title, const Request& request) const {
         if (!parse_ids_) return {Label(title, std::nullopt)};
@@ -84,8 +87,8 @@ private:
             std::string id = is_long ? field('i', label, entry) : std::string(label.versioned());
             if (headers.empty() && request.range && request.range->from <= entry.length) {
                 const std::uint32_t from = entry.part.begin + 1, to = entry.part.end;
-                id += request.is_minus && alphabet_ == Alphabet::dna ? fmt::format(":c{}-{}", to, from)
-                                                                     : fmt::format(":{}-{}", from, to);
+                id +=
+                    is_reversed(request) ? fmt::format(":c{}-{}", to, from) : fmt::format(":{}-{}", from, to);
             }
             // An ordinal ID stands before the whole header.
             const std::string_view rest = is_long && !parse_ids_ ? label.title() : label.description();

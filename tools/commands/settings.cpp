@@ -129,7 +129,6 @@ SearchSettings common_settings(const Arguments& arguments) {
     settings.hardware = hardware(arguments);
     settings.output = arguments.text("output").value_or("-");
     settings.format = output_format(arguments);
-
     settings.evalue_given = arguments.has("evalue");
     settings.doubts = doubts(arguments);
 
@@ -169,8 +168,8 @@ SearchSettings search_settings(const Arguments& arguments) {
 SearchOptions search_options(const SearchSettings& settings, std::optional<Alphabet> queries,
                              Alphabet subjects) {
     SearchOptions options = settings.options;
-    options.mode = search_mode(queries.value_or(type_of_no_queries(settings, subjects)), subjects,
-                               settings.translate_both);
+    const Alphabet query_type = queries ? *queries : type_of_no_queries(settings, subjects);
+    options.mode = search_mode(query_type, subjects, settings.translate_both);
     const bool aligns_dna = options.mode == SearchMode::blastn;
     if (settings.hardware.seeds && !aligns_dna)
         throw Error(Fault::usage, "--fast is for DNA against DNA, untranslated");

@@ -164,10 +164,16 @@ bool is_title(Lines lines) {
     return widths.empty() || widths[0] < kLeastLetters;
 }
 
+// A line longer than a block may be cut. Asking for a whole block at every line would move one each time.
+std::string_view peek_line(TextStream& text) {
+    std::string_view window = text.peek();
+    if (window.find_first_of("\r\n") == window.npos) window = text.peek(ByteStream::kBlock);
+    return window.substr(0, window.find_first_of("\r\n"));
+}
+
 void skip_comments(TextStream& text) {
     for (text.skip_white_space(); starts_comment(text.next_byte()); text.skip_white_space()) {
-        const std::string_view start = text.peek(ByteStream::kBlock);
-        if (starts_sam(start.substr(0, start.find_first_of("\r\n")))) return;  // A read's name may begin so.
+        if (starts_sam(peek_line(text))) return;  // A read's name may begin so.
         text.skip_line();
     }
 }
