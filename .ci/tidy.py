@@ -10,7 +10,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +26,7 @@ def read_build(folder: Path) -> tuple[list[Path], list[str]]:
     files = set()
     options: dict[str, None] = {}  # A set that keeps its order.
     for entry in json.loads((folder / "compile_commands.json").read_text()):
-        if not Path(entry["file"]).is_relative_to(folder):
+        if entry["file"].endswith(".cpp") and not Path(entry["file"]).is_relative_to(folder):
             files.add(Path(entry["file"]))
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
             options |= {word: None for word in words if word.startswith(("-D", "-I", "-isystem"))}
@@ -42,13 +41,9 @@ def read_build(folder: Path) -> tuple[list[Path], list[str]]:
     ]
 
 
-def unbuilt_files(built: list[Path]) -> tuple[list[Path], list[str]]:
-    """Returns the fuzzers and the GPU's host code, which the build lacks, and the options that they need."""
-    files, options = sorted(ROOT.glob("tests/fuzz/*.cpp")), []
-    if nvcc := shutil.which("nvcc"):
-        files += sorted(set(ROOT.glob("gpu/*.cpp")) - set(built))
-        options = [f"-isystem{Path(nvcc).resolve().parent.parent}/include"]
-    return files, options
+def unbuilt_files(built: list[Path]) -> list[Path]:
+    """Returns the files that only other builds compile: the fuzzers, and the stand-in for the GPU's code."""
+    return sorted({*ROOT.glob("tests/fuzz/*.cpp"), ROOT / "gpu/without_cuda.cpp"} - set(built))
 
 
 def tidy_joined(files: list[Path], options: list[str], *arguments: str) -> tuple[bool, str]:
@@ -101,8 +96,7 @@ def tidy(files: list[Path], options: list[str]) -> bool:
 
 def main(folder: str, *prefixes: str) -> bool:
     files, options = read_build(Path(folder).resolve())
-    more_files, more_options = unbuilt_files(files)
-    files, options = files + more_files, options + more_options
+    files += unbuilt_files(files)
     files = [file for file in files if str(file.relative_to(ROOT)).startswith(prefixes or "")]
     # A file of Highway kernels includes itself, so it stands alone.
     alone = [file for file in files if "HWY_TARGET_INCLUDE" in file.read_text()]
