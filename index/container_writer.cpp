@@ -3,7 +3,7 @@
 namespace strandline {
 namespace {
 
-constexpr std::size_t kBufferBytes = 256 * format::kBlockBytes;
+constexpr std::size_t kWriteBytes = 256 * format::kBlockBytes;
 
 }  // namespace
 
@@ -24,10 +24,10 @@ void ContainerWriter::end_section() {
 void ContainerWriter::write(std::string_view bytes) {
     body_bytes_ += bytes.size();
     while (!bytes.empty()) {
-        const std::string_view part = bytes.substr(0, kBufferBytes - buffer_.size());
+        const std::string_view part = bytes.substr(0, kWriteBytes - buffer_.size());
         buffer_ += part;
         bytes.remove_prefix(part.size());
-        if (buffer_.size() == kBufferBytes) flush();
+        if (buffer_.size() == kWriteBytes) flush();
     }
 }
 

@@ -19,7 +19,7 @@ std::string_view take(std::string_view& bytes, std::uint64_t count) {
     return taken;
 }
 
-std::uint64_t big_endian(std::string_view bytes) {
+std::uint64_t number_of(std::string_view bytes) {
     if (bytes.empty() || bytes.size() > 8) throw Malformed();
     std::uint64_t value = 0;
     for (const unsigned char byte : bytes) value = value << 8 | byte;
@@ -36,7 +36,7 @@ Opening take_opening(std::string_view& bytes) {
     const std::string_view pair = take(bytes, 2);
     const unsigned tag = static_cast<unsigned char>(pair[0]), length = static_cast<unsigned char>(pair[1]);
     if (length == 0x80 && (tag & kConstructed) != 0) return {tag, std::nullopt};
-    return {tag, length < 0x80 ? length : big_endian(take(bytes, length - 0x80))};
+    return {tag, length < 0x80 ? length : number_of(take(bytes, length - 0x80))};
 }
 
 // An element that is absent has the tag 0 and reads as empty.
@@ -68,7 +68,7 @@ struct Element {
     }
 
     [[nodiscard]] std::string text() const { return std::string(content_of(kString)); }
-    [[nodiscard]] std::uint64_t integer() const { return big_endian(content_of(kInteger)); }
+    [[nodiscard]] std::uint64_t integer() const { return number_of(content_of(kInteger)); }
 
     // What a field or a choice wraps.
     [[nodiscard]] Element value() const {

@@ -8,7 +8,7 @@
 namespace strandline {
 namespace {
 
-using Score = std::int64_t;
+using WideScore = std::int64_t;
 
 // Cell (i, j) ends with query letter i - 1 and subject letter j - 1; row 0 and column 0 stay 0.
 class FullMatrix {
@@ -46,18 +46,18 @@ private:
         return j * (query_.letters.size() + 1) + i;
     }
 
-    [[nodiscard]] Score by_pair(std::uint32_t i, std::uint32_t j) const {
+    [[nodiscard]] WideScore by_pair(std::uint32_t i, std::uint32_t j) const {
         return taken_[at(i, j)] ? 0 : h_[at(i - 1, j - 1)] + query_.row(i - 1)[subject_[j - 1]];
     }
 
     // Returns the first of the best cells.
     Cell fill() {
         Cell best{0, 0};
-        std::vector<Score> e(query_.letters.size() + 1);
+        std::vector<WideScore> e(query_.letters.size() + 1);
         for (std::uint32_t j = 1; j <= subject_.size(); ++j) {
-            Score f = 0;
+            WideScore f = 0;
             for (std::uint32_t i = 1; i <= query_.length(); ++i) {
-                const Score cell = h_[at(i, j)] = std::max({Score{0}, by_pair(i, j), e[i], f});
+                const WideScore cell = h_[at(i, j)] = std::max({WideScore{0}, by_pair(i, j), e[i], f});
                 e[i] = std::max(e[i], cell - gaps_.open) - gaps_.extend;
                 f = std::max(f, cell - gaps_.open) - gaps_.extend;
                 if (cell > h_[at(best.first, best.second)]) best = {i, j};
@@ -67,9 +67,9 @@ private:
     }
 
     [[nodiscard]] EditRun step_into(std::uint32_t i, std::uint32_t j) const {
-        const Score score = h_[at(i, j)];
+        const WideScore score = h_[at(i, j)];
         if (by_pair(i, j) == score) return {Edit::pair, 1};
-        const auto before_gap = [&](Score length) { return score + gaps_.open + length * gaps_.extend; };
+        const auto before_gap = [&](WideScore length) { return score + gaps_.open + length * gaps_.extend; };
         for (std::uint32_t length = 1; length < i; ++length)
             if (h_[at(i - length, j)] == before_gap(length)) return {Edit::query_only, length};
         std::uint32_t length = 1;
@@ -80,19 +80,19 @@ private:
     Profile query_;
     std::vector<Letter> subject_;
     GapCosts gaps_;
-    std::vector<Score> h_;
+    std::vector<WideScore> h_;
     std::vector<bool> taken_;
 };
 
 }  // namespace
 
 int reference_score(const Profile& query, Letters subject, GapCosts gaps) {
-    std::vector<Score> h(query.length()), e(query.length());
-    Score best = 0;
+    std::vector<WideScore> h(query.length()), e(query.length());
+    WideScore best = 0;
     for (const Letter letter : subject) {
-        Score diagonal = 0, f = 0;
+        WideScore diagonal = 0, f = 0;
         for (std::size_t i = 0; i < h.size(); ++i) {
-            const Score cell = std::max({Score{0}, diagonal + query.row(i)[letter], e[i], f});
+            const WideScore cell = std::max({WideScore{0}, diagonal + query.row(i)[letter], e[i], f});
             diagonal = h[i];
             h[i] = cell;
             best = std::max(best, cell);

@@ -5,8 +5,6 @@
 namespace strandline {
 namespace {
 
-using Side = Borders::Side;
-
 Interval block_around(std::uint32_t index, std::uint32_t stride, Interval within) {
     const std::uint32_t begin = index - index % stride;
     return {std::max(begin, within.begin), begin + std::min(stride, within.end - begin)};
@@ -55,10 +53,10 @@ private:
 
 void keep_borders(const Agenda::Job& job, std::uint32_t stride, const TileArea& area, Borders& kept) {
     const auto [row, column] = job.tile;
-    if (row == area.rows.begin) kept.set(Side::top, job.tile, job.inlet.top);
-    if (column == area.columns.begin) kept.set(Side::left, job.tile, job.inlet.left);
-    if ((row + 1) % stride == 0) kept.set(Side::top, {row + 1, column}, job.result.bottom);
-    if ((column + 1) % stride == 0) kept.set(Side::left, {row, column + 1}, job.result.right);
+    if (row == area.rows.begin) kept.set(Borders::Side::top, job.tile, job.inlet.top);
+    if (column == area.columns.begin) kept.set(Borders::Side::left, job.tile, job.inlet.left);
+    if ((row + 1) % stride == 0) kept.set(Borders::Side::top, {row + 1, column}, job.result.bottom);
+    if ((column + 1) % stride == 0) kept.set(Borders::Side::left, {row, column + 1}, job.result.right);
 }
 
 }  // namespace

@@ -8,14 +8,14 @@ namespace strandline {
 namespace {
 
 // Buffers that outlive a pair, so that the next one allocates little.
-struct Scratch {
+struct TileScratch {
     TileQuery query;
     std::vector<Letter> reversed_query, subject;
     std::vector<TileCells> cells;  // Lent to a Tiling: PairSearch::accept may align another pair meanwhile.
 };
 
-Scratch& thread_scratch() {
-    thread_local Scratch scratch;
+TileScratch& thread_scratch() {
+    thread_local TileScratch scratch;
     return scratch;
 }
 
@@ -111,7 +111,7 @@ const TileCells& Tiling::cells_of(TileIndex tile, const Region& part, const Inle
 }
 
 TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
-    Scratch& scratch = thread_scratch();
+    TileScratch& scratch = thread_scratch();
     scratch.subject.resize(letters.subject.size());
     search_.subject->read(letters.subject, scratch.subject.data());
     Letters query = search_.query.letters.subspan(letters.query.begin, letters.query.size());

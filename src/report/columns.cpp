@@ -31,7 +31,7 @@ void subject_strand(Out out, In row) {
     out += !is_dna(row) ? kNotApplicable : row.hsp->subject_frame < 0 ? "minus" : "plus";
 }
 
-std::string_view title_of(const Label& subject, In row) {
+std::string_view shown_title(const Label& subject, In row) {
     return row.context.is_subject_file || subject.title().empty() ? kNotApplicable : subject.title();
 }
 
@@ -54,7 +54,7 @@ void all_accessions(Out out, In row) {
     join_headers(out, row, ";", [](const Label& label) { return label.accession(); });
 }
 void all_titles(Out out, In row) {
-    join_headers(out, row, "<>", [&](const Label& label) { return title_of(label, row); });
+    join_headers(out, row, "<>", [&](const Label& label) { return shown_title(label, row); });
 }
 
 void mismatches(Out out, In row) {
@@ -96,7 +96,7 @@ constexpr auto kColumns = std::to_array<Column>({
     {"sacc", "subject acc.", hit, [](Out o, In r) { o += r.subject->accession(); }},
     {"saccver", "subject acc.ver", hit, [](Out o, In r) { o += r.subject->versioned(); }},
     {"sallacc", "subject accs.", hit, all_accessions},
-    {"stitle", "subject title", hit, [](Out o, In r) { o += title_of(*r.subject, r); }},
+    {"stitle", "subject title", hit, [](Out o, In r) { o += shown_title(*r.subject, r); }},
     {"salltitles", "subject titles", hit, all_titles},
     {"slen", "subject length", hit, [](Out o, In r) { append_integer(o, r.hit->length); }},
     {"qstart", "q. start", hsp, [](Out o, In r) { append_integer(o, query_ends(*r.hsp).first); }},

@@ -18,10 +18,10 @@ namespace {
 
 constexpr std::size_t kMaxFileBytes = 1 << 20;
 using LetterSet = std::bitset<kMaxLetters>;
-using Words = std::vector<std::string>;
+using LineWords = std::vector<std::string>;
 
 // Short and harmless enough for a message.
-std::string printable(std::string_view word) {
+std::string shown_word(std::string_view word) {
     std::string text(word.substr(0, 20));
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
@@ -60,7 +60,7 @@ public:
 
     void read_line(std::string_view line) {
         ++line_;
-        const Words words = split(line.substr(0, line.find('#')));
+        const LineWords words = split(line.substr(0, line.find('#')));
         if (words.empty()) return;
         if (columns_.empty())
             read_header(words);
@@ -90,19 +90,19 @@ private:
         const char c = word[0] >= 'a' && word[0] <= 'z' ? word[0] - 'a' + 'A' : word[0];
         const std::size_t code = word.size() == 1 ? labels_.find(c) : std::string::npos;
         if (code == std::string::npos)
-            fail(fmt::format("'{}' is not a {} letter", printable(word), name_of(matrix_.alphabet)));
+            fail(fmt::format("'{}' is not a {} letter", shown_word(word), name_of(matrix_.alphabet)));
         return code;
     }
 
     [[nodiscard]] int score_of(std::string_view word) const {
         const std::optional<int> score = parse_number<int>(word);
         if (!score || *score < -kMaxLetterScore || *score > kMaxLetterScore)
-            fail(fmt::format("'{0}' is not a whole number from -{1} to {1}", printable(word),
+            fail(fmt::format("'{0}' is not a whole number from -{1} to {1}", shown_word(word),
                              kMaxLetterScore));
         return *score;
     }
 
-    void read_header(const Words& words) {
+    void read_header(const LineWords& words) {
         const bool dna = matrix_.alphabet == Alphabet::dna;
         labels_ = letters_of(matrix_.alphabet);
         if (dna) {
@@ -123,7 +123,7 @@ private:
                                  letters_of(matrix_.alphabet)[letter]));
     }
 
-    void read_row(const Words& words) {
+    void read_row(const LineWords& words) {
         const Letter letter = letter_of(words[0]);
         if (!has_column_[letter]) fail(fmt::format("'{}' has a row but no column", words[0]));
         if (has_row_[letter]) fail(fmt::format("there are two rows for '{}'", words[0]));

@@ -17,16 +17,16 @@ constexpr std::uint32_t kMaxTrim = 50;
 constexpr int kMaxOddResidues = 2;  // Ambiguous, rare or stops. A window with more is never masked.
 
 // Logarithms are in fixed point, so that a sum does not depend on the order of its terms and ties are exact.
-using Bits = std::int64_t;
+using FixedBits = std::int64_t;
 constexpr double kOneBit = 1 << 24;
 
-Bits compute_log(std::size_t n) {
+FixedBits compute_log(std::size_t n) {
     return n == 0 ? 0 : std::llround(std::log2(static_cast<double>(n)) * kOneBit);
 }
 
-Bits log_of(std::size_t n) {
+FixedBits log_of(std::size_t n) {
     static const auto kSmall = [] {
-        std::array<Bits, 512> logs{};
+        std::array<FixedBits, 512> logs{};
         for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = compute_log(i);
         return logs;
     }();
@@ -41,7 +41,7 @@ public:
         with_count_[0] = kStandardResidues;
     }
 
-    [[nodiscard]] Bits log_probability() const { return log_probability_; }
+    [[nodiscard]] FixedBits log_probability() const { return log_probability_; }
 
     void add(Letter residue) {
         log_probability_ += log_of(++length_) - log_of(kStandardResidues);
@@ -61,7 +61,7 @@ private:
     std::array<std::uint32_t, kStandardResidues> counts_{};
     std::vector<std::uint8_t> with_count_;
     std::size_t length_ = 0;
-    Bits log_probability_ = 0;
+    FixedBits log_probability_ = 0;
 };
 
 // The least probable part; of equals the longest, then the first.
@@ -70,12 +70,12 @@ Interval trim(Letters residues, Interval raw) {
     for (std::uint32_t i = raw.begin; i < raw.end; ++i) composition.add(residues[i]);
     const std::uint32_t shortest = raw.size() > kMaxTrim ? raw.size() - kMaxTrim + 1 : 2;
     Interval best = raw;
-    Bits least = std::numeric_limits<Bits>::max();
+    FixedBits least = std::numeric_limits<FixedBits>::max();
     for (std::uint32_t begin = raw.begin; raw.end - begin >= shortest;
          composition.remove(residues[begin++])) {
         Interval part{begin, raw.end};
         for (; part.size() >= shortest; composition.remove(residues[--part.end])) {
-            const Bits chance = composition.log_probability();
+            const FixedBits chance = composition.log_probability();
             if (chance > least || (chance == least && part.size() <= best.size())) continue;
             least = chance;
             best = part;
@@ -90,15 +90,16 @@ enum class Complexity : std::uint8_t { low, middle, high };
 // One for each window, by its start. With n counted residues, n * entropy = n log n - sum of n(r) log n(r).
 std::vector<Complexity> classify_windows(Letters residues, const SegOptions& options) {
     const std::size_t window = options.window;
-    std::vector<Bits> n_log_n(window + 1);
-    for (std::size_t n = 0; n <= window; ++n) n_log_n[n] = static_cast<Bits>(n) * log_of(n);
+    std::vector<FixedBits> n_log_n(window + 1);
+    for (std::size_t n = 0; n <= window; ++n) n_log_n[n] = static_cast<FixedBits>(n) * log_of(n);
     // The slack keeps an entropy that equals a cut from being rounded above it.
     const auto in_bits = [](double cut) { return std::llround(std::clamp(cut, 0.0, 5.0) * kOneBit) + 2; };
-    const Bits low = in_bits(options.low_cut), high = std::max<Bits>(low, in_bits(options.high_cut));
+    const FixedBits low = in_bits(options.low_cut),
+                    high = std::max<FixedBits>(low, in_bits(options.high_cut));
 
     std::array<int, kStandardResidues> counts{};
     int counted = 0;
-    Bits sum = 0;
+    FixedBits sum = 0;
     const auto change = [&](Letter residue, int step) {
         if (residue >= kStandardResidues) return;
         sum += n_log_n[counts[residue] + step] - n_log_n[counts[residue]];
@@ -109,7 +110,7 @@ std::vector<Complexity> classify_windows(Letters residues, const SegOptions& opt
     for (const Letter residue : residues.first(window - 1)) change(residue, 1);
     for (std::size_t start = 0; start < classes.size(); ++start) {
         change(residues[start + window - 1], 1);
-        const Bits entropy = n_log_n[counted] - sum;
+        const FixedBits entropy = n_log_n[counted] - sum;
         const bool too_odd = options.window - counted > kMaxOddResidues;
         classes[start] = too_odd || entropy > high * counted ? Complexity::high
                          : entropy > low * counted           ? Complexity::middle

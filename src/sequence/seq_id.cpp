@@ -25,7 +25,7 @@ std::string upper(std::string_view text) {
 }
 
 template <class... Parts>
-std::string join(const Parts&... parts) {
+std::string concatenate(const Parts&... parts) {
     std::string text;
     ((text += parts), ...);
     return text;
@@ -145,15 +145,16 @@ std::optional<SeqId> text_id(std::string_view tag, std::string_view versioned, s
         if (!is_number(version) || version.find_first_not_of('0') == std::string_view::npos) return {};
     }
     if ((versioned.empty() && name.empty()) || versioned.substr(0, dot).size() > kLongestAccession) return {};
-    return SeqId{.seqid = join(tag, '|', versioned, '|', name),
+    return SeqId{.seqid = concatenate(tag, '|', versioned, '|', name),
                  .accession = versioned.empty() ? std::string(name) : upper(versioned.substr(0, dot)),
                  .versioned = versioned.empty() ? std::string(name) : upper(versioned),
                  .name = std::string(name)};
 }
 
 SeqId pdb_id(std::string_view entry, std::string_view chain) {
-    SeqId id = chain.empty() ? unversioned_id(join("pdb|", entry, "| "), std::string(entry))
-                             : unversioned_id(join("pdb|", entry, '|', chain), join(entry, '_', chain));
+    SeqId id = chain.empty()
+                   ? unversioned_id(concatenate("pdb|", entry, "| "), std::string(entry))
+                   : unversioned_id(concatenate("pdb|", entry, '|', chain), concatenate(entry, '_', chain));
     id.is_pdb = true;
     return id;
 }
@@ -212,16 +213,17 @@ std::optional<SeqId> tagged_id(const IdType& type, std::span<const std::string_v
             return pdb_id(field(0), field(1));
         case Layout::general:
             if (field(1).empty() || field(1).size() > kLongestLocalId) return {};
-            return unversioned_id(join("gnl|", field(0), '|', field(1)), join(field(0), ':', field(1)));
+            return unversioned_id(concatenate("gnl|", field(0), '|', field(1)),
+                                  concatenate(field(0), ':', field(1)));
         case Layout::patent:
             if (!is_number(field(2))) return {};
-            return unversioned_id(join(type.tag, '|', field(0), '|', field(1), '|', field(2)),
-                                  join(field(0), field(1), '_', field(2)));
+            return unversioned_id(concatenate(type.tag, '|', field(0), '|', field(1), '|', field(2)),
+                                  concatenate(field(0), field(1), '_', field(2)));
         default:
             break;
     }
     if (!is_number(field(0))) return {};
-    SeqId id = unversioned_id(join(type.tag, '|', field(0)), std::string(field(0)));
+    SeqId id = unversioned_id(concatenate(type.tag, '|', field(0)), std::string(field(0)));
     if (type.layout == Layout::gi) std::from_chars(field(0).data(), field(0).data() + field(0).size(), id.gi);
     return id;
 }
@@ -255,7 +257,7 @@ std::optional<SeqId> best_tagged_id(std::span<const std::string_view> fields) {
     if (!gi) return best;
     if (!best) return gi;
     best->is_local = false;
-    best->seqid = join(gi->seqid, '|', best->seqid);
+    best->seqid = concatenate(gi->seqid, '|', best->seqid);
     best->gi = gi->gi;
     return best;
 }

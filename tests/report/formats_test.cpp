@@ -234,9 +234,9 @@ TEST_F(Sam, ReportsAFullDisk) {
     }
 }
 
-class Table : public ReportTest {
+class TableFormat : public ReportTest {
 protected:
-    ~Table() override { unsetenv("COLUMNS"); }
+    ~TableFormat() override { unsetenv("COLUMNS"); }
 
     std::string at_width(std::size_t width) {
         setenv("COLUMNS", std::to_string(width).c_str(), 1);
@@ -244,7 +244,7 @@ protected:
     }
 };
 
-TEST_F(Table, ShowsWhereHitsLie) {
+TEST_F(TableFormat, ShowsWhereHitsLie) {
     results[0].cut = true;
     EXPECT_EQ(at_width(80),
               "gene one (20 nt)\n"
@@ -253,7 +253,7 @@ TEST_F(Table, ShowsWhereHitsLie) {
               "  More subjects match; raise --top.\n\nlonely (4 nt)\n  No hits.\n\n");
 }
 
-TEST_F(Table, FitsEveryWidth) {
+TEST_F(TableFormat, FitsEveryWidth) {
     hit().title = results[0].query.title = std::string(300, 'x');
     hit().hsps[0].bits = 1e6;
     results[0].cut = results[0].capped = results[1].too_short = true;

@@ -17,7 +17,7 @@ namespace strandline {
 namespace {
 
 namespace fs = std::filesystem;
-using Names = std::set<std::string>;
+using FileNames = std::set<std::string>;
 
 // The message of the failure, or nothing.
 std::string write_whole(const std::string& path, std::string_view text,
@@ -53,7 +53,7 @@ class StagedOutput : public ::testing::TestWithParam<Staging> {
 protected:
     void expect_only_the_older_file() const {
         EXPECT_EQ(folder_.read("out"), "old");
-        EXPECT_EQ(folder_.names(), Names{"out"});
+        EXPECT_EQ(folder_.names(), FileNames{"out"});
     }
 
     testing::ScratchFolder folder_;
@@ -74,7 +74,7 @@ TEST_P(StagedOutput, AppearsOnlyOnCommit) {
     EXPECT_FALSE(fs::exists(out.path()));
     out.commit();
     EXPECT_EQ(folder_.read("new"), expected);
-    EXPECT_EQ(folder_.names(), (Names{"new", "out"}));
+    EXPECT_EQ(folder_.names(), (FileNames{"new", "out"}));
 }
 
 TEST_P(StagedOutput, IsDiscardedWithoutCommit) {
@@ -95,14 +95,14 @@ TEST_P(StagedOutput, KeepsPermissionsAndLinks) {
     EXPECT_EQ(folder_.read("out") + folder_.read("absent"), "onetwo");
     EXPECT_EQ(fs::status(path_).permissions(), fs::perms{0640});
     EXPECT_TRUE(fs::is_symlink(folder_.path("link")));
-    EXPECT_EQ(folder_.names(), (Names{"absent", "dangling", "link", "out"}));
+    EXPECT_EQ(folder_.names(), (FileNames{"absent", "dangling", "link", "out"}));
 }
 
 TEST_P(StagedOutput, ReachesACallerThatHoldsAnEmptyFileOpen) {
     const Descriptor held(::open(folder_.write("out", "").c_str(), O_RDONLY));
     EXPECT_EQ(write_whole(path_, "hits", GetParam()), "");
     EXPECT_EQ(read_to_end(held), "hits");
-    EXPECT_EQ(folder_.names(), Names{"out"});
+    EXPECT_EQ(folder_.names(), FileNames{"out"});
 }
 
 TEST_P(StagedOutput, LeavesNothingWhenTheDiskFills) {
@@ -142,7 +142,7 @@ TEST(OutputFile, LeavesNothingAfterAKill) {
     EXPECT_EXIT(write_until_signal(path, Staging::unnamed_if_possible, SIGKILL),
                 ::testing::KilledBySignal(SIGKILL), "");
     EXPECT_EQ(folder.read("out"), "old");
-    EXPECT_EQ(folder.names(), Names{"out"});
+    EXPECT_EQ(folder.names(), FileNames{"out"});
 }
 
 TEST(OutputFile, AppendsToRedirectedStandardOutput) {
@@ -200,7 +200,7 @@ TEST(OutputFile, RefusesImpossibleTargetsAtOnce) {
     EXPECT_THROW(OutputFile{folder.path(std::string(300, 'n'))}, Error);
     EXPECT_THROW(OutputFile{""}, Error);
     EXPECT_EQ(write_whole(folder.path("."), ""), folder.path(".") + ": cannot write: Is a directory");
-    EXPECT_EQ(folder.names(), (Names{"file", "loop"}));
+    EXPECT_EQ(folder.names(), (FileNames{"file", "loop"}));
 }
 
 TEST(OutputFile, RespectsWriteProtection) {

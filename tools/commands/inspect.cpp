@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kFastaLineLength = 60;
 
-struct Request {
+struct GetRequest {
     std::uint64_t subject = 0;
     std::optional<Positions> positions = std::nullopt;
 };
@@ -32,7 +32,7 @@ void check_positions(const Database& database, const std::string& word, std::uin
 }
 
 // An ID may hold a colon, so the whole word is tried first.
-void add_requests(const Database& database, const std::string& word, std::vector<Request>& requests) {
+void add_requests(const Database& database, const std::string& word, std::vector<GetRequest>& requests) {
     std::vector<std::uint64_t> subjects = database.find(word);
     std::optional<Positions> positions;
     const std::size_t colon = word.rfind(':');
@@ -52,7 +52,7 @@ void add_requests(const Database& database, const std::string& word, std::vector
     }
 }
 
-void write_request(const Database& database, const Request& request, OutputFile& out) {
+void write_request(const Database& database, const GetRequest& request, OutputFile& out) {
     const auto [from, to] =
         request.positions.value_or(Positions{1, database.letters_of(request.subject).size()});
     const Interval part{static_cast<std::uint32_t>(std::min(from, to) - 1),
@@ -99,10 +99,10 @@ void get_command(const Arguments& arguments, Session& session) {
     ThreadPool pool(1);
     const auto database = open_source(source, 0, pool, session.console);
 
-    std::vector<Request> requests;
+    std::vector<GetRequest> requests;
     for (const std::string& word : std::span(words).subspan(1)) add_requests(*database, word, requests);
     OutputFile out(output);
-    for (const Request& request : requests) write_request(*database, request, out);
+    for (const GetRequest& request : requests) write_request(*database, request, out);
     if (arguments.has("all"))
         for (const std::uint64_t subject : database->input_order()) write_request(*database, {subject}, out);
     out.commit();

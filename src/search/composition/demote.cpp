@@ -12,7 +12,7 @@ namespace strandline {
 namespace {
 
 // These were chosen on SCOP domains and on reversed proteins.
-constexpr double kPseudocounts = 20;
+constexpr double kDemotePseudocounts = 20;
 constexpr double kStrongBias = 0.8;       // A ratio of lambdas.
 constexpr double kIdentityWeight = 0.75;  // The aligner has sought identities out, so they prove less.
 constexpr double kCopyShare = 0.9;
@@ -48,8 +48,9 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
         return alignment.score;
 
     const ResidueCounts in_query(query.letters), in_subject(subject);
-    const double lambda = ungapped_lambda(score_distribution(
-        *query.matrix, in_query.frequencies(kPseudocounts), in_subject.frequencies(kPseudocounts)));
+    const double lambda =
+        ungapped_lambda(score_distribution(*query.matrix, in_query.frequencies(kDemotePseudocounts),
+                                           in_subject.frequencies(kDemotePseudocounts)));
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
     // Rescaling alone would take everything from two collagens, however alike.
     const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
