@@ -1,8 +1,8 @@
 """Runs clang-tidy on every C++ file of a build folder, several files at a time.
 
-clang-tidy spends most of its time in the library headers, so files are joined end to end and share one pass
-over them. A file that does not compile after the others, since it has a private name of theirs, moves on to
-the next group.
+clang-tidy spends most of its time in the library headers, so the files of each top folder are joined end to
+end and share one pass over them. A file that does not compile after the others, since it has a private name
+of theirs, moves on to the next group.
 """
 
 import bisect
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,14 +23,18 @@ ONLY_PARSE = "--checks=-*,bugprone-terminating-continue"  # It refuses to run wi
 
 
 def read_build(folder: Path) -> tuple[list[Path], list[str]]:
-    """Returns the project's files, and all the options of the preprocessor that any of them has."""
-    files = set()
+    """Returns the files to check, and all the options of the preprocessor that any file of the build has."""
+    # The build names the tests only as joined files, and with CUDA it lacks the stand-in for the GPU's code.
+    files = {*ROOT.glob("tests/**/*.cpp"), ROOT / "gpu/without_cuda.cpp"}
     options: dict[str, None] = {}  # A set that keeps its order.
     for entry in json.loads((folder / "compile_commands.json").read_text()):
-        if entry["file"].endswith(".cpp") and not Path(entry["file"]).is_relative_to(folder):
-            files.add(Path(entry["file"]))
-            words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-            options |= {word: None for word in words if word.startswith(("-D", "-I", "-isystem"))}
+        file = Path(entry["file"])
+        if file.suffix == ".cu":
+            continue
+        if not file.is_relative_to(folder):
+            files.add(file)
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        options |= {word: None for word in words if word.startswith(("-D", "-I", "-isystem"))}
     # Highway's kernels are one source for all targets, so one target shows all of it.
     return sorted(files), [
         "-std=c++20",
@@ -39,11 +44,6 @@ def read_build(folder: Path) -> tuple[list[Path], list[str]]:
         "-march=x86-64-v3",
         *options,
     ]
-
-
-def unbuilt_files(built: list[Path]) -> list[Path]:
-    """Returns the files that only other builds compile: the fuzzers, and the stand-in for the GPU's code."""
-    return sorted({*ROOT.glob("tests/fuzz/*.cpp"), ROOT / "gpu/without_cuda.cpp"} - set(built))
 
 
 def tidy_joined(files: list[Path], options: list[str], *arguments: str) -> tuple[bool, str]:
@@ -96,14 +96,14 @@ def tidy(files: list[Path], options: list[str]) -> bool:
 
 def main(folder: str, *prefixes: str) -> bool:
     files, options = read_build(Path(folder).resolve())
-    files += unbuilt_files(files)
     files = [file for file in files if str(file.relative_to(ROOT)).startswith(prefixes or "")]
     # A file of Highway kernels includes itself, so it stands alone.
     alone = [file for file in files if "HWY_TARGET_INCLUDE" in file.read_text()]
-    tests = [file for file in files if file.is_relative_to(ROOT / "tests") and file not in alone]
-    product = [file for file in files if file not in alone + tests]
+    joined = [file for file in files if file not in alone]
+    groups = [list(group) for _, group in groupby(joined, lambda file: file.relative_to(ROOT).parts[0])]
+    groups.sort(key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(tidy, group, options) for group in [product, tests, *([file] for file in alone)]]
+        jobs = [pool.submit(tidy, group, options) for group in [*groups, *([file] for file in alone)]]
     return bool(files) and all(job.result() for job in jobs)
 
 

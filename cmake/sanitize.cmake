@@ -1,25 +1,21 @@
 # -DCMAKE_BUILD_TYPE=Sanitize: AddressSanitizer and UndefinedBehaviorSanitizer, set up to compile quickly.
 set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer")
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  # A target's files are compiled as one, so that they share the work on headers and templates. Their private names
+  # must therefore differ. Other builds compile each file alone, so a missing include shows.
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)  # It takes the joined files for headers.
+endif()
 
-# Parsing these is half of the time that a file takes. Other builds do without, so a missing include shows.
-set(common_headers algorithm array cmath filesystem fstream functional future map memory mutex numeric optional
-  random span string thread vector)
-list(TRANSFORM common_headers REPLACE "(.+)" "<\\1>")
-
-# Makes the target <name>_headers, which precompiles the common headers and one of a library.
-function(strandline_precompile name header library)
-  if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
-    file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-    add_library(${name}_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
-    target_link_libraries(${name}_headers PRIVATE fmt::fmt ${library})
-    target_precompile_headers(${name}_headers PRIVATE ${common_headers} <fmt/core.h> <${header}>)
-  endif()
+# A file of Highway kernels includes itself, so it stands alone. Marking the scope of every vector, or leaving
+# vectors in memory, would make the kernels several times slower.
+function(strandline_set_kernels_apart)
+  foreach(source ${ARGN})
+    file(STRINGS ${source} includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
+    if(includes_itself AND CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+      set_source_files_properties(${source} PROPERTIES
+        SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope")
+    endif()
+  endforeach()
 endfunction()
-
-function(strandline_use_precompiled target name)
-  if(TARGET ${name}_headers)
-    target_precompile_headers(${target} REUSE_FROM ${name}_headers)
-  endif()
-endfunction()
-
-strandline_precompile(product fmt/format.h fmt::fmt)

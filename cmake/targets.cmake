@@ -5,7 +5,6 @@ function(strandline_compile_options target)
     list(APPEND options -Werror)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")
-  strandline_use_precompiled(${target} product)
 endfunction()
 
 # The static library strandline_<name>, from every .cpp file below this folder.
@@ -16,4 +15,5 @@ function(strandline_library name root)
   target_include_directories(strandline_${name} PUBLIC ${root})
   target_link_libraries(strandline_${name} PUBLIC ${ARGN})
   strandline_compile_options(strandline_${name})
+  strandline_set_kernels_apart(${sources})
 endfunction()

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-strandline_precompile(test gtest/gtest.h GTest::gtest_main)
 
 # One test program, <folder>_tests, for the *_test.cpp files below each folder.
 function(strandline_tests folder)
@@ -11,8 +10,9 @@ function(strandline_tests folder)
   target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
   target_compile_definitions(${folder}_tests PRIVATE STRANDLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)  # They compile for longer than they run.
-  strandline_use_precompiled(${folder}_tests test)
+  # They compile for longer than they run.
+  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 

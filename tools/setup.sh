@@ -65,10 +65,10 @@ build() {
     cmake --build "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
 
-# Runs a built folder's tests, and names the cases that were skipped. Further arguments go to CTest.
+# Runs a built folder's tests, and names the cases that were skipped.
 run_tests() {
     local status=0
-    ctest --test-dir "$1" "${@:2}" --output-on-failure --no-tests=error --parallel "$(nproc)" || status=$?
+    ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(nproc)" || status=$?
     python3 tests/summarize.py "$1/Testing/Temporary/LastTest.log"
     return "$status"
 }

@@ -1,8 +1,6 @@
 """Each option of search and align does what its help says."""
 
 import json
-import os
-import unittest
 
 from cli_case import BASES, RESIDUES, CliCase, gene_of, reverse_complement, rows_of
 from example_case import GENES, GENOME, PROTEINS, QUERIES, ROOT
@@ -275,7 +273,6 @@ class DnaTest(CliCase):
         self.assertEqual(done.stdout.count("\n"), 100_000)
         self.assertRegex(done.stderr, r"warning: 1 query .*'A'.* reached the cap")
 
-    @unittest.skipIf("UBSAN_OPTIONS" in os.environ, "it takes a minute under the sanitizers")
     def test_the_cap_on_a_pair_is_reported(self):
         self.assert_the_cap_is_reported("align", "a.fa", "b.fa")
 

@@ -11,7 +11,6 @@ target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash
 
 foreach(library strandline_sequence strandline_scoring index_readers)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
-  set_target_properties(${library} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)  # The shared one has other flags.
 endforeach()
 
 add_custom_target(fuzzers)
