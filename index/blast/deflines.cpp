@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "blast/big_endian.hpp"
 #include "sequence/seq_id.hpp"
 
 namespace strandline::blast {
@@ -21,9 +22,7 @@ std::string_view take(std::string_view& bytes, std::uint64_t count) {
 
 std::uint64_t number_of(std::string_view bytes) {
     if (bytes.empty() || bytes.size() > 8) throw Malformed();
-    std::uint64_t value = 0;
-    for (const unsigned char byte : bytes) value = value << 8 | byte;
-    return value;
+    return big_endian<std::uint64_t>(bytes);
 }
 
 // What precedes an element's content. Without a length, the content ends with two zero bytes.

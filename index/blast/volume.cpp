@@ -7,18 +7,13 @@
 #include <cstring>
 #include <utility>
 
+#include "blast/big_endian.hpp"
 #include "blast/file_names.hpp"
 #include "sequence/sequence.hpp"
 #include "support/error.hpp"
 
 namespace strandline::blast {
 namespace {
-
-std::uint32_t big_endian(std::string_view bytes) {
-    std::uint32_t value = 0;
-    for (const unsigned char byte : bytes.substr(0, 4)) value = value << 8 | byte;
-    return value;
-}
 
 // By NCBIstdaa code. Its gap, the first, becomes X.
 constexpr std::array<Letter, 256> kResidues = [] {

@@ -1,0 +1,17 @@
+// The byte order of numbers in a BLAST database's files.
+#pragma once
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+
+namespace strandline::blast {
+
+// Reads the first bytes, as many as a Number holds.
+template <std::unsigned_integral Number = std::uint32_t>
+[[nodiscard]] Number big_endian(std::string_view bytes) {
+    Number value = 0;
+    for (const unsigned char byte : bytes.substr(0, sizeof(Number))) value = value << 8 | byte;
+    return value;
+}
+
+}  // namespace strandline::blast
