@@ -11,9 +11,12 @@ endif()
 # A file of Highway kernels includes itself, so it stands alone. Marking the scope of every vector, or leaving
 # vectors in memory, would make the kernels several times slower.
 function(strandline_set_kernels_apart)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+    return()
+  endif()
   foreach(source ${ARGN})
     file(STRINGS ${source} includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
-    if(includes_itself AND CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+    if(includes_itself)
       set_source_files_properties(${source} PROPERTIES
         SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope")
     endif()
