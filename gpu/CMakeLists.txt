@@ -22,14 +22,14 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Early releases of CMake 3.25 do 
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()
 
-add_library(strandline_kernels OBJECT bound_scan.cu rescore.cu unpack.cu)
+add_library(strandline_kernels OBJECT align.cu bound_scan.cu rescore.cu unpack.cu)
 target_include_directories(strandline_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(strandline_kernels PRIVATE --expt-relaxed-constexpr)
 if(STRANDLINE_WERROR)
   target_compile_options(strandline_kernels PRIVATE -Werror=all-warnings)
 endif()
 
-target_sources(strandline_gpu PRIVATE chunk_queue.cpp device.cpp feeder.cpp gpu_scanner.cpp memory_plan.cpp
-                                      pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
+target_sources(strandline_gpu PRIVATE align_input.cpp chunk_queue.cpp device.cpp device_aligner.cpp feeder.cpp
+  gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
 set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)

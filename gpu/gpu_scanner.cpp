@@ -7,6 +7,7 @@
 #include <future>
 #include <limits>
 
+#include "gpu_aligner.hpp"
 #include "pipe.hpp"
 
 namespace strandline {
@@ -62,7 +63,7 @@ std::vector<Choice> choose_devices(const GpuOptions& options) {
 class GpuScanner final : public Scanner {
 public:
     GpuScanner(const SubjectSource& source, ThreadPool& pool, const GpuOptions& options)
-        : source_(source), pool_(pool), tape_shape_(options.tape_shape) {
+        : source_(source), pool_(pool), tape_shape_(options.tape_shape), aligner_(options.aligns_few) {
         const std::vector<Choice> chosen = choose_devices(options);
         DeviceSize common{std::numeric_limits<std::uint64_t>::max(), 0};
         for (const Choice& choice : chosen)
@@ -90,6 +91,8 @@ public:
         job.listener->complete({chunks_.back().subjects.end, job.subjects.end});
     }
 
+    [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
+
     // A job of about half a second hides its start and its end. One that reads the disk must be longer.
     [[nodiscard]] std::uint64_t batch_letters() const override {
         const std::uint64_t least = devices_.size() * (source_.fits_in_memory() ? 1 << 16 : 1 << 18);
@@ -99,7 +102,9 @@ public:
 
     [[nodiscard]] ScannerReport report() const override {
         const std::lock_guard lock(report_mutex_);
-        return report_;
+        ScannerReport report = report_;
+        report.pairs_aligned = aligner_.pairs_aligned();
+        return report;
     }
 
 private:
@@ -110,9 +115,10 @@ private:
         // Windows of long subjects overlap, and each chunk is rounded up.
         const std::uint64_t letters = source_.letter_count();
         const std::uint64_t whole = packed_size(letters + letters / 16 + (1 << 20), plan_.alphabet);
-        const std::uint64_t room = choice.size.memory - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
+        const std::uint64_t room = choice.size.memory - plan_.aligner_bytes - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
         Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx);
         for (std::size_t i = 0; i < plan_.pipes; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
+        aligner_.add_device(device, plan_.aligner_bytes);
         device.resident.reserve(std::min(whole, room));
         report_.device += (report_.device.empty() ? "" : ", ") + choice.gpu.name;
         report_.typical_cells_per_second += choice.size.processors * (dpx ? 9e10 : 5e10);
@@ -184,6 +190,7 @@ private:
     MemoryPlan plan_;
     std::deque<Device> devices_;
     std::deque<Pipe> pipes_;  // Those of each device together.
+    GpuAligner aligner_;
     Range subjects_;
     ChunkShape shape_;
     std::vector<Chunk> chunks_;

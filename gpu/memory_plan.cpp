@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "resources.hpp"
 #include "search/bound_scoring.hpp"
 #include "support/error.hpp"
 #include "tape.hpp"
@@ -14,11 +15,8 @@ namespace {
 
 constexpr std::uint64_t kMebi = 1 << 20;
 constexpr std::uint64_t kMinMemory = 64 * kMebi;
-constexpr std::size_t kAlignment = 256;
 // Holds the longest strand that is scored whole, with its warm-ups.
 constexpr std::uint64_t kMinTapeRows = kMaxWholeLength + 3 * kQueryWindow;
-
-std::size_t aligned(std::size_t bytes) { return (bytes + kAlignment - 1) / kAlignment * kAlignment; }
 
 }  // namespace
 
@@ -32,10 +30,8 @@ std::size_t packed_size(std::uint64_t letters, Alphabet alphabet) {
 }
 
 PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
-    const auto take = [&]<class T>(std::span<T>& buffer, std::size_t count) {
-        if (memory != nullptr) buffer = {reinterpret_cast<T*>(memory + bytes), count};
-        bytes += aligned(count * sizeof(T));
-    };
+    BufferCutter cutter(memory);
+    const auto take = [&](auto& buffer, std::size_t count) { cutter.take(buffer, count); };
     const auto take_array = [&]<class T>(T*& array, std::size_t count) {
         std::span<T> buffer;
         take(buffer, count);
@@ -82,6 +78,7 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     take_array(pool.counters, 1);
     take(ambiguities, 1 << 14);
     take(borders, plan.border_cells);
+    bytes = cutter.bytes();
 }
 
 void require_memory(std::uint64_t bytes) {
@@ -101,7 +98,8 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
     plan.alphabet = source.alphabet();
     // A third pipe covers the moments in which two drain together.
     plan.pipes = smallest.memory < 2 * kMinMemory ? 2 : 3;
-    const std::uint64_t budget = smallest.memory / plan.pipes;
+    plan.aligner_bytes = std::min(smallest.memory / 16, 2048 * kMebi);
+    const std::uint64_t budget = (smallest.memory - plan.aligner_bytes) / plan.pipes;
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
     plan.chunk_letters =
@@ -120,7 +118,7 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
         scan_border_stride(longest) * smallest.processors * kScanBlocksPerProcessor;
     const std::uint64_t rescore_cells =
         std::uint64_t{kMaxWholeLength} * smallest.processors * kRescoreWarpsPerBlock;
-    const std::uint64_t taken = PipeBuffers(plan, nullptr).bytes + kAlignment;
+    const std::uint64_t taken = PipeBuffers(plan, nullptr).bytes + kBufferAlignment;
     if (taken + budget / 8 > budget) throw Error(Fault::gpu, "too little GPU memory for chunks of this size");
     plan.border_cells = std::min(std::max(scan_cells, rescore_cells), (budget - taken) / sizeof(uint2));
     return plan;

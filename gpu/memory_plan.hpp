@@ -1,4 +1,4 @@
-// Shares out a device's memory: pipes with their buffers, and what is left for resident chunks.
+// Shares out a device's memory: the aligner, pipes with their buffers, and what is left for resident chunks.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +14,7 @@ inline constexpr std::uint32_t kMaxWholeLength = 1 << 16;
 
 struct MemoryPlan {
     Alphabet alphabet = Alphabet::protein;  // Of the database.
+    std::uint64_t aligner_bytes = 0;
     std::size_t pipes = 0;                  // Of each device; the rest is for each pipe.
     std::uint64_t chunk_letters = 0, chunk_segments = 0;
     std::uint32_t window_length = 0;

@@ -207,10 +207,7 @@ void Pipe::deliver(const Pass& pass, const Chunk& chunk) {
     pass.job.listener->advance(0, counters_.rescored_cells);
     if (counters_.found == 0) return;
     std::vector<Found> found(counters_.found);
-    check(cudaMemcpyAsync(found.data(), buffers_.pool.found, std::span(found).size_bytes(),
-                          cudaMemcpyDeviceToHost, stream_.get()),
-          "copy from the GPU");
-    check(cudaStreamSynchronize(stream_.get()), "copy from the GPU");
+    download(buffers_.pool.found, std::span(found), stream_);
     std::vector<Candidate> candidates(found.size());
     std::ranges::transform(found, candidates.begin(), [&](const Found& one) {
         return Candidate{chunk.subjects.begin + one.subject, pass.tape.first_strand + one.strand, one.frame,

@@ -41,15 +41,41 @@ inline DeviceMemory allocate_on_device(std::size_t bytes) {
     return DeviceMemory(static_cast<std::byte*>(memory));
 }
 
+inline constexpr std::size_t kBufferAlignment = 256;
+
+[[nodiscard]] constexpr std::size_t aligned(std::size_t bytes) {
+    return (bytes + kBufferAlignment - 1) / kBufferAlignment * kBufferAlignment;
+}
+
+// Cuts one allocation into buffers. With a null `memory`, it only counts their bytes.
+class BufferCutter {
+public:
+    explicit BufferCutter(std::byte* memory) : memory_(memory) {}
+
+    template <class T>
+    void take(std::span<T>& buffer, std::size_t count) {
+        if (memory_ != nullptr) buffer = {reinterpret_cast<T*>(memory_ + bytes_), count};
+        bytes_ += aligned(count * sizeof(T));
+    }
+
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+private:
+    std::byte* memory_;
+    std::size_t bytes_ = 0;
+};
+
 inline PinnedMemory allocate_pinned(std::size_t bytes) {
     void* memory = nullptr;
     check(cudaMallocHost(&memory, bytes), ("pin " + std::to_string(bytes) + " bytes of memory").c_str());
     return PinnedMemory(static_cast<std::byte*>(memory));
 }
 
-inline Stream make_stream() {
+enum class Priority { usual = 0, high = -1 };  // As CUDA numbers them.
+
+inline Stream make_stream(Priority priority = Priority::usual) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a GPU stream");
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)), "create a GPU stream");
     return Stream(stream);
 }
 
@@ -83,6 +109,13 @@ void upload_async(std::span<const std::type_identity_t<T>> from, std::span<T> to
     if (from.size() > to.size()) throw std::logic_error("a GPU buffer is too small for its contents");
     check(cudaMemcpyAsync(to.data(), from.data(), from.size_bytes(), cudaMemcpyHostToDevice, stream.get()),
           "copy to the GPU");
+}
+
+// Waits for the stream.
+template <class T>
+void download(const T* from, std::span<T> to, const Stream& stream) {
+    check(cudaMemcpyAsync(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost, stream.get()), "copy from the GPU");
+    check(cudaStreamSynchronize(stream.get()), "copy from the GPU");
 }
 
 }  // namespace strandline::gpu

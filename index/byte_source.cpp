@@ -6,25 +6,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
 
 #include "support/error.hpp"
 
 namespace strandline {
-
-bool read_fully(int descriptor, std::uint64_t offset, std::size_t bytes, void* out) {
-    for (std::size_t done = 0; done < bytes;) {
-        errno = 0;
-        const ssize_t count = pread(descriptor, static_cast<char*>(out) + done, bytes - done, offset + done);
-        if (count > 0)
-            done += count;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-std::string system_cause() { return std::generic_category().message(errno); }
 
 void throw_damaged(const std::string& path, const std::string& cause) {
     throw Error(Fault::database, path + ": the database is damaged: " + cause);

@@ -38,12 +38,6 @@ private:
     std::uint64_t size_ = 0;
 };
 
-// Reads all the bytes, or returns false with errno set: to 0 if the file ends too soon.
-[[nodiscard]] bool read_fully(int descriptor, std::uint64_t offset, std::size_t bytes, void* out);
-
-// The text for errno.
-[[nodiscard]] std::string system_cause();
-
 // Throws Fault::database.
 [[noreturn]] void throw_damaged(const std::string& path, const std::string& cause);
 

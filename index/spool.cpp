@@ -22,18 +22,13 @@ bool Scratch::allow(std::size_t bytes) {
     return true;
 }
 
-void Scratch::fail(const std::string& action) const {
-    const std::string cause = system_cause();
-    throw Error(Fault::output, folder_ + ": cannot " + action + " a temporary file: " + cause);
-}
-
 std::uint32_t Scratch::take_slot() {
     const std::lock_guard lock(mutex_);
     if (!file_ && !folder_.empty()) file_ = open_nameless_file(folder_);
     if (!file_) {
         folder_ = temporary_folder();
         file_ = open_nameless_file(folder_);
-        if (!file_) fail("create");
+        if (!file_) throw temporary_file_error(folder_, "create");
     }
     while (first_free_ < is_free_.size() && !is_free_[first_free_]) ++first_free_;
     if (first_free_ == is_free_.size()) is_free_.push_back(true);
@@ -43,19 +38,12 @@ std::uint32_t Scratch::take_slot() {
 
 std::uint32_t Scratch::write_page(std::string_view bytes) {
     const std::uint32_t slot = take_slot();
-    for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t count =
-            pwrite(file_.get(), bytes.data() + done, bytes.size() - done, slot * kSpoolPageBytes + done);
-        if (count >= 0)
-            done += count;
-        else if (errno != EINTR)
-            fail("write");
-    }
+    if (!write_fully(file_.get(), slot * kSpoolPageBytes, bytes.size(), bytes.data())) throw temporary_file_error(folder_, "write");
     return slot;
 }
 
 void Scratch::read_page(std::uint32_t slot, std::size_t offset, std::size_t bytes, void* out) const {
-    if (!read_fully(file_.get(), slot * kSpoolPageBytes + offset, bytes, out)) fail("read");
+    if (!read_fully(file_.get(), slot * kSpoolPageBytes + offset, bytes, out)) throw temporary_file_error(folder_, "read");
 }
 
 void Scratch::release(const std::vector<std::uint32_t>& slots) {

@@ -30,7 +30,6 @@ public:
 
 private:
     std::uint32_t take_slot();
-    [[noreturn]] void fail(const std::string& action) const;
 
     std::mutex mutex_;
     std::uint64_t allowance_;

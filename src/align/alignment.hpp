@@ -32,6 +32,8 @@ struct Alignment {
     int score = 0;
     Interval query, subject;
     std::vector<EditRun> path;  // Begins and ends with pairs; neighbours differ in their edit.
+
+    [[nodiscard]] Region box() const { return {query, subject}; }
     friend bool operator==(const Alignment&, const Alignment&) = default;
 };
 

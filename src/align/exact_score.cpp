@@ -6,11 +6,13 @@ namespace strandline {
 
 // The whole matrix is one tile.
 struct ExactScorer::State {
-    State(const Profile& profile, GapCosts gaps) : scoring(*profile.matrix, gaps) {
-        query.assign(profile.letters, scoring);
+    State(const Profile& profile, GapCosts gaps) : scoring(profile, gaps) {
+        for (const ScoreRow& row : profile.rows) rows.push_back(&row);
+        query.assign({profile.letters, rows}, scoring);
     }
 
     TileScoring scoring;
+    std::vector<const ScoreRow*> rows;
     TileQuery query;
 };
 
@@ -19,7 +21,7 @@ ExactScorer::ExactScorer(const Profile& query, GapCosts gaps)
 ExactScorer::~ExactScorer() = default;
 
 int ExactScorer::score(Letters subject) {
-    if (subject.empty() || state_->query.letters.empty()) return 0;
+    if (subject.empty() || state_->query.rows.size() == 0) return 0;
     return state_->query.compute({.subject = subject}).score;
 }
 

@@ -27,7 +27,7 @@ void lengthen(Border& border, std::size_t length) {
 
 }  // namespace
 
-std::optional<TileResult> compute_if_fading(TileQuery& kernel, Letters query, const TileScoring& scoring,
+std::optional<TileResult> compute_if_fading(TileQuery& kernel, TileRows query, const TileScoring& scoring,
                                             const Tile& tile) {
     const LivePart top = live_part(tile.inlet.top), left = live_part(tile.inlet.left);
     // A guess at how far the scores last; a wrong one costs only time.

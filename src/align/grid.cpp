@@ -24,15 +24,19 @@ Grid::Grid(Tiling& tiling, const TileSet& seeds)
     start_from(seeds);
 }
 
-std::optional<Alignment> Grid::best() {
+bool Grid::has_alignment() {
     update();
-    if (stride_ > 1 && hot_tiles_ > 0 && computed_tiles_ > kTilesPerHotTile * hot_tiles_) narrow_down();
-    if (ends_.empty()) return std::nullopt;
+    return !ends_.empty();
+}
+
+std::optional<Alignment> Grid::best() {
+    if (!has_alignment()) return std::nullopt;
+    if (stride_ > 1 && computed_tiles_ > kTilesPerHotTile * hot_tiles_) narrow_down();
     return trace_back(tiling_, sweep_, borders_, stride_, *ends_.begin());
 }
 
-void Grid::take(const Alignment& alignment) {
-    for (const TileIndex tile : tiling_.take(alignment))
+void Grid::add(std::span<const Claim> claims) {
+    for (const TileIndex tile : tiling_.add(claims))
         stale_.insert({tile.row / stride_, tile.column / stride_});
 }
 

@@ -1,7 +1,7 @@
-// Keeps the scores of a pair up to date as alignments are taken from it.
+// Keeps the scores of a pair up to date as alignments claim parts of it.
 //
 // Tiles are grouped into square blocks, and only the borders between blocks are stored. A block is computed
-// again when pairs in it are taken or a border that enters it changes. Blocks are single tiles unless that
+// again when pairs in it are claimed or a border that enters it changes. Blocks are single tiles unless that
 // would take too much memory.
 #pragma once
 #include <map>
@@ -20,10 +20,12 @@ public:
     Grid(const Grid&) = delete;
     Grid& operator=(const Grid&) = delete;
 
-    // The best alignment of the pairs not yet taken, if it reaches min_score.
+    // Whether an alignment of the pairs not yet claimed reaches min_score.
+    [[nodiscard]] bool has_alignment();
+    // The best of those.
     [[nodiscard]] std::optional<Alignment> best();
 
-    void take(const Alignment& alignment);
+    void add(std::span<const Claim> claims);
 
 private:
     void start_from(const TileSet& seeds);

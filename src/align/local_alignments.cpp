@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "align/grid.hpp"
-#include "align/selection.hpp"
+#include "align/masks.hpp"
 #include "align/starts.hpp"
 #include "align/tiling.hpp"
 
@@ -26,7 +26,7 @@ bool is_own_subject(const PairSearch& search) {
 // If a sequence meets itself, and each letter scores above 0 and best against its like, then the whole
 // diagonal is the one best alignment: any other leaves out a letter.
 std::optional<Alignment> whole_diagonal(const PairSearch& search) {
-    if (!is_own_subject(search)) return std::nullopt;
+    if (!search.query.rows.empty() || !is_own_subject(search)) return std::nullopt;
     std::array<std::int64_t, kMaxLetters> counts{};
     for (const Letter letter : search.query.letters) ++counts[letter];
     std::int64_t score = 0;
@@ -42,13 +42,95 @@ std::optional<Alignment> whole_diagonal(const PairSearch& search) {
     return Alignment{checked_score(score), {0, length}, {0, length}, {{Edit::pair, length}}};
 }
 
-// Large tiles are the faster for each cell, and small ones waste less around a region. Between two long
-// sequences, one long alignment may bring far more cells to life than the regions hold.
-Tuning tuning_for(const PairSearch& search) {
+// Whether the scan may have flagged the pair for its masked repeats alone.
+bool regions_are_mostly_masked(const PairSearch& search) {
+    const auto is_masked = [&](const Region& region) { return masked_letters(region.query, search.query_mask) > 0; };
+    return 2 * static_cast<std::size_t>(std::ranges::count_if(search.regions, is_masked)) > search.regions.size();
+}
+
+// The matrix of a pair with one kind of scores.
+struct ScoredPair {
+    ScoredPair(const PairSearch& search, const Tuning& tuning, Scores scores)
+        : tiling(search, tuning, scores), grid(tiling, tiles_of_regions(tiling)) {}
+
+    Tiling tiling;
+    Grid grid;
+};
+
+class PairAligner {
+public:
+    PairAligner(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
+
+    PairAlignments run() {
+        if (regions_are_mostly_masked(search_)) {
+            tuning_.border_bytes /= 2;
+            if (!masked_.emplace(search_, tuning_, Scores::masked).grid.has_alignment()) return {};
+        }
+        if (!add_with_own_scores()) add_with_masked_scores();
+        return std::move(found_);
+    }
+
+private:
+    // False if it ends at an alignment that fails the masks.
+    bool add_with_own_scores() {
+        std::optional<ScoredPair> pair;
+        const auto grid = [&]() -> Grid& { return (pair ? *pair : pair.emplace(search_, tuning_, Scores::own)).grid; };
+        std::optional<Alignment> next = whole_diagonal(search_);
+        if (next && next->score < search_.min_score) return true;
+        for (next = next ? next : grid().best(); next; next = grid().best()) {
+            if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1))) return false;
+            const std::vector<Claim> claims = add(std::move(*next));
+            if (claims.empty() || found_.alignments.size() == search_.max_alignments) break;
+            grid().add(claims);
+        }
+        return true;
+    }
+
+    void add_with_masked_scores() {
+        ScoredPair& pair = masked_ ? *masked_ : masked_.emplace(search_, tuning_, Scores::masked);
+        const std::span<const Alignment> earlier = found_.alignments;
+        for (std::size_t i = 0; i < earlier.size(); ++i)
+            pair.grid.add(claims_of(earlier[i], earlier.first(i), search_.query.alphabet()));
+        const auto is_barred = [&](std::uint32_t row, std::uint32_t column) {
+            return is_claimed(pair.tiling.claims_in(pair.tiling.tile_at(row, column)), row, column);
+        };
+        while (std::optional<Alignment> next = pair.grid.best()) {
+            const std::vector<Claim> claims = add(without_masks(std::move(*next), search_, is_barred));
+            if (claims.empty()) break;
+            pair.grid.add(claims);
+        }
+        std::ranges::stable_sort(found_.alignments, std::greater{}, &Alignment::score);
+        if (search_.max_alignments != 0 && found_.alignments.size() > search_.max_alignments)
+            found_.alignments.resize(search_.max_alignments);
+    }
+
+    // Returns the alignment's claims, or none if the search ends with it.
+    std::vector<Claim> add(Alignment alignment) {
+        found_.capped = found_.alignments.size() == tuning_.most_alignments;
+        if (found_.capped) return {};
+        std::vector<Claim> claims = claims_of(alignment, found_.alignments, search_.query.alphabet());
+        if (claims.front().covers({{0, search_.query.length()}, {0, search_.subject->length()}})) claims.clear();
+        found_.alignments.push_back(std::move(alignment));
+        return claims;
+    }
+
+    const PairSearch& search_;
+    Tuning tuning_;
+    std::optional<ScoredPair> masked_;
+    PairAlignments found_;
+};
+
+// Large tiles are the faster for each cell, and small ones waste less around a region or a further alignment.
+// Between two long sequences, one long alignment may bring far more cells to life than the regions hold.
+Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
     constexpr std::uint32_t kLong = 1 << 15;
-    if (search.regions.empty()) return {};
-    const std::uint32_t side = std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
-    return {.tile_rows = side, .tile_columns = side, .kept_cells = 0};
+    Tuning tuning;
+    tuning.border_bytes = std::min(memory, kAmplePairBytes) / 4 * 3;
+    tuning.kept_cells = search.regions.empty() ? std::min(tuning.kept_cells, memory / 16) : 0;
+    if (!search.regions.empty())
+        tuning.tile_rows = tuning.tile_columns =
+            std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
+    return tuning;
 }
 
 }  // namespace
@@ -56,20 +138,11 @@ Tuning tuning_for(const PairSearch& search) {
 PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning) {
     if (search.query.length() == 0 || search.subject->length() == 0) return {};
     if (search.best_score && *search.best_score < search.min_score) return {};
-    Selection selection(search, tuning.cap);
-    const std::optional<Alignment> diagonal = whole_diagonal(search);
-    if (diagonal && (diagonal->score < search.min_score || !selection.offer(*diagonal)))
-        return selection.take();
-
-    Tiling tiling(search, tuning);
-    Grid grid(tiling, tiles_of_regions(tiling));
-    if (diagonal) grid.take(*diagonal);
-    for (auto next = grid.best(); next && selection.offer(*next); next = grid.best()) grid.take(*next);
-    return selection.take();
+    return PairAligner(search, tuning).run();
 }
 
-PairAlignments local_alignments(const PairSearch& search) {
-    return local_alignments(search, tuning_for(search));
+PairAlignments local_alignments(const PairSearch& search, std::uint64_t memory) {
+    return local_alignments(search, tuning_for(search, memory));
 }
 
 }  // namespace strandline

@@ -1,8 +1,12 @@
 #include "align/reference.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
 #include <vector>
 
+#include "align/claims.hpp"
+#include "align/masks.hpp"
 #include "align/score_limit.hpp"
 
 namespace strandline {
@@ -14,22 +18,46 @@ using WideScore = std::int64_t;
 class FullMatrix {
 public:
     explicit FullMatrix(const PairSearch& search)
-        : query_(search.query),
-          subject_(search.subject->length()),
+        : search_(search),
+          query_(search.query.letters.begin(), search.query.letters.end()),
+          subject_(read_letters(*search.subject, {0, search.subject->length()})),
           gaps_(search.gaps),
-          h_((subject_.size() + 1) * (query_.letters.size() + 1)),
-          taken_(h_.size()) {
-        search.subject->read({0, search.subject->length()}, subject_.data());
+          h_((subject_.size() + 1) * (query_.size() + 1)),
+          claimed_(h_.size()) {}
+
+    void use_masked_scores() {
+        mark_masked(query_, 0, search_.query_mask);
+        if (search_.subject_mask) mark_masked(subject_, 0, search_.subject_mask({0, search_.subject->length()}));
     }
 
-    // The best alignment of the pairs not yet taken, whose pairs it takes. Its score is 0 if there is none.
-    Alignment take_best() {
+    [[nodiscard]] bool is_claimed(std::uint32_t row, std::uint32_t column) const {
+        return claimed_[at(row + 1, column + 1)];
+    }
+
+    void claim(const Alignment& alignment, std::span<const Alignment> earlier) {
+        const std::int64_t reach = claim_reach(
+            search_.query.alphabet(), alignment.box(), std::ranges::count_if(earlier, [&](const Alignment& other) {
+                return holds_middle(other.box(), alignment.box());
+            }));
+        std::int64_t path_row = alignment.query.begin, column = alignment.subject.begin;
+        for (const auto [edit, length] : alignment.path)
+            for (std::uint32_t step = 0; step < length; ++step) {
+                if (edit != Edit::query_only) {
+                    ++column;
+                    for (std::int64_t row = alignment.query.begin; row < alignment.query.end; ++row)
+                        if (std::abs(row - path_row) <= reach) claimed_[at(row + 1, column)] = true;
+                }
+                if (edit != Edit::subject_only) ++path_row;
+            }
+    }
+
+    // The best alignment of the pairs not yet claimed. Its score is 0 if there is none.
+    Alignment best() {
         auto [i, j] = fill();
         Alignment alignment{checked_score(h_[at(i, j)]), {i, i}, {j, j}, {}};
         while (h_[at(i, j)] > 0) {
             const EditRun step = step_into(i, j);
             append(alignment.path, step.edit, step.length);
-            if (step.edit == Edit::pair) taken_[at(i, j)] = true;
             if (step.edit != Edit::subject_only) i -= step.length;
             if (step.edit != Edit::query_only) j -= step.length;
         }
@@ -43,20 +71,21 @@ private:
     using Cell = std::pair<std::uint32_t, std::uint32_t>;
 
     [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const {
-        return j * (query_.letters.size() + 1) + i;
+        return j * (query_.size() + 1) + i;
     }
 
     [[nodiscard]] WideScore by_pair(std::uint32_t i, std::uint32_t j) const {
-        return taken_[at(i, j)] ? 0 : h_[at(i - 1, j - 1)] + query_.row(i - 1)[subject_[j - 1]];
+        if (claimed_[at(i, j)]) return 0;
+        return h_[at(i - 1, j - 1)] + marked_score(search_.query.row(i - 1), query_[i - 1], subject_[j - 1]);
     }
 
     // Returns the first of the best cells.
     Cell fill() {
         Cell best{0, 0};
-        std::vector<WideScore> e(query_.letters.size() + 1);
+        std::vector<WideScore> e(query_.size() + 1);
         for (std::uint32_t j = 1; j <= subject_.size(); ++j) {
             WideScore f = 0;
-            for (std::uint32_t i = 1; i <= query_.length(); ++i) {
+            for (std::uint32_t i = 1; i <= query_.size(); ++i) {
                 const WideScore cell = h_[at(i, j)] = std::max({WideScore{0}, by_pair(i, j), e[i], f});
                 e[i] = std::max(e[i], cell - gaps_.open) - gaps_.extend;
                 f = std::max(f, cell - gaps_.open) - gaps_.extend;
@@ -69,19 +98,23 @@ private:
     [[nodiscard]] EditRun step_into(std::uint32_t i, std::uint32_t j) const {
         const WideScore score = h_[at(i, j)];
         if (by_pair(i, j) == score) return {Edit::pair, 1};
-        const auto before_gap = [&](WideScore length) { return score + gaps_.open + length * gaps_.extend; };
-        for (std::uint32_t length = 1; length < i; ++length)
-            if (h_[at(i - length, j)] == before_gap(length)) return {Edit::query_only, length};
-        std::uint32_t length = 1;
-        while (h_[at(i, j - length)] != before_gap(length)) ++length;
-        return {Edit::subject_only, length};
+        for (const Edit edit : {Edit::query_only, Edit::subject_only}) {
+            const bool is_down = edit == Edit::query_only;
+            std::uint32_t chosen = 0;
+            for (std::uint32_t length = 1; length < (is_down ? i : j); ++length)
+                if (h_[is_down ? at(i - length, j) : at(i, j - length)] - gaps_.of(length) == score &&
+                    (chosen == 0 || gaps_.open == 0))
+                    chosen = length;
+            if (chosen != 0) return {edit, chosen};
+        }
+        throw std::logic_error("a cell's score has no source");
     }
 
-    Profile query_;
-    std::vector<Letter> subject_;
+    const PairSearch& search_;
+    std::vector<Letter> query_, subject_;
     GapCosts gaps_;
     std::vector<WideScore> h_;
-    std::vector<bool> taken_;
+    std::vector<bool> claimed_;
 };
 
 }  // namespace
@@ -103,13 +136,30 @@ int reference_score(const Profile& query, Letters subject, GapCosts gaps) {
     return checked_score(best);
 }
 
-PairAlignments reference_alignments(const PairSearch& search, const PairCap& cap) {
+PairAlignments reference_alignments(const PairSearch& search, std::size_t most_alignments) {
+    const int min_score = std::max(search.min_score, 1);
+    const std::size_t wanted = search.max_alignments != 0 ? search.max_alignments : most_alignments + 1;
     FullMatrix matrix(search);
-    Selection selection(search, cap);
-    for (;;) {
-        const Alignment next = matrix.take_best();
-        if (next.score < std::max(search.min_score, 1) || !selection.offer(next)) return selection.take();
+    PairAlignments found;
+    // With masked scores, alignments do not come in the order of their own.
+    for (bool is_masked = false; is_masked || found.alignments.size() < wanted;) {
+        Alignment next = matrix.best();
+        if (next.score < min_score) break;
+        if (is_masked) {
+            next = without_masks(next, search, [&](auto row, auto column) { return matrix.is_claimed(row, column); });
+        } else if (!passes_masks(next, search, min_score)) {
+            matrix.use_masked_scores();
+            is_masked = true;
+            continue;
+        }
+        found.capped = found.alignments.size() == most_alignments;
+        if (found.capped) break;
+        matrix.claim(next, found.alignments);
+        found.alignments.push_back(next);
     }
+    std::ranges::stable_sort(found.alignments, std::greater{}, &Alignment::score);
+    found.alignments.resize(std::min(found.alignments.size(), wanted));
+    return found;
 }
 
 }  // namespace strandline

@@ -4,21 +4,22 @@
 
 namespace strandline {
 
-TileScoring::TileScoring(const ScoreMatrix& matrix, GapCosts gap_costs) : gaps(gap_costs) {
+TileScoring::TileScoring(const Profile& query, GapCosts gap_costs) : gaps(gap_costs) {
     int low = lowest, high = highest;
-    for (const ScoreRow& row : matrix.rows)
+    for (const ScoreRow& row : query.distinct_rows())
         for (const int score : row) {
             low = std::min(low, score);
             high = std::max(high, score);
         }
     lowest = low;
     highest = high;
-    const std::size_t letters = letters_of(matrix.alphabet).size();
+    if (!query.rows.empty()) return;
+    const std::size_t letters = letters_of(query.alphabet()).size();
     for (int shift = 0; (high - low) >> shift != 0; shift += 8) {
         Plane& plane = bytes.at(planes++) = {};
-        for (std::size_t query = 0; query < letters; ++query)
-            for (std::size_t subject = 0; subject < letters; ++subject)
-                plane[subject][query] = (matrix.rows[query][subject] - low) >> shift;
+        for (std::size_t row = 0; row < letters; ++row)
+            for (std::size_t column = 0; column < letters; ++column)
+                plane[column][row] = (query.matrix->rows[row][column] - low) >> shift;
     }
 }
 
@@ -35,8 +36,8 @@ int TileCells::at(std::uint32_t row, int column) const {
     return static_cast<int>(std::max<std::int64_t>(origin + value, 0));
 }
 
-void TileQuery::assign(Letters new_letters, const TileScoring& new_scoring) {
-    letters = new_letters;
+void TileQuery::assign(TileRows new_rows, const TileScoring& new_scoring) {
+    rows = new_rows;
     scoring = &new_scoring;
     for (Stripes& width : stripes) width.ready = 0;
 }

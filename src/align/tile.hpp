@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "align/claims.hpp"
+#include "align/masks.hpp"
 #include "align/score_limit.hpp"
 #include "scoring/scoring.hpp"
 
@@ -34,23 +36,15 @@ struct Inlet {
     Border top, left;
 };
 
-// Taken pairs lie in runs along diagonals. One mark stands on a run's first pair and one just after its last.
-struct RunMark {
-    std::uint16_t column = 0;  // Counted from the tile's first, like the row.
-    bool begins = false;
-    std::uint16_t row = 0;
-    friend auto operator<=>(const RunMark&, const RunMark&) = default;
-};
-
 // A scoring scheme in the form that vector byte look-ups need.
 struct TileScoring {
-    TileScoring(const ScoreMatrix& matrix, GapCosts gap_costs);
+    TileScoring(const Profile& query, GapCosts gap_costs);
 
     using Plane = std::array<std::array<std::uint8_t, kMaxLetters>, kMaxLetters>;
 
     GapCosts gaps;
     int lowest = -1, highest = 0;  // Bounds on the letter scores.
-    int planes = 0;
+    int planes = 0;                // None if the query has scores by position.
     alignas(16) std::array<Plane, 3> bytes;  // Of score - lowest: [byte][subject letter][query letter].
 };
 
@@ -89,9 +83,10 @@ struct TileCells {
 };
 
 struct Tile {
-    Letters subject;
+    Letters subject;  // Masked letters carry kMaskedBit.
     Inlet inlet = {};
-    std::span<const RunMark> taken = {};  // Ascending; for the pairs that no alignment may use.
+    std::span<const Claim> claims = {};           // In the order of their first columns.
+    std::uint32_t first_row = 0, first_column = 0;  // Where the tile lies, for the claims.
     // An alignment that begins in this tile starts from minus this. With 0, the tile finds every alignment;
     // with more, it in effect only continues those that enter it.
     int handicap = 0;
@@ -109,20 +104,32 @@ struct TileResult {
     Border bottom, right;
 };
 
+// The rows of a tile.
+struct TileRows {
+    Letters letters;  // Masked letters carry kMaskedBit.
+    // One for each letter, and null for padding, if the query has scores by position.
+    std::span<const ScoreRow* const> scores = {};
+
+    [[nodiscard]] std::size_t size() const { return letters.size(); }
+    [[nodiscard]] TileRows first(std::size_t count) const {
+        return {letters.first(count), scores.first(scores.empty() ? 0 : count)};
+    }
+};
+
 // A piece of a query, with the profiles and buffers that its tiles need. One thread at a time.
 struct TileQuery {
     // Both must outlive the tiles that follow.
-    void assign(Letters new_letters, const TileScoring& new_scoring);
+    void assign(TileRows new_rows, const TileScoring& new_scoring);
 
     // With the narrowest lanes that hold the scores. Throws Fault::input if one would pass kMaxScore.
     [[nodiscard]] TileResult compute(const Tile& tile);
 
     struct Stripes {
         LaneBuffer letters, scores;
-        std::uint32_t ready = 0;  // A bit for each subject letter whose scores are there.
+        std::uint64_t ready = 0;  // A bit for each subject letter whose scores are there.
     };
 
-    Letters letters;
+    TileRows rows;
     const TileScoring* scoring = nullptr;
     std::array<Stripes, 3> stripes;  // For lanes of 1, 2 and 4 bytes.
     LaneBuffer work;

@@ -85,7 +85,7 @@ public:
         : query_(query),
           tile_(tile),
           scale_(scale),
-          rows_(query.letters.size()),
+          rows_(query.rows.size()),
           segments_((rows_ + lanes() - 1) / lanes()),
           size_(segments_ * lanes()),
           columns_(tile.subject.size()),
@@ -194,44 +194,55 @@ private:
     void load_profile() {
         TileQuery::Stripes& stripes = query_.stripes[std::countr_zero(sizeof(Lane))];
         Lane* letters = stripes.letters.reserve<Lane>(size_);
-        profile_ = stripes.scores.reserve<Lane>(size_ * kMaxLetters);
+        profile_ = stripes.scores.reserve<Lane>(size_ * 2 * kMaxLetters);
         if (stripes.ready == 0) {
             std::fill_n(letters, size_, kPadding);
-            for_each_row([letters, from = query_.letters.data()](auto row, auto place, auto /*segment*/) {
+            for_each_row([letters, from = query_.rows.letters.data()](auto row, auto place, auto /*segment*/) {
                 letters[place] = static_cast<Lane>(from[row]);
             });
         }
-        std::uint32_t wanted = 0;
-        for (const Letter letter : tile_.subject) wanted |= 1U << letter;
+        std::uint64_t wanted = 0;
+        for (const Letter letter : tile_.subject) wanted |= std::uint64_t{1} << letter;
         for (wanted &= ~stripes.ready; wanted != 0; wanted &= wanted - 1) {
             const int letter = std::countr_zero(wanted);
             load_scores(letters, letter);
-            stripes.ready |= 1U << letter;
+            stripes.ready |= std::uint64_t{1} << letter;
         }
     }
 
-    void load_scores(const Lane* letters, int subject_letter) {
+    void load_scores(const Lane* letters, Letter subject_letter) {
         const TileScoring& scoring = *query_.scoring;
         const std::size_t size = size_;
         const int planes = scoring.planes;
-        const V lowest = splat(scoring.lowest);
+        const Letter column = unmasked(subject_letter);
         Lane* scores = profile_ + subject_letter * size;
-        for (std::size_t place = 0; place < size; place += lanes()) {
-            const V query_letters = hn::Load(d, letters + place);
-            V sum = look_up(d, scoring.bytes[0][subject_letter].data(), query_letters);
+        const bool is_by_position = !query_.rows.scores.empty();
+        if (is_by_position) {
+            std::fill_n(scores, size, scoring.lowest);
+            for_each_row([scores, column, rows = query_.rows.scores.data()](auto row, auto place, auto) {
+                if (rows[row] != nullptr) scores[place] = static_cast<Lane>((*rows[row])[column]);
+            });
+        }
+        const V lowest = splat(scoring.lowest), column_mask = splat(subject_letter & kMaskedBit);
+        const auto from_matrix = [&](V rows) HWY_ATTR {
+            V sum = look_up(d, scoring.bytes[0][column].data(), rows);
             if constexpr (sizeof(Lane) > 1)
-                for (int plane = 1; plane < planes; ++plane) {
-                    const V byte = look_up(d, scoring.bytes[plane][subject_letter].data(), query_letters);
-                    sum = hn::Or(sum, hn::ShiftLeftSame(byte, 8 * plane));
-                }
-            hn::Store(hn::Add(sum, lowest), d, scores + place);
+                for (int plane = 1; plane < planes; ++plane)
+                    sum = hn::Or(sum, hn::ShiftLeftSame(look_up(d, scoring.bytes[plane][column].data(), rows),
+                                                        8 * plane));
+            return hn::Add(sum, lowest);
+        };
+        for (std::size_t place = 0; place < size; place += lanes()) {
+            const V marked = hn::Load(d, letters + place), rows = hn::And(marked, splat(kMaskedBit - 1));
+            const V score = is_by_position ? hn::Load(d, scores + place) : from_matrix(rows);
+            hn::Store(hn::IfThenElse(hn::Eq(hn::Or(marked, column_mask), rows), score, hn::Min(score, splat(0))),
+                      d, scores + place);
         }
     }
 
     void load_left() {
         std::fill_n(h_, size_ + lanes(), scale_.floor);
         std::fill_n(e_, size_, scale_.floor);
-        if (!tile_.taken.empty()) std::fill_n(limits_, size_, kTop);
         if (!tile_.inlet.left) return;
         for_each_row([h = h_, e = e_, scale = scale_, left = tile_.inlet.left->data()](auto row, auto place,
                                                                                        auto /*segment*/) {
@@ -283,16 +294,42 @@ private:
         return any != 0 ? std::make_shared<const std::vector<BorderCell>>(std::move(cells)) : nullptr;
     }
 
-    // Begins and ends the runs of taken pairs that are marked in a column; false if none goes through it.
-    HWY_INLINE bool apply_marks(std::size_t column) {
-        for (; !marks_.empty() && marks_.front().column == column; marks_ = marks_.subspan(1)) {
-            const RunMark mark = marks_.front();
-            open_runs_ += mark.begins ? 1 : -1;
-            if (mark.row < size_)
-                limits_[mark.row % segments_ * lanes() + mark.row / segments_] =
-                    mark.begins ? scale_.floor : kTop;
+    // Lowers the limits of some rows to the floor.
+    HWY_INLINE void bar_rows(std::uint32_t begin, std::uint32_t end) {
+        const auto lane_of = [&](std::uint32_t row) -> std::uint32_t { return row * per_segments_ >> 32; };
+        const std::uint32_t first_lane = lane_of(begin), end_lane = lane_of(end);
+        const std::uint32_t first_segment = begin - first_lane * segments_, end_segment = end - end_lane * segments_;
+        const V lane = hn::Iota(d, 0), floor = splat(scale_.floor);
+        Lane* limits = limits_;
+        for (std::uint32_t segment = 0, count = segments_; segment < count; ++segment, limits += lanes()) {
+            const auto inside = hn::AndNot(hn::Lt(lane, splat(first_lane + (segment < first_segment))),
+                                           hn::Lt(lane, splat(end_lane + (segment < end_segment))));
+            hn::Store(hn::IfThenElse(inside, floor, hn::Load(d, limits)), d, limits);
         }
-        return open_runs_ > 0;
+    }
+
+    // Sets the limits for a column, and notes the next at which they change. False if no row is claimed.
+    HWY_INLINE bool apply_claims(std::size_t column) {
+        const std::uint32_t position = tile_.first_column + column, top = tile_.first_row;
+        while (!claims_.empty() && claims_.front().columns.end <= position) claims_ = claims_.subspan(1);
+        for (std::size_t place = 0; place < size_; place += lanes()) hn::Store(splat(kTop), d, limits_ + place);
+        std::uint32_t change = std::numeric_limits<std::uint32_t>::max();
+        bool any = false;
+        for (const Claim& claim : claims_) {
+            if (claim.columns.end <= position) continue;
+            if (claim.columns.begin > position) {
+                change = std::min(change, claim.columns.begin);
+                break;
+            }
+            change = std::min(change, claim.is_slanted ? position + 1 : claim.columns.end);
+            const Interval rows = claim.rows_at(position);
+            const std::uint32_t begin = std::max(rows.begin, top), end = std::min(rows.end, top + rows_);
+            if (begin >= end) continue;
+            bar_rows(begin - top, end - top);
+            any = true;
+        }
+        next_change_ = change - tile_.first_column;
+        return any;
     }
 
     // Calls no function, so that its vectors stay in registers.
@@ -300,7 +337,8 @@ private:
         const std::size_t size = size_, stride = column_stride_;
         const Lane* const profile = profile_;
         Lane *const gaps = e_, *const limits = limits_, *edge = edge_, *h = h_;
-        const bool has_taken = !tile_.taken.empty(), wants_bottom = tile_.wants_bottom;
+        const bool wants_bottom = tile_.wants_bottom;
+        bool has_claims = false;
         const Cost to_last_row = cost_of(segments_ - 1);
         const V first = splat(scale_.first), extend = splat(scale_.extend), floor = splat(scale_.floor);
         V best = floor, carry = floor, last_row = hn::Load(d, h + size - lanes());
@@ -321,15 +359,11 @@ private:
                 hn::Store(hn::Max(hn::Sub(e, extend), opened), d, gaps + place);
                 f = hn::Max(hn::Sub(f, extend), opened);
             };
-            if (has_taken && apply_marks(column)) {
-                // Runs lie along diagonals, so each limit moves down a row for the next column.
-                V moved = shift_up<1>(d, hn::Load(d, limits + size - lanes()), splat(kTop));
-                for (std::size_t place = 0; place < size; place += lanes()) {
-                    const V limit = hn::Load(d, limits + place);
-                    hn::Store(moved, d, limits + place);
-                    moved = limit;
-                    advance(place, hn::Min(hn::Add(diagonal, hn::Load(d, scores + place)), limit));
-                }
+            if (column == next_change_) has_claims = apply_claims(column);
+            if (has_claims) {
+                for (std::size_t place = 0; place < size; place += lanes())
+                    advance(place, hn::Min(hn::Add(diagonal, hn::Load(d, scores + place)),
+                                           hn::Load(d, limits + place)));
             } else {
                 for (std::size_t place = 0; place < size; place += lanes())
                     advance(place, hn::Add(diagonal, hn::Load(d, scores + place)));
@@ -367,12 +401,13 @@ private:
     std::size_t columns_;
     std::size_t column_stride_ = 0;  // 0 unless the cells are kept.
     Lane* e_;
-    Lane* limits_;  // On the scores of the next column's pairs: the floor for those taken.
+    Lane* limits_;  // On the scores of a column's pairs: the floor for those that are claimed.
     Lane* h_;       // The left border, and the columns after it.
     Lane* edge_;    // The top border's scores and gaps. The bottom border overwrites it, one cell behind.
     Lane* profile_ = nullptr;
-    std::span<const RunMark> marks_ = tile_.taken;  // Those not yet applied.
-    int open_runs_ = 0;
+    std::span<const Claim> claims_ = tile_.claims;  // From the first that has not ended.
+    std::size_t next_change_ = claims_.empty() ? columns_ : 0;
+    std::uint64_t per_segments_ = (std::uint64_t{1} << 32) / segments_ + 1;  // To divide rows by multiplying.
 };
 
 template <class Lane>

@@ -10,8 +10,9 @@ namespace {
 // Buffers that outlive a pair, so that the next one allocates little.
 struct TileScratch {
     TileQuery query;
-    std::vector<Letter> reversed_query, subject;
-    std::vector<TileCells> cells;  // Lent to a Tiling: PairSearch::accept may align another pair meanwhile.
+    std::vector<Letter> rows, columns;
+    std::vector<const ScoreRow*> scores;
+    std::vector<TileCells> cells;  // Lent to one Tiling at a time.
 };
 
 TileScratch& thread_scratch() {
@@ -31,17 +32,16 @@ Interval piece_of(std::uint32_t index, std::uint32_t piece, std::uint32_t length
     return {begin, begin + std::min(piece, length - begin)};
 }
 
-void mark_run(std::vector<RunMark>& marks, std::uint16_t row, std::uint16_t column, std::uint16_t length) {
-    const auto after = [&](std::uint16_t place) { return static_cast<std::uint16_t>(place + length); };
-    for (const RunMark mark : {RunMark{column, true, row}, RunMark{after(column), false, after(row)}})
-        marks.insert(std::ranges::upper_bound(marks, mark), mark);
+bool is_all_claimed(const Region& letters, std::span<const Claim> claims) {
+    return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.covers(letters); });
 }
 
 }  // namespace
 
-Tiling::Tiling(const PairSearch& search, const Tuning& tuning)
+Tiling::Tiling(const PairSearch& search, const Tuning& tuning, Scores scores)
     : search_(search),
-      scoring_(*search.query.matrix, search.gaps),
+      scores_(scores),
+      scoring_(search.query, search.gaps),
       query_length_(search.query.length()),
       subject_length_(search.subject->length()),
       height_(in_whole_vectors(piece_length(query_length_, tuning.tile_rows))),
@@ -71,11 +71,11 @@ std::uint64_t Tiling::tile_bytes() const {
 
 TileResult Tiling::compute(TileIndex tile, const Inlet& inlet, bool is_start) const {
     // Among few tiles, it is a fair guess that this one reaches the pair's best score.
-    const bool holds_best = taken_.empty() && rows_ <= 2 && columns_ <= 2;
+    const bool holds_best = claims_.empty() && rows_ <= 2 && columns_ <= 2;
     return run(letters_of(tile), false,
                {.subject = {},
                 .inlet = inlet,
-                .taken = taken(tile),
+                .claims = claims_in(tile),
                 .handicap = handicap(is_start),
                 .min_score = min_score(),
                 .expected_score = holds_best ? search_.best_score.value_or(0) : 0,
@@ -103,7 +103,7 @@ const TileCells& Tiling::cells_of(TileIndex tile, const Region& part, const Inle
     run(part, false,
         {.subject = {},
          .inlet = inlet,
-         .taken = taken(tile),
+         .claims = claims_in(tile),
          .handicap = handicap(is_start),
          .expected_score = score,
          .cells = &cells_.front()});
@@ -112,50 +112,68 @@ const TileCells& Tiling::cells_of(TileIndex tile, const Region& part, const Inle
 
 TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
     TileScratch& scratch = thread_scratch();
-    scratch.subject.resize(letters.subject.size());
-    search_.subject->read(letters.subject, scratch.subject.data());
-    Letters query = search_.query.letters.subspan(letters.query.begin, letters.query.size());
+    read_query(letters.query, scratch.rows);
+    read_subject(letters.subject, scratch.columns);
+    scratch.scores.clear();
+    for (const ScoreRow& row : search_.query.part(letters.query).rows) scratch.scores.push_back(&row);
     if (backwards) {
-        std::ranges::reverse(scratch.subject);
-        scratch.reversed_query.assign(in_whole_vectors(query.size()), kPadding);
-        std::ranges::copy(query, scratch.reversed_query.rbegin());
-        query = scratch.reversed_query;
+        scratch.rows.resize(in_whole_vectors(letters.query.size()), kPadding);
+        if (!scratch.scores.empty()) scratch.scores.resize(scratch.rows.size());
+        std::ranges::reverse(scratch.rows);
+        std::ranges::reverse(scratch.scores);
+        std::ranges::reverse(scratch.columns);
     }
-    tile.subject = scratch.subject;
-    if (tile.handicap > 0 && !tile.cells)
-        if (auto result = compute_if_fading(scratch.query, query, scoring_, tile)) return std::move(*result);
-    scratch.query.assign(query, scoring_);
+    const TileRows rows{scratch.rows, scratch.scores};
+    tile.subject = scratch.columns;
+    tile.first_row = letters.query.begin;
+    tile.first_column = letters.subject.begin;
+    if (!tile.cells && (tile.handicap > 0 || is_all_claimed(letters, tile.claims)))
+        if (auto result = compute_if_fading(scratch.query, rows, scoring_, tile)) return std::move(*result);
+    scratch.query.assign(rows, scoring_);
     return scratch.query.compute(tile);
+}
+
+void Tiling::read_query(Interval positions, std::vector<Letter>& letters) const {
+    const Letters part = search_.query.part(positions).letters;
+    letters.assign(part.begin(), part.end());
+    if (scores_ == Scores::masked) mark_masked(letters, positions.begin, search_.query_mask);
+}
+
+void Tiling::read_subject(Interval positions, std::vector<Letter>& letters) const {
+    letters.resize(positions.size());
+    search_.subject->read(positions, letters.data());
+    if (scores_ == Scores::masked && search_.subject_mask)
+        mark_masked(letters, 0, search_.subject_mask(positions));
+}
+
+bool Tiling::gains_nothing(Interval rows) const {
+    return scores_ == Scores::masked && masked_letters(rows, search_.query_mask) == rows.size();
 }
 
 TileCells* Tiling::kept_cells(TileIndex tile) const {
     return keeps_cells_ ? &cells_[tile.row * columns_ + tile.column] : nullptr;
 }
 
-std::vector<TileIndex> Tiling::take(const Alignment& alignment) {
+std::vector<TileIndex> Tiling::add(std::span<const Claim> claims) {
     std::vector<TileIndex> tiles;
-    std::uint32_t query = alignment.query.begin, subject = alignment.subject.begin;
-    for (const auto [edit, length] : alignment.path) {
-        if (edit == Edit::query_only) query += length;
-        if (edit == Edit::subject_only) subject += length;
-        for (std::uint32_t left = edit == Edit::pair ? length : 0; left > 0;) {
-            const TileIndex tile = tile_at(query, subject);
-            const Region letters = letters_of(tile);
-            const std::uint32_t run =
-                std::min({left, letters.query.end - query, letters.subject.end - subject});
-            mark_run(taken_[tile], query - letters.query.begin, subject - letters.subject.begin, run);
-            if (tiles.empty() || tiles.back() != tile) tiles.push_back(tile);
-            query += run;
-            subject += run;
-            left -= run;
+    for (const Claim& claim : claims) {
+        for (std::uint32_t column = claim.columns.begin / width_; column <= (claim.columns.end - 1) / width_;
+             ++column) {
+            const Interval rows = claim.rows_within(piece_of(column, width_, subject_length_));
+            for (std::uint32_t row = rows.begin / height_; row <= (rows.end - 1) / height_; ++row) {
+                std::vector<Claim>& list = claims_[{row, column}];
+                const auto first_column = [](const Claim& one) { return one.columns.begin; };
+                list.insert(std::ranges::upper_bound(list, claim.columns.begin, {}, first_column), claim);
+                tiles.push_back({row, column});
+            }
         }
     }
     return tiles;
 }
 
-std::span<const RunMark> Tiling::taken(TileIndex tile) const {
-    const auto found = taken_.find(tile);
-    if (found == taken_.end()) return {};
+std::span<const Claim> Tiling::claims_in(TileIndex tile) const {
+    const auto found = claims_.find(tile);
+    if (found == claims_.end()) return {};
     return found->second;
 }
 

@@ -1,32 +1,34 @@
-// The matrix of one pair, cut into tiles, with the pairs of letters that alignments have taken.
+// The matrix of one pair, cut into tiles, with the pairs of letters that alignments have claimed.
 #pragma once
 #include <map>
 #include <vector>
 
 #include "align/local_alignments.hpp"
-#include "align/selection.hpp"
 #include "align/tile.hpp"
 #include "align/tile_set.hpp"
 
 namespace strandline {
 
-// All but the cap change only time and memory.
+// All but the last change only time and memory.
 struct Tuning {
     std::uint32_t tile_rows = 1024;         // At most; a multiple of kVectorBytes.
     std::uint32_t tile_columns = 1024;      // At most.
     std::uint64_t kept_cells = 1 << 21;     // A pair up to this size keeps all its cells for the traceback.
     std::uint64_t border_bytes = 96 << 20;  // For stored borders. A traceback may take a quarter more.
-    PairCap cap = {};
+    std::size_t most_alignments = kMaxPairAlignments;
 };
 
 // local_alignments, with other limits than its own.
 [[nodiscard]] PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning);
 
+// Whether masked letters have their own scores, or at most 0.
+enum class Scores { own, masked };
+
 // The const members may be called from several threads, for different tiles.
 class Tiling {
 public:
     // Neither sequence may be empty.
-    Tiling(const PairSearch& search, const Tuning& tuning);
+    Tiling(const PairSearch& search, const Tuning& tuning, Scores scores);
     ~Tiling();
     Tiling(const Tiling&) = delete;
     Tiling& operator=(const Tiling&) = delete;
@@ -51,7 +53,7 @@ public:
     // Alignments are sure to be found only if the tile in which they begin `is_start`.
     [[nodiscard]] TileResult compute(TileIndex tile, const Inlet& inlet, bool is_start) const;
 
-    // The same with both sequences read backwards and no pair taken: the inlet lies below and to the right.
+    // The same with both sequences read backwards and no pair claimed: the inlet lies below and to the right.
     [[nodiscard]] TileResult compute_backwards(TileIndex tile, const Inlet& inlet, bool is_start) const;
     [[nodiscard]] std::uint32_t backward_rows(TileIndex tile) const;
 
@@ -59,9 +61,15 @@ public:
     const TileCells& cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
                               int score);
 
-    // Bars the alignment's pairs from later ones, and returns the tiles that hold them.
-    std::vector<TileIndex> take(const Alignment& alignment);
-    [[nodiscard]] std::span<const RunMark> taken(TileIndex tile) const;
+    // Bars the pairs of letters from later alignments, and returns the tiles that hold them.
+    std::vector<TileIndex> add(std::span<const Claim> claims);
+    [[nodiscard]] std::span<const Claim> claims_in(TileIndex tile) const;
+
+    // With kMaskedBit on masked letters, if they count.
+    void read_query(Interval positions, std::vector<Letter>& letters) const;
+    void read_subject(Interval positions, std::vector<Letter>& letters) const;
+    // Whether no alignment can first reach a score in these rows.
+    [[nodiscard]] bool gains_nothing(Interval rows) const;
 
 private:
     TileResult run(const Region& letters, bool backwards, Tile tile) const;
@@ -69,6 +77,7 @@ private:
     [[nodiscard]] TileCells* kept_cells(TileIndex tile) const;
 
     const PairSearch& search_;
+    Scores scores_;
     TileScoring scoring_;
     std::uint32_t query_length_, subject_length_;
     std::uint32_t height_, width_;  // Of a tile, in letters.
@@ -76,7 +85,7 @@ private:
     std::uint64_t border_budget_;
     bool keeps_cells_;
     mutable std::vector<TileCells> cells_;  // Of every tile if they are kept, or else of the last one traced.
-    std::map<TileIndex, std::vector<RunMark>> taken_;
+    std::map<TileIndex, std::vector<Claim>> claims_;
 };
 
 }  // namespace strandline

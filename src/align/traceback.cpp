@@ -9,23 +9,13 @@ namespace {
 struct TileView {
     const TileCells& cells;
     const Border& top;
-    std::span<const RunMark> taken;
+    std::span<const Claim> claims;
 
     [[nodiscard]] BorderCell above(int column) const { return top ? (*top)[column + 1] : BorderCell{}; }
 
     // Row -1 and column -1 are the borders.
     [[nodiscard]] int at(int row, int column) const {
         return row < 0 ? above(column).score : cells.at(row, column);
-    }
-
-    // How many pairs in a row are not taken, going back along the diagonal from a cell to the tile's edge.
-    [[nodiscard]] int free_pairs(int row, int column) const {
-        int count = std::min(row, column) + 1;
-        for (const RunMark mark : taken) {
-            if (mark.column > column) break;
-            if (row - mark.row == column - mark.column) count = mark.begins ? 0 : column - mark.column + 1;
-        }
-        return count;
     }
 
     // Whether a gap down the column gives a cell its score.
@@ -91,14 +81,14 @@ private:
         const bool is_start = sweep_.starts->contains(tile);
         const TileView view{
             tiling_.cells_of(tile, part, inlet, is_start, gap_ ? 0 : static_cast<int>(score_)), inlet.top,
-            tiling_.taken(tile)};
-        subject_letters_.resize(part.subject.size());
-        search_.subject->read(part.subject, subject_letters_.data());
+            tiling_.claims_in(tile)};
+        tiling_.read_query(part.query, query_letters_);
+        tiling_.read_subject(part.subject, subject_letters_);
         if (alignment_.path.empty()) find_end(view, part);
         while (score_ > 0 && query_ > part.query.begin && subject_ > part.subject.begin) {
             const auto row = static_cast<int>(query_ - 1 - part.query.begin);
             const auto column = static_cast<int>(subject_ - 1 - part.subject.begin);
-            if (gap_ && view.at(row, column) == score_) gap_.reset();
+            if (gap_ && gap_opens_after(view, row, column)) gap_.reset();
             if (gap_ || !take_pairs(view, row, column)) take_gap_letter(view, row, column);
         }
     }
@@ -111,13 +101,22 @@ private:
         alignment_.subject.end = subject_;
     }
 
+    // Under linear gap costs a gap goes on for as long as it can.
+    [[nodiscard]] bool gap_opens_after(const TileView& view, int row, int column) const {
+        if (view.at(row, column) != score_) return false;
+        if (search_.gaps.open > 0) return true;
+        const int before = gap_ == Edit::query_only ? view.at(row - 1, column) : view.at(row, column - 1);
+        return before != score_ + search_.gaps.extend;
+    }
+
     // As many as the tie rule takes in a row; false if none.
     bool take_pairs(const TileView& view, int row, int column) {
-        const int most = view.free_pairs(row, column);
         int count = 0;
-        for (; count < most && score_ > 0; ++count, --row, --column) {
+        for (; row >= 0 && column >= 0 && score_ > 0; ++count, --row, --column) {
+            const std::uint32_t query = query_ - 1 - count, subject = subject_ - 1 - count;
+            if (is_claimed(view.claims, query, subject)) break;
             const std::int64_t before =
-                score_ - search_.query.row(query_ - 1 - count)[subject_letters_[column]];
+                score_ - marked_score(search_.query.row(query), query_letters_[row], subject_letters_[column]);
             if (view.at(row - 1, column - 1) != before) break;
             score_ = before;
         }
@@ -148,7 +147,7 @@ private:
     std::optional<Edit> gap_;        // The gap that the walk is in.
     std::int64_t score_;             // Of the cell reached; in a gap, what it must score to have opened it.
     Alignment alignment_;
-    std::vector<Letter> subject_letters_;  // Of the tile.
+    std::vector<Letter> query_letters_, subject_letters_;  // Of the tile.
 };
 
 }  // namespace

@@ -12,12 +12,23 @@ namespace {
 constexpr std::uint64_t kWaitingPerQuery = 1 << 14, kWaitingPerBatch = 1 << 21;
 constexpr std::size_t kFewRegions = 1024;
 // About so many hits are finished, and held in memory, before they are written.
-constexpr std::uint64_t kHitsAtOnce = 1 << 15;
+constexpr std::uint64_t kHitsAtOnce = 1 << 16;
+
+// The memory is shared out in equal parts: to the waiting candidates of the batch that is scanned, to those
+// of the batches before it, to the hits of lists that settle early, to the lists that are being finished, and
+// to the pairs that are being aligned. Vectors and the allocator waste the rest.
+std::uint64_t part_of_memory(const BatchServices& services) { return std::min<std::uint64_t>(services.memory / 6, 256 << 20); }
+
+std::uint64_t most_in_memory(const BatchServices& services) { return part_of_memory(services) / sizeof(Candidate); }
 
 // One hit more than is asked for tells whether the list was cut. Culling needs them all.
 std::uint64_t list_size(const SearchOptions& options) {
     const bool all = options.top == 0 || options.top == std::numeric_limits<std::uint64_t>::max();
     return all || options.culling_limit != 0 ? 0 : options.top + 1;
+}
+
+std::uint64_t most_hits(std::uint64_t candidates, const SearchOptions& options) {
+    return list_size(options) != 0 ? std::min(candidates, list_size(options)) : candidates;
 }
 
 // Joins regions that have the same rows and whose columns touch. A low threshold flags whole chromosomes.
@@ -42,8 +53,7 @@ void join_regions(std::vector<Candidate>& candidates) {
 
 Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
     : services_(services),
-
-      settle_at_(std::min(kWaitingPerQuery * sequences.size(), kWaitingPerBatch)) {
+      settle_at_(std::min({kWaitingPerQuery * sequences.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
     std::vector<std::optional<Query>> queries(sequences.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
         queries[i].emplace(std::move(sequences[i]), services.setting);
@@ -57,7 +67,9 @@ Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
             strands_.push_back({query.profile(strand), strand.masked});
             entry_of_strand_.push_back(entries_.size() - 1);
         }
+        order_.push_back(&entries_.back());
     }
+    unfinished_ = order_;
 }
 
 int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t longest) const {
@@ -89,14 +101,26 @@ void Batch::add(std::span<const Candidate> candidates) {
         candidate.strand -= entry.first_strand;
         entry.waiting.push_back(candidate);
         ++waiting_;
+        ++in_memory_;
         if (!services_.setting.scan_is_exact || candidate.region == Region{} ||
             entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
             continue;
-        waiting_ -= entry.waiting.size();
+        const std::size_t before = entry.waiting.size();
         join_regions(entry.waiting);
-        waiting_ += entry.joined_size = entry.waiting.size();
+        entry.joined_size = entry.waiting.size();
+        waiting_ -= before - entry.joined_size;
+        in_memory_ -= before - entry.joined_size;
     }
     candidate_count_ += candidates.size();
+    if (in_memory_ > most_in_memory(services_)) move_to_disk();
+}
+
+void Batch::move_to_disk() {
+    for (Entry& entry : entries_) {
+        file_.append(entry.on_disk, std::exchange(entry.waiting, {}));
+        entry.joined_size = 0;
+    }
+    in_memory_ = 0;
 }
 
 void Batch::complete(Range subjects) {
@@ -119,61 +143,92 @@ void Batch::advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) {
 void Batch::settle_early() {
     const std::lock_guard settling(settling_);
     if (const std::lock_guard lock(mutex_); waiting_ < settle_at_) return;
-    services_.pool.for_each(entries_.size(), [&](std::size_t i) {
-        Entry& entry = entries_[i];
-        settle(entry, take_complete(entry));
-        const std::lock_guard lock(mutex_);
-        entry.bar = entry.hits.bar();
-    });
+    const std::vector<Entry*> entries = lists_to_shorten();
+    for (std::span<Entry* const> left = entries; !left.empty();) {
+        const std::span<Entry* const> some = first_that_fit(left);
+        settle(some, Subjects::complete);
+        left = left.subspan(some.size());
+    }
     const std::lock_guard lock(mutex_);
+    for (Entry* entry : entries) entry->bar = entry->hits.bar();
     settle_at_ = std::max(settle_at_, 2 * waiting_);
     has_settled_ = true;
 }
 
 // A list that is not much longer than its top N takes less room as candidates than as hits, and is left.
-std::vector<Candidate> Batch::take_complete(Entry& entry) {
-    const std::lock_guard lock(mutex_);
+std::vector<Batch::Entry*> Batch::lists_to_shorten() {
     const std::uint64_t kept = list_size(services_.setting.options);
-    if (kept == 0 || entry.waiting.size() / 4 < kept) return {};
-    const auto ready =
-        std::partition(entry.waiting.begin(), entry.waiting.end(), [&](const Candidate& candidate) {
-            const auto range = complete_.upper_bound(candidate.subject);
-            return range == complete_.end() || range->second > candidate.subject;
-        });
-    std::vector<Candidate> taken(ready, entry.waiting.end());
-    entry.waiting.erase(ready, entry.waiting.end());
-    waiting_ -= taken.size();
+    const std::lock_guard lock(mutex_);
+    std::vector<Entry*> entries;
+    for (Entry& entry : entries_) {
+        if (kept == 0 || entry.candidates() / 4 < kept) continue;
+        if (!entry.settles_early && early_hit_bytes_ < part_of_memory(services_)) {
+            entry.settles_early = true;
+            early_hit_bytes_ += bytes_of_hits(entry);
+        }
+        if (entry.settles_early) entries.push_back(&entry);
+    }
+    return entries;
+}
+
+std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
+    const std::uint64_t longest = services_.setting.source.length_runs().front().length;
+    return most_hits(entry.candidates(), services_.setting.options) *
+           bytes_of_hit(std::min<std::uint64_t>(entry.query.sequence().letters.size(), longest));
+}
+
+// At least one.
+std::span<Batch::Entry* const> Batch::first_that_fit(std::span<Entry* const> entries) const {
+    const std::lock_guard lock(mutex_);
+    std::size_t count = 0;
+    for (std::uint64_t hits = 0, bytes = 0; count < entries.size(); ++count) {
+        const Entry& entry = *entries[count];
+        if (entry.candidates() == 0) continue;
+        hits += most_hits(entry.candidates(), services_.setting.options);
+        bytes += bytes_of_hits(entry) + entry.candidates() * HitList::kBytesPerCandidate;
+        if (count > 0 && (hits > kHitsAtOnce || bytes > part_of_memory(services_))) break;
+    }
+    return entries.first(count);
+}
+
+void Batch::settle(std::span<Entry* const> entries, Subjects subjects) {
+    std::vector<HitList*> lists(entries.size());
+    services_.pool.for_each_of_many(entries.size(), [&](std::size_t i) {
+        Entry& entry = *entries[i];
+        entry.hits.line_up(entry.query, take_candidates(entry, subjects), services_.finisher);
+        lists[i] = &entry.hits;
+    });
+    finish_lists(std::move(lists), services_.finisher, services_.pool, part_of_memory(services_));
+}
+
+std::vector<Candidate> Batch::take_candidates(Entry& entry, Subjects subjects) {
+    const std::lock_guard lock(mutex_);
+    waiting_ -= entry.candidates();
+    in_memory_ -= entry.waiting.size();
+    std::vector<Candidate> taken = std::exchange(entry.waiting, {});
+    file_.read(std::exchange(entry.on_disk, {}), taken);
+    if (subjects == Subjects::all) return taken;
+    const auto incomplete = std::partition(taken.begin(), taken.end(), [&](const Candidate& candidate) {
+        const auto range = complete_.upper_bound(candidate.subject);
+        return range != complete_.end() && range->second <= candidate.subject;
+    });
+    entry.waiting.assign(incomplete, taken.end());
+    taken.erase(incomplete, taken.end());
+    waiting_ += entry.waiting.size();
+    in_memory_ += entry.waiting.size();
     return taken;
 }
 
-void Batch::settle(Entry& entry, std::vector<Candidate> candidates) const {
-    if (candidates.empty()) return;
-    const Finisher finisher(entry.query, services_.setting, services_.scanner, services_.pool);
-    entry.hits.settle(std::move(candidates), finisher, services_.pool, [&] { services_.advance(0, 0); });
-}
-
 std::vector<QueryResult> Batch::finish_some() {
-    const std::uint64_t most = list_size(services_.setting.options);
-    const std::size_t first = finished_entries_;
-    for (std::uint64_t hits = 0; finished_entries_ < entries_.size() && hits < kHitsAtOnce;
-         ++finished_entries_) {
-        const std::uint64_t waiting = entries_[finished_entries_].waiting.size();
-        hits += most != 0 ? std::min(waiting, most) : waiting;
-    }
-    // The longest first, so that no thread is left with a long one at the end.
-    std::vector<Entry*> order;
-    for (std::size_t i = first; i < finished_entries_; ++i) order.push_back(&entries_[i]);
-    std::ranges::stable_sort(order, std::greater{},
-                             [](Entry* entry) { return entry->query.sequence().letters.size(); });
-    std::vector<QueryResult> results(order.size());
-    services_.pool.for_each(order.size(),
-                            [&](std::size_t i) { results[order[i] - &entries_[first]] = finish(*order[i]); });
+    const std::span<Entry* const> some = first_that_fit(unfinished_);
+    unfinished_ = unfinished_.subspan(some.size());
+    settle(some, Subjects::all);
+    std::vector<QueryResult> results(some.size());
+    services_.pool.for_each_of_many(some.size(), [&](std::size_t i) { results[i] = result_of(*some[i]); });
     return results;
 }
 
-QueryResult Batch::finish(Entry& entry) {
-    settle(entry, std::exchange(entry.waiting, {}));
-    finished_subjects_ += entry.hits.finished_subjects();
+QueryResult Batch::result_of(Entry& entry) const {
     QueryResult result;
     result.hits = entry.hits.release();
     result.capped = entry.hits.capped();

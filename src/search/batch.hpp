@@ -2,21 +2,22 @@
 #pragma once
 #include <atomic>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <vector>
 
+#include "search/candidate_file.hpp"
 #include "search/hit_list.hpp"
 
 namespace strandline {
 
 struct BatchServices {
     const SearchSetting& setting;
-    const Scanner& scanner;
+    const Finisher& finisher;
     ThreadPool& pool;
-    // As ScanListener::advance. It is also called with zeros, to learn of a cancellation.
+    std::uint64_t memory;  // Bytes for the candidates and hits of all batches in flight.
+    // As ScanListener::advance.
     std::function<void(std::uint64_t, std::uint64_t)> advance;
 };
 
@@ -37,22 +38,31 @@ public:
     [[nodiscard]] std::vector<QueryResult> finish_some();
 
     [[nodiscard]] std::uint64_t candidate_count() const { return candidate_count_; }
-    [[nodiscard]] std::uint64_t finished_subjects() const { return finished_subjects_; }
 
 private:
     struct Entry {
         Query query;
         std::uint32_t first_strand;
-        HitList hits;                         // Guarded by settling_.
+        HitList hits;                         // This and the next are guarded by settling_.
+        bool settles_early = false;           // Memory is set aside for its hits.
         std::vector<Candidate> waiting = {};  // This and the rest, by mutex_.
+        CandidateFile::List on_disk = {};     // More that wait.
         std::size_t joined_size = 0;          // Of `waiting`, when its regions were last joined.
         std::optional<Rank> bar = std::nullopt;
+
+        [[nodiscard]] std::uint64_t candidates() const { return waiting.size() + on_disk.size; }
     };
 
-    void settle(Entry& entry, std::vector<Candidate> candidates) const;
+    enum class Subjects { complete, all };
+
+    void move_to_disk();
     void settle_early();
-    [[nodiscard]] std::vector<Candidate> take_complete(Entry& entry);
-    [[nodiscard]] QueryResult finish(Entry& entry);
+    [[nodiscard]] std::vector<Entry*> lists_to_shorten();
+    [[nodiscard]] std::span<Entry* const> first_that_fit(std::span<Entry* const> entries) const;
+    void settle(std::span<Entry* const> entries, Subjects subjects);
+    [[nodiscard]] std::vector<Candidate> take_candidates(Entry& entry, Subjects subjects);
+    [[nodiscard]] std::uint64_t bytes_of_hits(const Entry& entry) const;
+    [[nodiscard]] QueryResult result_of(Entry& entry) const;
 
     const BatchServices& services_;
 
@@ -63,11 +73,14 @@ private:
     mutable std::mutex mutex_;
     std::mutex settling_;
     std::map<std::uint64_t, std::uint64_t> complete_;  // Ranges of subjects: the begin of each, by its end.
-    std::uint64_t waiting_ = 0, settle_at_;            // Candidates in all lists.
+    CandidateFile file_;
+    std::uint64_t waiting_ = 0, settle_at_;  // Candidates in all lists.
+    std::uint64_t in_memory_ = 0;            // Those of them that are not on disk.
+    std::uint64_t early_hit_bytes_ = 0;      // Set aside for the lists that settle early.
     std::atomic<bool> has_settled_ = false;  // Until then there are no bars, and threshold() takes no lock.
     std::uint64_t candidate_count_ = 0;
-    std::atomic<std::uint64_t> finished_subjects_ = 0;
-    std::size_t finished_entries_ = 0;
+    std::vector<Entry*> order_;
+    std::span<Entry* const> unfinished_;  // The end of order_.
 };
 
 }  // namespace strandline

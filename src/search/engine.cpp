@@ -32,13 +32,14 @@ BatchSize batch_size(const Scanner& scanner, const SearchSetting& setting) {
 class Search {
 public:
     Search(const SearchSetting& setting, const SearchStreams& streams, Scanner& scanner, ThreadPool& pool,
-           const std::atomic<bool>& cancelled)
+           std::uint64_t memory, const std::atomic<bool>& cancelled)
         : setting_(setting),
           streams_(streams),
           scanner_(scanner),
           cancelled_(cancelled),
           subjects_(streams.subjects.value_or(Range{0, setting.source.subject_count()})),
-          services_{setting, scanner, pool,
+          finisher_(setting, scanner.aligner(), {pool, memory / 2, [this] { advance(0, 0); }}),
+          services_{setting, finisher_, pool, memory / 2,
                     [this](auto scanned, auto rescored) { advance(scanned, rescored); }},
           queue_(streams.next_query, batch_size(scanner, setting)),
           launch_(pool.size() > 1 || scanner.report().is_gpu ? std::launch::async : std::launch::deferred) {}
@@ -70,6 +71,8 @@ public:
         }
         totals_.queries = queue_.queries_read();
         totals_.query_letters = queue_.letters_read();
+        totals_.aligned_pairs = finisher_.subjects();
+        totals_.align_seconds = finisher_.aligner_seconds();
         totals_.cells = scanned_cells_;
         totals_.rescored_cells = rescored_cells_;
         return totals_;
@@ -113,7 +116,6 @@ private:
             totals_.write_seconds += writing.seconds();
         }
         totals_.candidates += batch->candidate_count();
-        totals_.aligned_pairs += batch->finished_subjects();
     } catch (...) {
         const std::lock_guard lock(mutex_);
         if (!abandoned_.exchange(true)) finishing_failure_ = std::current_exception();
@@ -144,6 +146,7 @@ private:
     Scanner& scanner_;
     const std::atomic<bool>& cancelled_;
     const Range subjects_;
+    const Finisher finisher_;
     const BatchServices services_;
     QueryQueue queue_;
     const std::launch launch_;
@@ -159,13 +162,13 @@ private:
 
 }  // namespace
 
-Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool)
-    : source_(source), scanner_(std::move(scanner)), pool_(pool) {}
+Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool, std::uint64_t memory)
+    : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
 SearchTotals Engine::search(const SearchOptions& options, const SearchStreams& streams) {
     const SearchSetting setting(options, source_, scanner_->report().is_exact);
     try {
-        return Search(setting, streams, *scanner_, pool_, cancelled_).run();
+        return Search(setting, streams, *scanner_, pool_, memory_, cancelled_).run();
     } catch (const Cancelled&) {
         cancelled_ = false;
         throw;

@@ -20,6 +20,7 @@ struct SearchTotals {
     std::uint64_t candidates = 0, aligned_pairs = 0;
     // The stages overlap.
     double read_seconds = 0, scan_seconds = 0, finish_seconds = 0, write_seconds = 0;
+    double align_seconds = 0;  // The part of finishing that is spent in the aligner.
 };
 
 struct SearchProgress {
@@ -43,10 +44,15 @@ struct Cancelled : std::runtime_error {
     Cancelled() : std::runtime_error("the search was cancelled") {}
 };
 
+// More memory than this makes no search much faster.
+inline constexpr std::uint64_t kAmpleSearchBytes = 4ULL << 30;
+
 // Outlives its searches, which run one at a time; its scanner keeps resident chunks between them.
 class Engine {
 public:
-    Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool);
+    // `memory` is what a search's candidates, hits and aligners may take together, in bytes.
+    Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
+           std::uint64_t memory = kAmpleSearchBytes);
 
     SearchTotals search(const SearchOptions& options, const SearchStreams& streams);
 
@@ -59,6 +65,7 @@ private:
     const SubjectSource& source_;
     std::unique_ptr<Scanner> scanner_;
     ThreadPool& pool_;
+    std::uint64_t memory_;
     std::atomic<bool> cancelled_ = false;
 };
 

@@ -1,11 +1,16 @@
 #include "search/finisher.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numbers>
 #include <utility>
 
+#include "align/masks.hpp"
+#include "search/bridges.hpp"
 #include "search/hsp.hpp"
 #include "search/subject_frame.hpp"
+#include "support/stopwatch.hpp"
 
 namespace strandline {
 namespace {
@@ -21,28 +26,66 @@ bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
            pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
 }
 
-}  // namespace
-
-Finisher::Finisher(const Query& query, const SearchSetting& setting, const Scanner& scanner, ThreadPool& pool)
-    : query_(query),
-      setting_(setting),
-      scanner_(scanner),
-      pool_(pool),
-      max_hsps_(hsp_limit(setting.options)),
-      has_threshold_(has_threshold(setting.options)) {
-    const SearchOptions& options = setting.options;
-    if (options.composition == CompositionMode::none) return;
-    for (const Strand& strand : query.strands())
-        correctors_.emplace_back(options.composition, options.scoring, query.profile(strand).letters);
+// The loss of score at which BLAST's final extension would have ended an alignment.
+std::int64_t bridge_drop(const SearchSetting& setting) {
+    if (!setting.statistics) return std::numeric_limits<std::int64_t>::max();
+    const double bits = setting.options.mode == SearchMode::blastn ? 100 : 25;
+    return std::llround(bits * std::numbers::ln2 / setting.statistics->lambda * setting.options.scoring.scale);
 }
 
-std::optional<Rank> Finisher::best_case(std::span<const Candidate> candidates) const {
-    const std::uint64_t subject = candidates.front().subject;
-    const std::uint32_t length = setting_.source.letters_of(subject).size();
+}  // namespace
+
+// One strand of a query with one frame of a subject.
+struct Finisher::Pair {
+    Pair(const Query& its_query, std::span<const Candidate> its_candidates, const SearchSetting& setting)
+        : query(its_query),
+          candidates(its_candidates),
+          strand(query.strands()[candidates.front().strand]),
+          letters(setting.source.letters_of(candidates.front().subject)),
+          subject(setting.source, letters, setting.subject_code ? &*setting.subject_code : nullptr,
+                  candidates.front().frame),
+          aligned{query.profile(strand),
+                  subject,
+                  {strand.frame, static_cast<std::uint32_t>(query.sequence().letters.size())},
+                  {candidates.front().frame, static_cast<std::uint32_t>(letters.size())}} {}
+
+    void add_masks(PairSearch& search, const MaskOptions& masks) const {
+        search.query_mask = strand.masked;
+        if (masks.lowercase) search.subject_mask = [this](Interval part) { return subject.lowercase(part); };
+    }
+
+    const Query& query;
+    std::span<const Candidate> candidates;
+    const Strand& strand;
+    Range letters;
+    SubjectFrame subject;
+    AlignedPair aligned;
+    std::vector<Region> regions;
+};
+
+std::vector<PairAlignments> Finisher::TimedAligner::align(std::span<const PairSearch> pairs,
+                                                          const AlignResources& resources) const {
+    const Stopwatch stopwatch;
+    std::vector<PairAlignments> found = inner.align(pairs, resources);
+    seconds += stopwatch.seconds();
+    return found;
+}
+
+Finisher::Finisher(const SearchSetting& setting, const Aligner& aligner, AlignResources resources)
+    : setting_(setting),
+      aligner_(aligner),
+      resources_(std::move(resources)),
+      corrector_(setting.options.composition, setting.options.scoring),
+      max_hsps_(hsp_limit(setting.options)),
+      has_threshold_(has_threshold(setting.options)) {}
+
+std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
+    const std::uint64_t number = subject.candidates.front().subject;
+    const std::uint32_t length = setting_.source.letters_of(number).size();
     double evalue = std::numeric_limits<double>::infinity();
     int score = 0;
-    for (const Candidate& candidate : candidates) {
-        const Strand& strand = query_.strands()[candidate.strand];
+    for (const Candidate& candidate : subject.candidates) {
+        const Strand& strand = subject.query->strands()[candidate.strand];
         score = std::max(score, candidate.score);
         if (candidate.score == kUnknownScore || !strand.statistics) {
             evalue = 0;
@@ -52,115 +95,126 @@ std::optional<Rank> Finisher::best_case(std::span<const Candidate> candidates) c
                                       candidate.score, setting_.aligned_length(length, candidate.frame)));
     }
     if (evalue > setting_.candidate_evalue) return std::nullopt;
-    if (setting_.options.composition == CompositionMode::adjust_matrix) return Rank{0, kUnknownScore, 0};
-    return Rank{evalue, score / setting_.options.scoring.scale, setting_.source.input_position(subject)};
+    if (score == kUnknownScore || setting_.options.composition == CompositionMode::adjust_matrix)
+        return Rank{0, kUnknownScore, 0};
+    return Rank{evalue, score / setting_.options.scoring.scale, setting_.source.input_position(number)};
 }
 
-FinishedSubject Finisher::finish(std::span<const Candidate> candidates) const {
-    const auto pairs =
-        stretches(candidates, [](const Candidate& one) { return std::pair(one.strand, one.frame); });
-    std::vector<Alignments> found(pairs.size());
-    pool_.for_each(pairs.size(), [&](std::size_t i) { found[i] = align(pairs[i]); });
+std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
+    const std::uint64_t length = setting_.source.letters_of(subject.candidates.front().subject).size();
+    const std::uint64_t pairs =
+        std::min(subject.candidates.size(), subject.query->strands().size() * (setting_.subject_code ? 6 : 1));
+    const std::uint64_t kept = length <= SubjectFrame::kLongestKept ? length : 0;
+    return pairs * (sizeof(Pair) + 2 * sizeof(PairSearch) + kept +
+                    bytes_of_hit(std::min<std::uint64_t>(length, subject.query->sequence().letters.size()))) +
+           subject.candidates.size() * bytes_of_hit(0);
+}
 
-    FinishedSubject finished;
-    std::vector<Hsp> hsps;
-    for (Alignments& some : found) {
-        finished.capped |= some.capped;
-        std::ranges::move(some.hsps, std::back_inserter(hsps));
+std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects) const {
+    std::vector<SubjectCandidates> parts;  // Of one strand and frame each.
+    std::vector<std::size_t> first_part;
+    const auto strand_and_frame = [](const Candidate& one) { return std::pair(one.strand, one.frame); };
+    for (const auto& [query, candidates] : subjects) {
+        first_part.push_back(parts.size());
+        for (const auto part : stretches(candidates, strand_and_frame)) parts.push_back({query, part});
     }
-    if (hsps.empty()) return finished;
-    sort_hsps(hsps);
-    if (max_hsps_ != 0 && hsps.size() > max_hsps_) hsps.resize(max_hsps_);
-    const SubjectSource& source = setting_.source;
-    const std::uint64_t subject = candidates.front().subject;
-    finished.hit =
-        Hit{source.input_position(subject), source.title(subject),
-            static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps), finished.capped};
+    first_part.push_back(parts.size());
+
+    std::vector<std::unique_ptr<Pair>> pairs(parts.size());
+    PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
+    resources_.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
+        pairs[i] = std::make_unique<Pair>(*parts[i].query, parts[i].candidates, setting_);
+        batch.searches[i] = search_of(*pairs[i]);
+        batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
+    });
+    std::vector<CorrectedAlignments> found = corrector_.align(batch, aligner_, resources_);
+
+    std::vector<FinishedSubject> finished(subjects.size());
+    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+        std::vector<Hsp> hsps;
+        bool capped = false;
+        for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
+            const std::unique_ptr<Pair> pair = std::move(pairs[i]);
+            const CorrectedAlignments corrected = std::move(found[i]);
+            pair->add_masks(batch.searches[i], setting_.options.masks);
+            capped |= corrected.capped;
+            for (const CorrectedAlignment& one : corrected.alignments)
+                if (has_threshold_ || passes_masks(one.alignment, batch.searches[i], 1))
+                    add_hsps(*pair, batch.searches[i], one, hsps);
+        }
+        finished[subject] = make_hit(subjects[subject].candidates.front().subject, std::move(hsps), capped);
+    });
+    subjects_ += subjects.size();
     return finished;
 }
 
-// The alignments of one strand with one frame.
-Finisher::Alignments Finisher::align(std::span<const Candidate> candidates) const {
+PairSearch Finisher::search_of(Pair& pair) const {
     const SearchOptions& options = setting_.options;
-    const Candidate& first = candidates.front();
-    const Strand& strand = query_.strands()[first.strand];
-    const Range letters = setting_.source.letters_of(first.subject);
-    const SubjectFrame subject(setting_.source, letters,
-                               setting_.subject_code ? &*setting_.subject_code : nullptr, first.frame);
-    const AlignedPair aligned{query_.profile(strand),
-                              subject,
-                              {strand.frame, static_cast<std::uint32_t>(query_.sequence().letters.size())},
-                              {first.frame, static_cast<std::uint32_t>(letters.size())}};
-
-    PairSearch pair{aligned.query, &subject, options.scoring.gaps};
-    pair.min_score = query_.threshold(strand, setting_.candidate_evalue, subject.length(), subject.length());
-    if (!has_threshold_ || (setting_.scan_is_exact && keeps_raw_order(options, aligned)))
-        pair.max_alignments = max_hsps_;
-    pair.pool = &pool_;
-    std::vector<Region> regions;
-    if (first.region == Region{}) {
-        if (first.score < pair.min_score) return {};
-        pair.best_score = first.score;
+    const std::uint32_t length = pair.subject.length();
+    PairSearch search{pair.aligned.query, &pair.subject, options.scoring.gaps};
+    search.min_score = pair.query.threshold(pair.strand, setting_.candidate_evalue, length, length);
+    if (!has_threshold_ || (setting_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
+        search.max_alignments = max_hsps_;
+    if (pair.candidates.front().region == Region{}) {
+        search.best_score = pair.candidates.front().score;
     } else {
-        regions.reserve(candidates.size());
-        for (const Candidate& candidate : candidates) regions.push_back(candidate.region);
-        pair.regions = regions;
+        pair.regions.reserve(pair.candidates.size());
+        for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
+        search.regions = pair.regions;
     }
-    if (!strand.masked.empty() || options.masks.lowercase) {
-        const int needed = std::max(
-            query_.threshold(strand, options.evalue, subject.length(), subject.length()), options.min_score);
-        // An alignment that needs its correction to pass at all is dropped if a mask takes anything from it.
-        pair.accept = [&, needed](const Alignment& alignment) {
-            std::vector<Interval> lowercase;
-            if (options.masks.lowercase) lowercase = subject.lowercase(alignment.subject);
-            if (strand.masked.empty() && lowercase.empty()) return true;
-            return masked_score(alignment, aligned, options.scoring.gaps, {strand.masked, lowercase}) >=
-                   std::min(needed, alignment.score);
-        };
-    }
-
-    // Without a threshold, looking past rejected alignments would visit every pair of equal letters.
-    const auto accept_later = has_threshold_ ? nullptr : std::exchange(pair.accept, nullptr);
-
-    const CorrectedAlignments corrected = correct(first.strand, pair);
-    Alignments found{{}, corrected.capped};
-    for (const auto& [alignment, effective_score, correction] : corrected.alignments) {
-        if (accept_later && !accept_later(alignment)) continue;
-        const int score = alignment.score / options.scoring.scale;
-        const double evalue =
-            strand.statistics ? strand.statistics->evalue(effective_score, subject.length()) : kNoStatistics;
-        if (evalue > options.evalue || score < options.min_score) continue;
-        Hsp hsp = describe(alignment, aligned, options.mode);
-        hsp.score = score;
-        hsp.evalue = evalue;
-        // In mode 2 BLAST takes the bits from the rounded score, and only E from the fractional one.
-        const double bit_basis =
-            options.composition == CompositionMode::adjust_matrix ? alignment.score : effective_score;
-        hsp.bits = strand.statistics ? strand.statistics->bits(bit_basis) : kNoStatistics;
-        hsp.correction = correction;
-        if (passes(hsp, aligned, options.filters)) found.hsps.push_back(std::move(hsp));
-    }
-    return found;
+    // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
+    if (has_threshold_) pair.add_masks(search, options.masks);
+    return search;
 }
 
-CorrectedAlignments Finisher::correct(std::size_t strand, const PairSearch& pair) const {
-    if (!correctors_.empty()) {
-        const auto& statistics = query_.strands()[strand].statistics;
-        const std::uint32_t length = pair.subject->length();
-        const SearchOptions& options = setting_.options;
-        int least = statistics ? statistics->min_score(options.evalue, length, length) : 1;
-        // Mode 1 keeps the raw score, which is what --min-score judges.
-        if (options.composition == CompositionMode::adjust_matrix) least = std::max(least, options.min_score);
-        // Effective scores are fractional, so one just short of the lowest whole score may still pass.
-        return correctors_[strand].align(pair, least - 1);
-    }
-    PairAlignments exact = scanner_.align(pair);
-    CorrectedAlignments uncorrected{{}, exact.capped};
-    for (Alignment& alignment : exact.alignments) {
-        const double score = alignment.score;
-        uncorrected.alignments.push_back({std::move(alignment), score, Correction::none});
-    }
-    return uncorrected;
+int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
+    const SearchOptions& options = setting_.options;
+    if (options.composition != CompositionMode::adjust_matrix) return search.min_score;
+    const std::uint32_t length = pair.subject.length();
+    const auto& statistics = pair.strand.statistics;
+    return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1, options.min_score);
+}
+
+// Adds the alignment if it passes, or else those of its parts that do.
+void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
+                        std::vector<Hsp>& hsps) const {
+    const SearchOptions& options = setting_.options;
+    const auto& statistics = pair.strand.statistics;
+    // False if it lacks the identity.
+    const auto judge = [&](const CorrectedAlignment& one) {
+        const int score = one.alignment.score / options.scoring.scale;
+        const double evalue =
+            statistics ? statistics->evalue(one.effective_score, pair.subject.length()) : kNoStatistics;
+        const bool fails = evalue > options.evalue || score < options.min_score;
+        if (fails && options.filters.identity <= 0) return true;
+        Hsp hsp = describe(one.alignment, pair.aligned, options.mode);
+        if (!has_identity(hsp, options.filters)) return false;
+        if (fails || !has_cover(hsp, pair.aligned, options.filters)) return true;
+        hsp.score = score;
+        hsp.evalue = evalue;
+        // Under adjust_matrix BLAST takes the bits from the rounded score, and only E from the fractional one.
+        const double bit_basis =
+            options.composition == CompositionMode::adjust_matrix ? one.alignment.score : one.effective_score;
+        hsp.bits = statistics ? statistics->bits(bit_basis) : kNoStatistics;
+        hsp.correction = one.correction;
+        hsps.push_back(std::move(hsp));
+        return true;
+    };
+    if (judge(found) || !options.filters.judges_parts) return;
+    offer_parts(found.alignment, search, {search.min_score, bridge_drop(setting_)}, [&](Alignment part) {
+        return !passes_masks(part, search, search.min_score) ||
+               judge(corrector_.correct_part(std::move(part), found, search));
+    });
+}
+
+FinishedSubject Finisher::make_hit(std::uint64_t subject, std::vector<Hsp> hsps, bool capped) const {
+    if (hsps.empty()) return {std::nullopt, capped};
+    sort_hsps(hsps);
+    if (max_hsps_ != 0 && hsps.size() > max_hsps_) hsps.resize(max_hsps_);
+    const SubjectSource& source = setting_.source;
+    return {Hit{source.input_position(subject), source.title(subject),
+                static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps), capped},
+            capped};
 }
 
 }  // namespace strandline

@@ -1,6 +1,6 @@
-// Turns the candidates of one query into hits: aligns, corrects, filters.
+// Turns candidates into hits, for many queries at a time: aligns, corrects, filters.
 #pragma once
-#include <deque>
+#include <atomic>
 #include <optional>
 #include <span>
 
@@ -11,38 +11,65 @@
 
 namespace strandline {
 
+// All the candidates that one subject has for one query, sorted by strand and frame. They count their strands
+// among the query's.
+struct SubjectCandidates {
+    const Query* query = nullptr;
+    std::span<const Candidate> candidates;
+};
+
 struct FinishedSubject {
     std::optional<Hit> hit;
     bool capped = false;
 };
 
-// Candidates count their strands among the query's, and those given together are all that one subject has,
-// sorted by strand and frame. May be used from several threads.
+// May be used from several threads.
 class Finisher {
 public:
-    Finisher(const Query& query, const SearchSetting& setting, const Scanner& scanner, ThreadPool& pool);
+    Finisher(const SearchSetting& setting, const Aligner& aligner, AlignResources resources);
 
-    // The subject's hit cannot rank better than this. Empty if it cannot be a hit.
-    [[nodiscard]] std::optional<Rank> best_case(std::span<const Candidate> candidates) const;
+    // The subject's hit cannot rank better than this. Empty if it cannot be a hit; with kUnknownScore if
+    // it can have any rank.
+    [[nodiscard]] std::optional<Rank> best_case(const SubjectCandidates& subject) const;
 
-    [[nodiscard]] FinishedSubject finish(std::span<const Candidate> candidates) const;
+    // About the memory that finishing the subject takes, its hit included.
+    [[nodiscard]] std::uint64_t bytes_to_finish(const SubjectCandidates& subject) const;
+
+    // One result for each.
+    [[nodiscard]] std::vector<FinishedSubject> finish(std::span<const SubjectCandidates> subjects) const;
+
+    // So far.
+    [[nodiscard]] std::uint64_t subjects() const { return subjects_; }
+    [[nodiscard]] double aligner_seconds() const { return aligner_.seconds; }
 
 private:
-    struct Alignments {
-        std::vector<Hsp> hsps;
-        bool capped = false;
-    };
-    [[nodiscard]] Alignments align(std::span<const Candidate> candidates) const;
-    [[nodiscard]] CorrectedAlignments correct(std::size_t strand, const PairSearch& pair) const;
+    struct Pair;
 
-    const Query& query_;
+    struct TimedAligner final : Aligner {
+        explicit TimedAligner(const Aligner& aligner) : inner(aligner) {}
+        [[nodiscard]] std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
+                                                        const AlignResources& resources) const override;
+        const Aligner& inner;
+        mutable std::atomic<double> seconds = 0;
+    };
+
+    [[nodiscard]] PairSearch search_of(Pair& pair) const;
+    [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
+    void add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
+                  std::vector<Hsp>& hsps) const;
+    [[nodiscard]] FinishedSubject make_hit(std::uint64_t subject, std::vector<Hsp> hsps, bool capped) const;
+
     const SearchSetting& setting_;
-    const Scanner& scanner_;
-    ThreadPool& pool_;
-    std::deque<CompositionCorrector> correctors_;  // For each strand, if composition counts.
+    TimedAligner aligner_;
+    AlignResources resources_;
+    CompositionCorrector corrector_;
     std::uint64_t max_hsps_;
     bool has_threshold_;
+    mutable std::atomic<std::uint64_t> subjects_ = 0;
 };
+
+// About the memory of a hit with one alignment of so many columns.
+[[nodiscard]] constexpr std::uint64_t bytes_of_hit(std::uint64_t columns) { return 512 + 2 * columns; }
 
 // Cuts a sorted list into its stretches of equal key.
 template <class Key>

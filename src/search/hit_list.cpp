@@ -4,59 +4,45 @@
 #include <tuple>
 
 namespace strandline {
-namespace {
-
-struct Waiting {
-    Rank best_case;
-    std::span<const Candidate> candidates;
-};
-
-std::vector<Waiting> line_up(std::vector<Candidate>& candidates, const Finisher& finisher) {
-    const auto key = [](const Candidate& one) {
-        return std::tie(one.subject, one.strand, one.frame, one.region, one.score);
-    };
-    std::ranges::sort(candidates, {}, key);
-    const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
-    candidates.erase(std::unique(candidates.begin(), candidates.end(), same), candidates.end());
-    std::vector<Waiting> line;
-    for (const auto subject : stretches(candidates, [](const Candidate& one) { return one.subject; }))
-        if (const std::optional<Rank> rank = finisher.best_case(subject)) line.push_back({*rank, subject});
-    std::stable_sort(line.begin(), line.end(),
-                     [](const Waiting& a, const Waiting& b) { return a.best_case < b.best_case; });
-    return line;
-}
-
-}  // namespace
 
 std::optional<Rank> HitList::bar() const {
     return size_ != 0 && hits_.size() == size_ ? std::optional(Rank(hits_.back())) : std::nullopt;
 }
 
-void HitList::settle(std::vector<Candidate> candidates, const Finisher& finisher, ThreadPool& pool,
-                     const std::function<void()>& poll) {
-    constexpr std::size_t kLargestWave = 4096;  // Bounds the hits that are held only to be dropped.
-    const std::vector<Waiting> line = line_up(candidates, finisher);
-    // The first wave would just fill the list. Later ones grow, but hold only subjects that may pass the bar.
-    std::size_t wave_size =
-        size_ == 0 ? line.size() : std::clamp<std::size_t>(size_ - hits_.size(), 1, kLargestWave);
-    for (std::span<const Waiting> left = line; !left.empty();
-         wave_size = std::min(2 * wave_size, kLargestWave)) {
-        if (const std::optional<Rank> last = bar()) {
-            const auto may_pass = [&](const Waiting& subject) { return subject.best_case < *last; };
-            left = {left.begin(), std::ranges::partition_point(left, may_pass)};
-        }
-        std::vector<FinishedSubject> finished(std::min(wave_size, left.size()));
-        pool.for_each(finished.size(), [&](std::size_t i) {
-            poll();
-            finished[i] = finisher.finish(left[i].candidates);
-        });
-        left = left.subspan(finished.size());
-        insert(std::move(finished));
+void HitList::line_up(const Query& query, std::vector<Candidate> candidates, const Finisher& finisher) {
+    const auto key = [](const Candidate& one) {
+        return std::tie(one.subject, one.strand, one.frame, one.region, one.score);
+    };
+    candidates_ = std::move(candidates);
+    std::ranges::sort(candidates_, {}, key);
+    const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
+    candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), same), candidates_.end());
+    const std::optional<Rank> last = bar();
+    for (const auto some : stretches(candidates_, [](const Candidate& one) { return one.subject; })) {
+        const SubjectCandidates subject{&query, some};
+        if (const std::optional<Rank> rank = finisher.best_case(subject); rank && (!last || *rank < *last))
+            line_.push_back({*rank, subject, finisher.bytes_to_finish(subject)});
     }
+    std::stable_sort(line_.begin(), line_.end(),
+                     [](const Waiting& a, const Waiting& b) { return a.best_case < b.best_case; });
+    // The first wave takes the subjects that cannot be passed over. Later ones grow, but hold only those that
+    // may pass the bar.
+    const auto is_unknown = [](const Waiting& one) { return one.best_case.score() == kUnknownScore; };
+    const std::size_t unknown = std::ranges::partition_point(line_, is_unknown) - line_.begin();
+    wave_size_ = size_ == 0 ? line_.size() : std::max<std::size_t>({size_ - hits_.size(), unknown, 1});
+    drop_hopeless();
 }
 
-void HitList::insert(std::vector<FinishedSubject> finished) {
-    finished_subjects_ += finished.size();
+void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room) {
+    const std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
+    for (; finished_ < end && room > 0; ++finished_) {
+        wave.push_back(line_[finished_].subject);
+        room -= static_cast<std::int64_t>(line_[finished_].bytes);
+    }
+    if (finished_ == end) wave_size_ = std::min(wave_size_, line_.size()) * 4;
+}
+
+void HitList::insert(std::span<FinishedSubject> finished) {
     const std::size_t sorted = hits_.size();
     for (FinishedSubject& subject : finished) {
         capped_ |= subject.capped;
@@ -64,6 +50,33 @@ void HitList::insert(std::vector<FinishedSubject> finished) {
     }
     sort_hits(hits_, sorted);
     if (size_ != 0 && hits_.size() > size_) hits_.resize(size_);
+    drop_hopeless();
+}
+
+void HitList::drop_hopeless() {
+    if (const std::optional<Rank> last = bar())
+        while (line_.size() > finished_ && !(line_.back().best_case < *last)) line_.pop_back();
+    if (finished_ < line_.size()) return;
+    line_ = std::vector<Waiting>();
+    candidates_ = std::vector<Candidate>();
+    finished_ = 0;
+}
+
+void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadPool& pool, std::uint64_t memory) {
+    for (;;) {
+        std::erase_if(lists, [](const HitList* list) { return list->line_.empty(); });
+        if (lists.empty()) return;
+        std::vector<SubjectCandidates> wave;
+        std::vector<std::size_t> starts{0};
+        for (auto room = static_cast<std::int64_t>(memory) + 1; room > 0 && starts.size() <= lists.size();) {
+            lists[starts.size() - 1]->join_wave(wave, room);
+            starts.push_back(wave.size());
+        }
+        std::vector<FinishedSubject> finished = finisher.finish(wave);
+        pool.for_each_of_many(starts.size() - 1, [&](std::size_t i) {
+            lists[i]->insert(std::span(finished).subspan(starts[i], starts[i + 1] - starts[i]));
+        });
+    }
 }
 
 }  // namespace strandline

@@ -1,7 +1,6 @@
 // The top N of one query: candidates wait here, and are finished best first until the Nth hit is certain.
 #pragma once
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -11,28 +10,44 @@ namespace strandline {
 
 class HitList {
 public:
+    static constexpr std::uint64_t kBytesPerCandidate = 128;  // At most, while they are lined up.
+
     // 0 keeps all.
     explicit HitList(std::uint64_t size) : size_(size) {}
 
-    // Takes all the candidates of some subjects, in any order; repeats are harmless. `poll` is called
-    // between subjects, and may throw.
-    void settle(std::vector<Candidate> candidates, const Finisher& finisher, ThreadPool& pool,
-                const std::function<void()>& poll);
+    // Takes all the candidates of some subjects, in any order; repeats are harmless. They wait for
+    // finish_lists.
+    void line_up(const Query& query, std::vector<Candidate> candidates, const Finisher& finisher);
 
     // The rank of the last hit, once the list is full.
     [[nodiscard]] std::optional<Rank> bar() const;
 
     [[nodiscard]] std::vector<Hit> release() { return std::move(hits_); }
     [[nodiscard]] bool capped() const { return capped_; }
-    [[nodiscard]] std::uint64_t finished_subjects() const { return finished_subjects_; }
+
+    // Finishes what waits in the lists, in waves that all share and that take about `memory` bytes at most.
+    friend void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadPool& pool,
+                             std::uint64_t memory);
 
 private:
-    void insert(std::vector<FinishedSubject> finished);
+    struct Waiting {
+        Rank best_case;
+        SubjectCandidates subject;
+        std::uint64_t bytes;
+    };
+
+    // Moves subjects to the wave for as long as `room` lasts, and lessens it.
+    void join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room);
+    void insert(std::span<FinishedSubject> finished);
+    void drop_hopeless();
 
     std::uint64_t size_;
     std::vector<Hit> hits_;  // Best first.
     bool capped_ = false;
-    std::uint64_t finished_subjects_ = 0;
+    std::vector<Candidate> candidates_;
+    std::vector<Waiting> line_;  // Best first.
+    std::size_t finished_ = 0;   // Of the line.
+    std::size_t wave_size_ = 0;
 };
 
 }  // namespace strandline

@@ -8,20 +8,7 @@
 namespace strandline {
 namespace {
 
-// Tells whether positions, asked for in ascending order, are masked.
-class MaskCursor {
-public:
-    MaskCursor(std::span<const Interval> mask, std::uint32_t first)
-        : next_(std::ranges::upper_bound(mask, first, {}, &Interval::end)), end_(mask.end()) {}
-
-    bool covers(std::uint32_t position) {
-        while (next_ != end_ && next_->end <= position) ++next_;
-        return next_ != end_ && next_->begin <= position;
-    }
-
-private:
-    std::span<const Interval>::iterator next_, end_;
-};
+bool reaches(double part, double whole, double per_cent) { return 100 * part >= per_cent * whole; }
 
 void reverse_complement_row(std::string& row) {
     std::ranges::reverse(row);
@@ -84,34 +71,13 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
     return hsp;
 }
 
-bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters) {
-    const auto reaches = [](double part, double whole, double per_cent) {
-        return 100 * part >= per_cent * whole;
-    };
-    return reaches(hsp.identities, hsp.length(), filters.identity) &&
-           reaches(hsp.query.size(), pair.query_side.length, filters.query_cover) &&
-           reaches(hsp.subject.size(), pair.subject_side.length, filters.subject_cover);
+bool has_identity(const Hsp& hsp, const Filters& filters) {
+    return reaches(hsp.identities, hsp.length(), filters.identity);
 }
 
-int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts gaps, Masks masks) {
-    const std::vector<Letter> subject = read_letters(pair.subject, alignment.subject);
-    std::uint32_t i = alignment.query.begin, j = 0;
-    MaskCursor query_mask(masks.query, i), subject_mask(masks.subject, j);
-    std::int64_t running = 0, best = 0;
-    for (const auto [edit, length] : alignment.path) {
-        if (edit != Edit::pair) {
-            (edit == Edit::query_only ? i : j) += length;
-            running = std::max<std::int64_t>(running - gaps.open - std::int64_t{length} * gaps.extend, 0);
-            continue;
-        }
-        for (std::uint32_t k = 0; k < length; ++k, ++i, ++j) {
-            const int score = pair.query.row(i)[subject[j]];
-            const bool masked = query_mask.covers(i) || subject_mask.covers(j);
-            running = std::max<std::int64_t>(running + (masked ? std::min(score, 0) : score), 0);
-            best = std::max(best, running);
-        }
-    }
-    return static_cast<int>(best);
+bool has_cover(const Hsp& hsp, const AlignedPair& pair, const Filters& filters) {
+    return reaches(hsp.query.size(), pair.query_side.length, filters.query_cover) &&
+           reaches(hsp.subject.size(), pair.subject_side.length, filters.subject_cover);
 }
 
 }  // namespace strandline

@@ -1,7 +1,5 @@
-// Judges an alignment against the masks and filters, and spells it out for the report.
+// Spells an alignment out for the report, and judges it against the filters.
 #pragma once
-#include <span>
-
 #include "align/alignment.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
@@ -23,15 +21,7 @@ struct AlignedPair {
 // Everything but the scores.
 [[nodiscard]] Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mode);
 
-[[nodiscard]] bool passes(const Hsp& hsp, const AlignedPair& pair, const Filters& filters);
-
-struct Masks {
-    // Ascending and apart. The subject's are counted from the alignment's start.
-    std::span<const Interval> query, subject;
-};
-
-// The best score of any stretch of the alignment, if masked letters score at most 0.
-[[nodiscard]] int masked_score(const Alignment& alignment, const AlignedPair& pair, GapCosts gaps,
-                               Masks masks);
+[[nodiscard]] bool has_identity(const Hsp& hsp, const Filters& filters);
+[[nodiscard]] bool has_cover(const Hsp& hsp, const AlignedPair& pair, const Filters& filters);
 
 }  // namespace strandline

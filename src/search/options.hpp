@@ -31,6 +31,8 @@ struct MaskOptions {
 // Per cent. They apply to each alignment, before the cut to the top N.
 struct Filters {
     double identity = 0, query_cover = 0, subject_cover = 0;
+    // Whether an alignment that lacks the identity is cut at its bridges, and its parts are judged.
+    bool judges_parts = true;
 };
 
 struct SearchOptions {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "align/local_alignments.hpp"
+#include "align/aligner.hpp"
 #include "search/subject_source.hpp"
 #include "sequence/translation.hpp"
 
@@ -66,6 +66,7 @@ struct ScannerReport {
     // Seconds spent so far on each, where the device measures them; they overlap.
     double copy_seconds = 0, kernel_seconds = 0;
     std::uint64_t copied_bytes = 0, pool_overflows = 0;
+    std::uint64_t pairs_aligned = 0;  // On a GPU, so far. Each strand and frame counts.
 };
 
 // A scanner is bound to one SubjectSource and may keep parts of it between scans.
@@ -76,9 +77,10 @@ public:
     // Adds a candidate for every pair that reaches its threshold, and perhaps for others.
     virtual void scan(const ScanJob& job) = 0;
 
-    // Aligns a pair from its candidates. May be called from several threads, and during a scan.
-    [[nodiscard]] virtual PairAlignments align(const PairSearch& pair) const {
-        return local_alignments(pair);
+    // Aligns pairs from their candidates, also during a scan.
+    [[nodiscard]] virtual const Aligner& aligner() const {
+        static const CpuAligner kOnCpu;
+        return kOnCpu;
     }
 
     // How many letters of query strands make a good job.

@@ -1,5 +1,6 @@
-// One subject, or one frame of its translation, read piece by piece from the database.
+// One subject, or one frame of its translation: read once if it is short, or else piece by piece.
 #pragma once
+#include <algorithm>
 #include <vector>
 
 #include "search/query.hpp"
@@ -10,19 +11,23 @@ namespace strandline {
 
 class SubjectFrame final : public LetterSource {
 public:
+    static constexpr std::uint64_t kLongestKept = 1 << 16;  // In stored letters.
+
     // `code` is null, and `frame` 0, unless the subject is translated.
     SubjectFrame(const SubjectSource& source, Range letters, const GeneticCode* code, int frame)
-        : source_(source), letters_(letters), code_(code), frame_(frame) {}
+        : source_(source), letters_(letters), code_(code), frame_(frame) {
+        if (letters.size() > kLongestKept) return;
+        kept_.resize(length());
+        fetch({0, length()}, kept_.data());
+    }
 
     [[nodiscard]] std::uint32_t length() const override {
         return code_ != nullptr ? frame_length(letters_.size(), frame_) : letters_.size();
     }
 
     void read(Interval positions, Letter* out) const override {
-        if (code_ == nullptr) return source_.read(stored(positions), out);
-        std::vector<Letter> bases(std::size_t{3} * positions.size());
-        source_.read(stored(positions), bases.data());
-        code_->translate(bases, frame_ > 0 ? 1 : -1, out);
+        if (kept_.empty()) return fetch(positions, out);
+        std::copy_n(kept_.data() + positions.begin, positions.size(), out);
     }
 
     // Counted from the first of `positions`. A residue is in lower case if any of its bases is.
@@ -32,6 +37,13 @@ public:
     }
 
 private:
+    void fetch(Interval positions, Letter* out) const {
+        if (code_ == nullptr) return source_.read(stored(positions), out);
+        std::vector<Letter> bases(std::size_t{3} * positions.size());
+        source_.read(stored(positions), bases.data());
+        code_->translate(bases, frame_ > 0 ? 1 : -1, out);
+    }
+
     [[nodiscard]] Range stored(Interval positions) const {
         if (code_ != nullptr) positions = bases_of(positions, letters_.size(), frame_);
         return {letters_.begin + positions.begin, letters_.begin + positions.end};
@@ -41,6 +53,7 @@ private:
     Range letters_;
     const GeneticCode* code_;
     int frame_;
+    std::vector<Letter> kept_;
 };
 
 }  // namespace strandline

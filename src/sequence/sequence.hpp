@@ -1,5 +1,6 @@
 // A sequence in memory, and positions in one.
 #pragma once
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -54,7 +55,7 @@ public:
     explicit LettersInMemory(Letters letters) : letters_(letters) {}
     [[nodiscard]] std::uint32_t length() const override { return letters_.size(); }
     void read(Interval positions, Letter* out) const override {
-        for (const Letter letter : letters_.subspan(positions.begin, positions.size())) *out++ = letter;
+        std::ranges::copy(letters_.subspan(positions.begin, positions.size()), out);
     }
 
 private:

@@ -1,7 +1,9 @@
-// The owner of a file descriptor.
+// The owner of a file descriptor, and reads and writes that are done in full.
 #pragma once
 #include <unistd.h>
 
+#include <cstdint>
+#include <string>
 #include <utility>
 
 namespace strandline {
@@ -25,5 +27,12 @@ public:
 private:
     int number_ = -1;
 };
+
+// Both set errno if they fail. It is 0 if the file ends too soon.
+[[nodiscard]] bool read_fully(int descriptor, std::uint64_t offset, std::size_t bytes, void* out);
+[[nodiscard]] bool write_fully(int descriptor, std::uint64_t offset, std::size_t bytes, const void* from);
+
+// What errno means.
+[[nodiscard]] std::string system_cause();
 
 }  // namespace strandline

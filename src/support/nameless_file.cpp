@@ -19,4 +19,9 @@ Descriptor open_nameless_file(const std::string& folder) {
     return file;
 }
 
+Error temporary_file_error(const std::string& folder, const std::string& action) {
+    const std::string cause = system_cause();
+    return {Fault::output, folder + ": cannot " + action + " a temporary file: " + cause};
+}
+
 }  // namespace strandline

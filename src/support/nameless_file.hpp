@@ -3,6 +3,7 @@
 #include <string>
 
 #include "support/descriptor.hpp"
+#include "support/error.hpp"
 
 namespace strandline {
 
@@ -11,5 +12,8 @@ namespace strandline {
 
 // Sets errno if it fails.
 [[nodiscard]] Descriptor open_nameless_file(const std::string& folder);
+
+// Of errno. `action` is "create", "write" or "read".
+[[nodiscard]] Error temporary_file_error(const std::string& folder, const std::string& action);
 
 }  // namespace strandline

@@ -25,6 +25,8 @@ public:
     // Calls body(0) ... body(count - 1), started in that order, and waits for all. Loops may nest and may
     // come from several threads. The first exception skips what has not started and is rethrown.
     void for_each(std::size_t count, const std::function<void(std::size_t)>& body);
+    // The same for many quick calls, which threads take in groups.
+    void for_each_of_many(std::size_t count, const std::function<void(std::size_t)>& body);
 
 private:
     struct Loop;

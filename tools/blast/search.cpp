@@ -50,6 +50,7 @@ void set_dna_task(const Arguments& arguments, SearchSettings& settings) {
                         .ungapped = arguments.has("ungapped")};
     settings.options.masks.dust = masking<DustOptions, int>(arguments, "dust", true);
     const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
+    settings.options.filters.judges_parts = arguments.has("exact");
     if (!arguments.has("exact")) settings.hardware.seeds = {.word_size = word_size};
 }
 

@@ -42,16 +42,16 @@ auto members(Is<QueryResult> auto& result) {
     return std::tie(number, query, hits, cut, capped, too_short, adjustment, space);
 }
 auto members(Is<SearchTotals> auto& totals) {
-    auto& [a, b, c, d, e, f, g, h, i, j] = totals;
-    return std::tie(a, b, c, d, e, f, g, h, i, j);
+    auto& [a, b, c, d, e, f, g, h, i, j, k] = totals;
+    return std::tie(a, b, c, d, e, f, g, h, i, j, k);
 }
 auto members(Is<Scoring> auto& scoring) {
     auto& [matrix, gaps, scale, name, match, mismatch] = scoring;
     return std::tie(matrix.alphabet, matrix.rows, gaps, scale, name, match, mismatch);
 }
 auto members(Is<Filters> auto& filters) {
-    auto& [identity, query_cover, subject_cover] = filters;
-    return std::tie(identity, query_cover, subject_cover);
+    auto& [identity, query_cover, subject_cover, judges_parts] = filters;
+    return std::tie(identity, query_cover, subject_cover, judges_parts);
 }
 auto members(Is<SegOptions> auto& seg) {
     auto& [window, low_cut, high_cut] = seg;

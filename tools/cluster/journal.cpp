@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
 
 #include "cluster/encoding.hpp"
 #include "support/error.hpp"
@@ -67,29 +66,18 @@ void Journal::remove() { ::unlink(path_.c_str()); }
 
 std::string Journal::read_at(std::uint64_t offset, std::uint64_t size) const {
     std::string bytes(size, '\0');
-    for (std::uint64_t done = 0; done < size;) {
-        const ssize_t count =
-            ::pread(file_.get(), &bytes[done], size - done, static_cast<off_t>(offset + done));
-        if (count == 0) throw Error(Fault::output, path_ + ": was cut while it was being read");
-        if (count < 0 && errno != EINTR) fail("read");
-        done += std::max<ssize_t>(count, 0);
-    }
-    return bytes;
+    if (read_fully(file_.get(), offset, size, bytes.data())) return bytes;
+    if (errno != 0) fail("read");
+    throw Error(Fault::output, path_ + ": was cut while it was being read");
 }
 
 void Journal::write_at(std::uint64_t offset, std::string_view bytes) {
-    size_ = offset;
-    while (!bytes.empty()) {
-        const ssize_t count = ::pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(size_));
-        if (count < 0 && errno == EINTR) continue;
-        if (count < 0) fail("write");
-        bytes.remove_prefix(count);
-        size_ += count;
-    }
+    if (!write_fully(file_.get(), offset, bytes.size(), bytes.data())) fail("write");
+    size_ = offset + bytes.size();
 }
 
 void Journal::fail(const std::string& action) const {
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = system_cause();
     throw Error(Fault::output, path_ + ": cannot " + action + ": " + cause);
 }
 

@@ -4,6 +4,7 @@
 
 #include "commands/sources.hpp"
 #include "search/cpu/cpu_scanner.hpp"
+#include "support/memory.hpp"
 
 namespace strandline {
 namespace {
@@ -16,6 +17,11 @@ unsigned affordable_threads(const Hardware& hardware) {
     constexpr std::uint64_t kBytesPerThread = 16 << 20;
     if (hardware.memory == 0) return hardware.threads;
     return std::clamp<std::uint64_t>(hardware.memory / kBytesPerThread, 1, hardware.threads);
+}
+
+// The other half is for the program, the database, the scanner and the queries.
+std::uint64_t engine_memory(const Hardware& hardware) {
+    return std::min((hardware.memory != 0 ? hardware.memory : allocatable_memory()) / 2, kAmpleSearchBytes);
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ void Searcher::expect_cells(double cells) {
 }
 
 Engine& Searcher::engine() {
-    if (!engine_) engine_.emplace(*database_, make_scanner(), pool_);
+    if (!engine_) engine_.emplace(*database_, make_scanner(), pool_, engine_memory(hardware_));
     return *engine_;
 }
 

@@ -78,6 +78,7 @@ std::string stats_json(const SearchSummary& summary) {
     stats["share_rescored"] = ratio(totals.rescored_cells, totals.cells);
     stats["candidates"] = totals.candidates;
     stats["aligned_pairs"] = totals.aligned_pairs;
+    stats["gpu_aligned_pairs"] = scanner.pairs_aligned;
     stats["hits"] = summary.tally.hits;
     stats["alignments"] = summary.tally.alignments;
     stats["queries_without_hit"] = summary.tally.without_hit;
@@ -87,6 +88,7 @@ std::string stats_json(const SearchSummary& summary) {
     stats["copy_seconds"] = scanner.copy_seconds;
     stats["kernel_seconds"] = scanner.kernel_seconds;
     stats["finish_seconds"] = totals.finish_seconds;
+    stats["align_seconds"] = totals.align_seconds;
     stats["write_seconds"] = totals.write_seconds;
     stats["total_seconds"] = summary.total_seconds;
     stats["scan_tcups"] = ratio(totals.cells, totals.scan_seconds) / 1e12;

@@ -1,7 +1,10 @@
 #include "search/composition/corrector.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
+#include "align/tally.hpp"
 #include "scoring/statistics.hpp"
 #include "search/composition/demote.hpp"
 #include "search/composition/realign.hpp"
@@ -14,10 +17,10 @@ double realignment_evalue(double evalue) { return 5 * evalue; }
 // At most one is set. Without statistics there is no significance to correct.
 struct CompositionCorrector::State {
     std::optional<Demoter> demoter;
-    std::unique_ptr<Realigner> realigner;
+    std::optional<Realigner> realigner;
 };
 
-CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& scoring, Letters query)
+CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& scoring)
     : state_(std::make_unique<State>()) {
     if (mode == CompositionMode::none || scoring.matrix.alphabet != Alphabet::protein) return;
     const std::optional<Statistics> statistics = find_statistics(scoring);
@@ -25,23 +28,39 @@ CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& 
     if (mode == CompositionMode::demote)
         state_->demoter.emplace(scoring.matrix, statistics->lambda);
     else if (const std::optional<MatrixAdjuster> adjuster = MatrixAdjuster::create(scoring))
-        state_->realigner = std::make_unique<Realigner>(*adjuster, statistics->lambda, query);
+        state_->realigner.emplace(*adjuster, statistics->lambda);
 }
 
 CompositionCorrector::~CompositionCorrector() = default;
 
-CorrectedAlignments CompositionCorrector::align(const PairSearch& pair, int min_effective_score) const {
-    if (state_->realigner) return state_->realigner->align(pair, min_effective_score);
-    const std::optional<Demoter>& demoter = state_->demoter;
-    PairAlignments found = local_alignments(pair);
-    CorrectedAlignments results{{}, found.capped};
-    for (Alignment& alignment : found.alignments) {
-        const double score = demoter ? demoter->effective_score(alignment, pair) : alignment.score;
-        const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
-        if (score >= min_effective_score)
-            results.alignments.push_back({std::move(alignment), score, correction});
-    }
+std::vector<CorrectedAlignments> CompositionCorrector::align(const PairBatch& pairs, const Aligner& aligner,
+                                                             const AlignResources& resources) const {
+    if (state_->realigner) return state_->realigner->align(pairs, aligner, resources);
+    std::vector<PairAlignments> found = aligner.align(pairs.searches, resources);
+    std::vector<CorrectedAlignments> results(found.size());
+    resources.pool.for_each_of_many(found.size(), [&](std::size_t i) {
+        PairAlignments exact = std::move(found[i]);
+        results[i].capped = exact.capped;
+        for (Alignment& alignment : exact.alignments)
+            results[i].alignments.push_back(demoted(std::move(alignment), pairs.searches[i]));
+    });
     return results;
+}
+
+CorrectedAlignment CompositionCorrector::correct_part(Alignment part, const CorrectedAlignment& whole,
+                                                      const PairSearch& pair) const {
+    if (!state_->realigner) return demoted(std::move(part), pair);
+    // The pair's matrix is gone, so the part loses the share of its score that the whole lost.
+    const double standard = std::max<std::int64_t>(tally(whole.alignment, pair).score(), 1);
+    const double score = part.score * std::min(1.0, whole.effective_score / standard);
+    part.score = static_cast<int>(std::lround(score));
+    return {std::move(part), score, whole.correction};
+}
+
+CorrectedAlignment CompositionCorrector::demoted(Alignment alignment, const PairSearch& pair) const {
+    const double score = state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
+    const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
+    return {std::move(alignment), score, correction};
 }
 
 }  // namespace strandline

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "align/local_alignments.hpp"
+#include "align/aligner.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
 
@@ -20,21 +20,35 @@ struct CorrectedAlignments {
     bool capped = false;
 };
 
-// Mode 2 realigns every pair whose unadjusted E-value is at most this, given the search's limit.
+// Uncorrected searches. Their min_score is that of the search's E-value or, under adjust_matrix, of
+// realignment_evalue.
+struct PairBatch {
+    std::vector<PairSearch> searches;
+    // For each, the lowest whole score that is reported. Results a point or more below it may be left out.
+    std::vector<int> least_scores;
+};
+
+// adjust_matrix realigns every pair whose unadjusted E-value is at most this, given the search's limit.
 [[nodiscard]] double realignment_evalue(double evalue);
 
-// Aligns and corrects the pairs of one query strand. May be used from several threads.
+// Aligns and corrects pairs of any queries. May be used from several threads.
 class CompositionCorrector {
 public:
-    CompositionCorrector(CompositionMode mode, const Scoring& scoring, Letters query);
+    CompositionCorrector(CompositionMode mode, const Scoring& scoring);
     ~CompositionCorrector();
 
-    // `pair` is the uncorrected search. Its min_score is that of the search's E-value in modes 0 and 1, and
-    // of realignment_evalue in mode 2. Results below `min_effective_score` may be left out.
-    // In modes 0 and 1 the alignments are exact, and no effective score is above the raw one.
-    [[nodiscard]] CorrectedAlignments align(const PairSearch& pair, int min_effective_score) const;
+    // One result for each pair. But for adjust_matrix, the alignments are the aligner's own, and no effective
+    // score is above the raw one.
+    [[nodiscard]] std::vector<CorrectedAlignments> align(const PairBatch& pairs, const Aligner& aligner,
+                                                         const AlignResources& resources) const;
+
+    // `part` is a stretch of `whole`, scored by the pair's own profile.
+    [[nodiscard]] CorrectedAlignment correct_part(Alignment part, const CorrectedAlignment& whole,
+                                                  const PairSearch& pair) const;
 
 private:
+    [[nodiscard]] CorrectedAlignment demoted(Alignment alignment, const PairSearch& pair) const;
+
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "align/tally.hpp"
 #include "scoring/karlin.hpp"
 #include "scoring/residue_counts.hpp"
-#include "search/composition/stretches.hpp"
 
 namespace strandline {
 namespace {
@@ -15,7 +15,6 @@ namespace {
 constexpr double kDemotePseudocounts = 20;
 constexpr double kStrongBias = 0.8;       // A ratio of lambdas.
 constexpr double kIdentityWeight = 0.75;  // The aligner has sought identities out, so they prove less.
-constexpr double kCopyShare = 0.9;
 
 // Lambda for the stretches' own compositions says what a point of score is worth between them. Strong bias
 // mostly comes with repeats, which raise chance scores further than their composition does.
@@ -40,12 +39,10 @@ Demoter::Demoter(const ScoreMatrix& matrix, double lambda)
       background_lambda_(ungapped_lambda(score_distribution(matrix, kBackground, kBackground))) {}
 
 double Demoter::effective_score(const Alignment& alignment, const PairSearch& pair) const {
-    const Profile query{part_of(pair.query.letters, alignment.query), pair.query.matrix};
+    const Profile query = pair.query.part(alignment.query);
     const std::vector<Letter> subject = read_letters(*pair.subject, alignment.subject);
     const Tally aligned = tally(alignment, query, subject, pair.gaps);
-    // Whoever searches with a sequence wants its copies, whatever it is made of.
-    if (aligned.identities >= kCopyShare * std::min(pair.query.length(), pair.subject->length()))
-        return alignment.score;
+    if (is_copy(aligned.identities, pair)) return alignment.score;
 
     const ResidueCounts in_query(query.letters), in_subject(subject);
     const double lambda =

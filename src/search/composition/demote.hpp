@@ -1,8 +1,17 @@
 // Composition mode 1: keeps an alignment, and lowers its score by as much as its composition explains.
 #pragma once
-#include "align/local_alignments.hpp"
+#include <algorithm>
+
+#include "align/pair_search.hpp"
 
 namespace strandline {
+
+inline constexpr double kCopyShare = 0.9;
+
+// Whoever searches with a sequence wants its copies, whatever it is made of.
+[[nodiscard]] inline bool is_copy(std::uint32_t identities, const PairSearch& pair) {
+    return identities >= kCopyShare * std::min(pair.query.length(), pair.subject->length());
+}
 
 class Demoter {
 public:

@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "align/alignment.hpp"
-#include "scoring/scoring.hpp"
+#include "sequence/sequence.hpp"
 
 namespace strandline {
 
@@ -24,15 +23,5 @@ namespace strandline {
 
 // The aligned letters and those around them that seem to be coding: up to a margin before the next stops.
 [[nodiscard]] Letters open_stretch(Letters frame, Interval aligned);
-
-struct Tally {
-    std::uint32_t pairs = 0, identities = 0;
-    std::int64_t pair_scores = 0, gap_costs = 0;
-
-    [[nodiscard]] std::int64_t score() const { return pair_scores - gap_costs; }
-};
-
-// `query` and `subject` are the aligned stretches.
-[[nodiscard]] Tally tally(const Alignment& alignment, const Profile& query, Letters subject, GapCosts gaps);
 
 }  // namespace strandline

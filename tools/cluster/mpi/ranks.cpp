@@ -108,7 +108,7 @@ void add_totals(SearchTotals& sum, const SearchTotals& part, Division division) 
     sum.candidates += part.candidates;
     sum.aligned_pairs += part.aligned_pairs;
     for (const auto stage : {&SearchTotals::read_seconds, &SearchTotals::scan_seconds,
-                             &SearchTotals::finish_seconds, &SearchTotals::write_seconds})
+                             &SearchTotals::finish_seconds, &SearchTotals::align_seconds, &SearchTotals::write_seconds})
         sum.*stage = std::max(sum.*stage, part.*stage);
 }
 

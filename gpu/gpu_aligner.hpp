@@ -1,0 +1,33 @@
+// Aligns ordinary pairs on the GPUs, while the CPU takes the long ones.
+#pragma once
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+#include "align/aligner.hpp"
+#include "device_aligner.hpp"
+
+namespace strandline::gpu {
+
+class GpuAligner final : public Aligner {
+public:
+    // Unless `takes_few` is set, a call with little work stays on the CPU, and need not wait for the scan.
+    explicit GpuAligner(bool takes_few) : takes_few_(takes_few) {}
+
+    // The device must be the calling thread's. All give the same memory.
+    void add_device(const Device& device, std::uint64_t memory) { devices_.emplace_back(device, memory); }
+
+    [[nodiscard]] std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
+                                                    const AlignResources& resources) const override;
+
+    // The pairs that the GPUs have aligned so far.
+    [[nodiscard]] std::uint64_t pairs_aligned() const { return pairs_aligned_; }
+
+private:
+    bool takes_few_;
+    mutable std::mutex mutex_;
+    mutable std::deque<DeviceAligner> devices_;
+    mutable std::atomic<std::uint64_t> pairs_aligned_ = 0;
+};
+
+}  // namespace strandline::gpu

@@ -1,0 +1,43 @@
+// What an aligner is asked about one pair of sequences, and what it answers.
+#pragma once
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "align/alignment.hpp"
+#include "scoring/scoring.hpp"
+#include "support/thread_pool.hpp"
+
+namespace strandline {
+
+// The most alignments returned for one pair.
+inline constexpr std::size_t kMaxPairAlignments = 100'000;
+
+struct PairSearch {
+    Profile query;
+    const LetterSource* subject = nullptr;
+    GapCosts gaps;
+    int min_score = 1;
+    std::size_t max_alignments = 0;  // 0 means all.
+    // Where to look; empty means everywhere. For every alignment that reaches min_score, with its own or with
+    // masked scores, one of the regions must hold a cell at which it first reaches some score up to
+    // min_score. They may overlap.
+    std::span<const Region> regions = {};
+    std::optional<int> best_score = std::nullopt;  // Of the whole pair, if known.
+    std::span<const Interval> query_mask = {};     // Ascending and apart.
+    // The same among some positions of the subject, counted from the first. May be empty; may be called from
+    // several threads.
+    std::function<std::vector<Interval>(Interval)> subject_mask = nullptr;
+    ThreadPool* pool = nullptr;  // For large pairs.
+
+    [[nodiscard]] bool has_masks() const { return !query_mask.empty() || subject_mask; }
+};
+
+struct PairAlignments {
+    std::vector<Alignment> alignments;  // Best first.
+    bool capped = false;                // The limit on alignments of one pair ended the search.
+};
+
+}  // namespace strandline
