@@ -74,9 +74,9 @@ private:
 
 }  // namespace
 
-std::string alignment_text(const Hsp& hsp, const SearchOptions& options, unsigned line_length) {
+void append_alignment(std::string& out, const Hsp& hsp, const SearchOptions& options, unsigned line_length) {
     const SearchMode mode = options.mode;
-    std::string out = score_line(hsp) + count_line(hsp, mode) + frame_line(hsp, mode) + '\n';
+    out.append(score_line(hsp)).append(count_line(hsp, mode)).append(frame_line(hsp, mode)) += '\n';
     const std::size_t number_width = std::to_string(std::max(hsp.query.end, hsp.subject.end) - 1).size() + 2;
     RowPrinter query("Query", query_ends(hsp), hsp.query_frame, translates_query(mode), number_width);
     RowPrinter subject("Sbjct", subject_ends(hsp), hsp.subject_frame, translates_subjects(mode),
@@ -91,7 +91,11 @@ std::string alignment_text(const Hsp& hsp, const SearchOptions& options, unsigne
         out += '\n';
     }
     out += '\n';
-    return out;
+}
+
+Section alignment_section(unsigned line_length) {
+    constexpr std::size_t kMargins = 64;  // Of three lines.
+    return {.per_query = 256, .per_alignment = 256, .per_column = 3 + kMargins / std::max(1U, line_length)};
 }
 
 }  // namespace strandline

@@ -4,32 +4,36 @@
 #include "report/alignment_text.hpp"
 #include "report/formats.hpp"
 #include "report/labels.hpp"
+#include "report/pieces.hpp"
 
 namespace strandline {
 namespace {
 
-class AlignmentsReporter final : public Reporter {
+class AlignmentsReporter final : public TextReporter {
 public:
     AlignmentsReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
-        : context_(std::move(context)), out_(out), line_length_(format.line_length) {}
-
-    void write(const QueryResult& result) override {
-        const SearchMode mode = context_.options.mode;
-        const std::string query = fmt::format("Query: {} ({})\n", query_label(result, context_).display(),
-                                              length_text(result.query.letters.size(), query_alphabet(mode)));
-        if (result.hits.empty()) out_.write(query + "\n No alignments found.\n\n\n");
-        for (const Hit& hit : result.hits) {
-            out_.write(fmt::format("{}Sbjct: {} ({})\n\n", query, subject_label(hit, context_).display(),
-                                   length_text(hit.length, subject_alphabet(mode))));
-            for (const Hsp& hsp : hit.hsps) out_.write(alignment_text(hsp, context_.options, line_length_));
-        }
-    }
+        : TextReporter({alignment_section(format.line_length)}, out),
+          context_(std::move(context)),
+          line_length_(format.line_length) {}
 
     void finish() override {}
 
 private:
+    void append(std::string& out, const Piece& piece) const override {
+        const QueryResult& result = piece.result;
+        const SearchMode mode = context_.options.mode;
+        const std::string query = fmt::format("Query: {} ({})\n", query_label(result, context_).display(),
+                                              length_text(result.query.letters.size(), query_alphabet(mode)));
+        if (result.hits.empty()) out += query + "\n No alignments found.\n\n\n";
+        for (const HitPart& part : piece.parts()) {
+            if (part.opens_hit())
+                out += fmt::format("{}Sbjct: {} ({})\n\n", query, subject_label(part.hit, context_).display(),
+                                   length_text(part.hit.length, subject_alphabet(mode)));
+            for (const Hsp& hsp : part.hsps()) append_alignment(out, hsp, context_.options, line_length_);
+        }
+    }
+
     ReportContext context_;
-    OutputFile& out_;
     unsigned line_length_;
 };
 

@@ -10,6 +10,7 @@
 #include "report/labels.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
+#include "report/pieces.hpp"
 #include "report/text.hpp"
 
 namespace strandline {
@@ -17,112 +18,127 @@ namespace {
 
 // Whether the query's letters, given once, take less room than its rows in all the alignments.
 bool shares_query_letters(const QueryResult& result, SearchMode mode) {
+    if (translates_query(mode)) return false;
     std::uint64_t aligned = 0;
-    for (const Hit& hit : result.hits)
-        for (const Hsp& hsp : hit.hsps) aligned += hsp.length();
-    return !translates_query(mode) && aligned > result.query.letters.size();
+    for (const Hit& hit : result.hits) {
+        for (const Hsp& hsp : hit.hsps) {
+            aligned += hsp.length();
+            if (aligned > result.query.letters.size()) return true;
+        }
+    }
+    return false;
 }
 
-class HtmlReporter final : public Reporter {
+class HtmlReporter final : public TextReporter {
 public:
     HtmlReporter(ReportContext context, OutputFile& out)
-        : context_(std::move(context)), out_(out), json_(out, JsonWriter::Layout::compact) {
-        out_.write(kHtmlPage);
-        write_search();
+        : TextReporter({{.per_query = 256, .per_alignment = 128, .per_column = 2}}, out),
+          context_(std::move(context)) {
+        std::string text(kHtmlPage);
+        append_search(text);
+        emit(text);
     }
 
-    void write(const QueryResult& result) override {
-        const SearchMode mode = context_.options.mode;
-        out_.write(
-            fmt::format(R"(<script type="application/json" data-query="{}" data-length="{}" data-hits="{}">)",
-                        xml_escaped(query_label(result, context_).display()), result.query.letters.size(),
-                        result.hits.size()));
-        const bool is_shared = shares_query_letters(result, mode);
-        json_.begin_object();
-        if (is_shared) json_.text("letters", decode(result.query.letters, query_alphabet(mode)));
-        json_.integer("cut", result.cut);
-        json_.integer("capped", result.capped);
-        json_.integer("tooShort", result.too_short);
-        json_.begin_array("hits");
-        for (const Hit& hit : result.hits) write_hit(hit, result.query.letters.size(), is_shared);
-        json_.end(2);
-        out_.write("</script>\n");
-    }
-
-    void finish() override { out_.write("</body>\n</html>\n"); }
+    void finish() override { emit("</body>\n</html>\n"); }
 
 private:
-    void write_search() {
-        const SearchOptions& options = context_.options;
-        const auto [open, extend] = shown_gap_costs(options.scoring);
-        out_.write(R"(<script type="application/json" id="search">)");
-        json_.begin_object();
-        json_.text("version", STRANDLINE_VERSION);
-        json_.text("mode", program_name(options.mode));
-        json_.text("database", database_title(context_));
-        json_.integer("sequences", context_.subjects->subject_count());
-        json_.integer("letters", context_.subjects->letter_count());
-        json_.text("matrix", printable(options.scoring.matrix_name));
-        json_.integer("match", options.scoring.match);
-        json_.integer("mismatch", options.scoring.mismatch);
-        json_.real("gapOpen", open);
-        json_.real("gapExtend", extend);
-        write_positive_pairs(options.scoring.matrix);
-        json_.end();
-        out_.write("</script>\n");
+    void append(std::string& out, const Piece& piece) const override {
+        const QueryResult& result = piece.result;
+        const SearchMode mode = context_.options.mode;
+        const bool is_shared = shares_query_letters(result, mode);
+        JsonWriter json(out, JsonWriter::Layout::compact);
+        if (piece.opens_section()) {
+            out += fmt::format(
+                R"(<script type="application/json" data-query="{}" data-length="{}" data-hits="{}">)",
+                xml_escaped(query_label(result, context_).display()), result.query.letters.size(),
+                result.hits.size());
+            json.begin_object();
+            if (is_shared) json.text("letters", decode(result.query.letters, query_alphabet(mode)));
+            json.integer("cut", result.cut);
+            json.integer("capped", result.capped);
+            json.integer("tooShort", result.too_short);
+            json.begin_array("hits");
+        } else {
+            json.resume(piece.begin.hsp > 0 ? "}]]" : "}]", false);
+        }
+        for (const HitPart& part : piece.parts()) {
+            if (part.opens_hit()) open_hit(json, part.hit, result.query.letters.size());
+            for (const Hsp& hsp : part.hsps()) write_hsp(json, hsp, is_shared);
+            if (part.closes_hit()) json.end();
+        }
+        if (!piece.closes_section()) return;
+        json.end(2);
+        out += "</script>\n";
     }
 
-    void write_positive_pairs(const ScoreMatrix& matrix) {
+    void append_search(std::string& out) const {
+        const SearchOptions& options = context_.options;
+        const auto [open, extend] = shown_gap_costs(options.scoring);
+        out += R"(<script type="application/json" id="search">)";
+        JsonWriter json(out, JsonWriter::Layout::compact);
+        json.begin_object();
+        json.text("version", STRANDLINE_VERSION);
+        json.text("mode", program_name(options.mode));
+        json.text("database", database_title(context_));
+        json.integer("sequences", context_.subjects->subject_count());
+        json.integer("letters", context_.subjects->letter_count());
+        json.text("matrix", printable(options.scoring.matrix_name));
+        json.integer("match", options.scoring.match);
+        json.integer("mismatch", options.scoring.mismatch);
+        json.real("gapOpen", open);
+        json.real("gapExtend", extend);
+        write_positive_pairs(json, options.scoring.matrix);
+        json.end();
+        out += "</script>\n";
+    }
+
+    static void write_positive_pairs(JsonWriter& json, const ScoreMatrix& matrix) {
         const std::string_view letters = letters_of(matrix.alphabet);
-        json_.begin_array("positivePairs");
+        json.begin_array("positivePairs");
         for (std::size_t a = 0; a < letters.size(); ++a)
             for (std::size_t b = 0; b < letters.size(); ++b)
                 if (matrix.alphabet == Alphabet::protein && matrix.rows[a][b] > 0)
-                    json_.text({}, std::string{letters[a], letters[b]});
-        json_.end();
+                    json.text({}, std::string{letters[a], letters[b]});
+        json.end();
     }
 
     // Hits and alignments are arrays, not objects: a page may hold hundreds of thousands.
-    void write_hit(const Hit& hit, std::uint64_t query_length, bool is_query_shared) {
-        json_.begin_array();
-        json_.text({}, subject_label(hit, context_).display());
-        json_.integer({}, hit.length);
-        json_.integer({}, whole_percent(covered_query_letters(hit), query_length));
-        for (const Hsp& hsp : hit.hsps) write_hsp(hsp, is_query_shared);
-        json_.end();
+    void open_hit(JsonWriter& json, const Hit& hit, std::uint64_t query_length) const {
+        json.begin_array();
+        json.text({}, subject_label(hit, context_).display());
+        json.integer({}, hit.length);
+        json.integer({}, whole_percent(covered_query_letters(hit), query_length));
     }
 
-    void write_hsp(const Hsp& hsp, bool is_query_shared) {
+    static void write_hsp(JsonWriter& json, const Hsp& hsp, bool is_query_shared) {
         const Ends query = query_ends(hsp), subject = subject_ends(hsp);
-        json_.begin_array();
-        json_.text({}, bits_text(hsp.bits));
-        json_.text({}, evalue_text(hsp.evalue, Precision::table));
+        json.begin_array();
+        json.text({}, bits_text(hsp.bits));
+        json.text({}, evalue_text(hsp.evalue, Precision::table));
         for (const std::int64_t value : std::initializer_list<std::int64_t>{
                  hsp.score, query.first, query.last, subject.first, subject.last, hsp.query_frame,
                  hsp.subject_frame, hsp.identities, hsp.positives, hsp.gaps})
-            json_.integer({}, value);
-        json_.text({}, hsp.subject_row);
+            json.integer({}, value);
+        json.text({}, hsp.subject_row);
         if (is_query_shared)
-            write_gaps(hsp.query_row);
+            write_gaps(json, hsp.query_row);
         else
-            json_.text({}, hsp.query_row);
-        json_.end();
+            json.text({}, hsp.query_row);
+        json.end();
     }
 
     // The first column and the length of each gap.
-    void write_gaps(std::string_view row) {
-        json_.begin_array();
+    static void write_gaps(JsonWriter& json, std::string_view row) {
+        json.begin_array();
         for (std::size_t begin = 0, end = 0; (begin = row.find('-', end)) != std::string_view::npos;) {
             end = std::min(row.find_first_not_of('-', begin), row.size());
-            json_.integer({}, begin);
-            json_.integer({}, end - begin);
+            json.integer({}, begin);
+            json.integer({}, end - begin);
         }
-        json_.end();
+        json.end();
     }
 
     ReportContext context_;
-    OutputFile& out_;
-    JsonWriter json_;
 };
 
 }  // namespace

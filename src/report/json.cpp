@@ -7,6 +7,7 @@
 #include "report/json_writer.hpp"
 #include "report/labels.hpp"
 #include "report/numbers.hpp"
+#include "report/pieces.hpp"
 #include "report/text.hpp"
 #include "scoring/statistics.hpp"
 
@@ -23,154 +24,178 @@ std::vector<std::string> subject_file_ids(const ReportContext& context) {
     return ids;
 }
 
-class JsonReporter final : public Reporter {
+// What is open between two queries.
+constexpr std::string_view kAroundQueries = "}]";
+
+// The report of each query lists the subjects of a file again.
+Section json_section(const ReportContext& context) {
+    const std::size_t listed = context.is_subject_file ? context.subjects->subject_count() : 0;
+    return {.per_query = 1024 + 32 * listed, .per_alignment = 1024, .per_column = 3};
+}
+
+class JsonReporter final : public TextReporter {
 public:
     JsonReporter(ReportContext context, OutputFile& out)
-        : context_(std::move(context)),
+        : TextReporter({json_section(context)}, out),
+          context_(std::move(context)),
           mode_(context_.options.mode),
-          out_(out),
-          json_(out, JsonWriter::Layout::indented),
           statistics_(find_statistics(context_.options.scoring).value_or(Statistics{})),
-          subject_ids_(subject_file_ids(context_)) {
-        json_.begin_object();
-        json_.begin_array("BlastOutput2");
-    }
-
-    void write(const QueryResult& result) override {
-        json_.begin_object();
-        json_.begin_object("report");
-        json_.text("program", program_name(mode_));
-        json_.text("version", blast_banner(mode_));
-        json_.text("reference", kProducer);
-        write_target();
-        write_parameters();
-        json_.begin_object("results");
-        if (context_.is_subject_file) json_.begin_array("bl2seq");
-        write_search(context_.is_subject_file ? "" : "search", result);
-        if (context_.is_subject_file) json_.end();
-        json_.end(3);
+          subject_ids_(subject_file_ids(context_)),
+          around_hits_(std::string(kAroundQueries) + (context_.is_subject_file ? "}}}]}]" : "}}}}]")) {
+        std::string text;
+        JsonWriter json(text, JsonWriter::Layout::indented);
+        json.begin_object();
+        json.begin_array("BlastOutput2");
+        emit(text);
     }
 
     void finish() override {
-        json_.end(2);
-        out_.write("\n");
+        std::string text;
+        JsonWriter json(text, JsonWriter::Layout::indented);
+        json.resume(kAroundQueries, false);
+        json.end(2);
+        emit(text + '\n');
     }
 
 private:
-    void write_target() {
-        json_.begin_object("search_target");
-        if (context_.is_subject_file) {
-            json_.begin_array("subjects");
-            for (const std::string& id : subject_ids_) json_.text({}, id);
-            json_.end();
+    void append(std::string& out, const Piece& piece) const override {
+        JsonWriter json(out, JsonWriter::Layout::indented);
+        if (piece.opens_section()) {
+            json.resume(kAroundQueries, piece.earlier_queries == 0);
+            open_query(json, piece.result);
         } else {
-            json_.text("db", printable(context_.database_name));
+            json.resume(around_hits_ + (piece.begin.hsp > 0 ? "}]" : ""), false);
         }
-        json_.end();
+        for (const HitPart& part : piece.parts()) {
+            if (part.opens_hit()) open_hit(json, part.hit, part.rank + 1);
+            for (std::size_t i = part.begin; i < part.end; ++i) write_hsp(json, part.hit.hsps[i], i + 1);
+            if (part.closes_hit()) json.end(2);
+        }
+        if (piece.closes_section()) close_query(json, piece.result);
     }
 
-    void write_parameters() {
+    void open_query(JsonWriter& json, const QueryResult& result) const {
+        json.begin_object();
+        json.begin_object("report");
+        json.text("program", program_name(mode_));
+        json.text("version", blast_banner(mode_));
+        json.text("reference", kProducer);
+        write_target(json);
+        write_parameters(json);
+        json.begin_object("results");
+        if (context_.is_subject_file) json.begin_array("bl2seq");
+        json.begin_object(context_.is_subject_file ? "" : "search");
+        const RecordName name = query_record_name(result, context_);
+        json.text("query_id", name.id);
+        if (!name.title.empty()) json.text("query_title", name.title);
+        json.integer("query_len", result.query.letters.size());
+        json.begin_array("hits");
+    }
+
+    void close_query(JsonWriter& json, const QueryResult& result) const {
+        json.end();
+        write_statistics(json, result);
+        if (result.hits.empty()) json.text("message", "No hits found");
+        json.end(context_.is_subject_file ? 5 : 4);
+    }
+
+    void write_target(JsonWriter& json) const {
+        json.begin_object("search_target");
+        if (context_.is_subject_file) {
+            json.begin_array("subjects");
+            for (const std::string& id : subject_ids_) json.text({}, id);
+            json.end();
+        } else {
+            json.text("db", printable(context_.database_name));
+        }
+        json.end();
+    }
+
+    void write_parameters(JsonWriter& json) const {
         const SearchOptions& options = context_.options;
         const RecordParameters values = record_parameters(options);
-        json_.begin_object("params");
-        if (!options.scoring.matrix_name.empty()) json_.text("matrix", matrix_label(options.scoring));
-        json_.real("expect", options.evalue);
+        json.begin_object("params");
+        if (!options.scoring.matrix_name.empty()) json.text("matrix", matrix_label(options.scoring));
+        json.real("expect", options.evalue);
         if (options.scoring.matrix_name.empty()) {
-            json_.integer("sc_match", options.scoring.match);
-            json_.integer("sc_mismatch", options.scoring.mismatch);
+            json.integer("sc_match", options.scoring.match);
+            json.integer("sc_mismatch", options.scoring.mismatch);
         }
-        json_.integer("gap_open", values.gap_open);
-        json_.integer("gap_extend", values.gap_extend);
-        json_.text("filter", values.filter);
+        json.integer("gap_open", values.gap_open);
+        json.integer("gap_extend", values.gap_extend);
+        json.text("filter", values.filter);
         if (options.composition != CompositionMode::none)
-            json_.integer("cbs", static_cast<int>(options.composition));
-        if (translates_query(mode_)) json_.integer("query_gencode", options.query_code);
-        if (translates_subjects(mode_)) json_.integer("db_gencode", options.subject_code);
-        json_.end();
+            json.integer("cbs", static_cast<int>(options.composition));
+        if (translates_query(mode_)) json.integer("query_gencode", options.query_code);
+        if (translates_subjects(mode_)) json.integer("db_gencode", options.subject_code);
+        json.end();
     }
 
-    void write_search(std::string_view key, const QueryResult& result) {
-        const RecordName name = query_record_name(result, context_);
-        json_.begin_object(key);
-        json_.text("query_id", name.id);
-        if (!name.title.empty()) json_.text("query_title", name.title);
-        json_.integer("query_len", result.query.letters.size());
-        json_.begin_array("hits");
-        for (std::size_t i = 0; i < result.hits.size(); ++i) write_hit(result.hits[i], i + 1);
-        json_.end();
-        write_statistics(result);
-        if (result.hits.empty()) json_.text("message", "No hits found");
-        json_.end();
-    }
-
-    void write_hit(const Hit& hit, std::size_t number) {
-        json_.begin_object();
-        json_.integer("num", number);
-        json_.begin_array("description");
+    void open_hit(JsonWriter& json, const Hit& hit, std::size_t number) const {
+        json.begin_object();
+        json.integer("num", number);
+        json.begin_array("description");
         for (const RecordName& name : subject_record_names(hit, context_)) {
-            json_.begin_object();
-            json_.text("id", name.id);
+            json.begin_object();
+            json.text("id", name.id);
             if (!context_.is_subject_file || (context_.parse_subject_ids && name.accession != name.id))
-                json_.text("accession", name.accession);
-            json_.text("title", name.title);
-            json_.end();
+                json.text("accession", name.accession);
+            json.text("title", name.title);
+            json.end();
         }
-        json_.end();
-        json_.integer("len", hit.length);
-        json_.begin_array("hsps");
-        for (std::size_t i = 0; i < hit.hsps.size(); ++i) write_hsp(hit.hsps[i], i + 1);
-        json_.end(2);
+        json.end();
+        json.integer("len", hit.length);
+        json.begin_array("hsps");
     }
 
-    void write_hsp(const Hsp& hsp, std::size_t number) {
-        json_.begin_object();
-        json_.integer("num", number);
-        json_.real("bit_score", hsp.bits);
-        json_.integer("score", hsp.score);
-        json_.real("evalue", shown_evalue(hsp.evalue));
-        json_.integer("identity", hsp.identities);
-        if (mode_ != SearchMode::blastn) json_.integer("positive", hsp.positives);
-        write_side("query_", hsp.query, hsp.query_frame);
-        write_side("hit_", hsp.subject, hsp.subject_frame);
-        json_.integer("align_len", hsp.length());
-        json_.integer("gaps", hsp.gaps);
-        json_.text("qseq", hsp.query_row);
-        json_.text("hseq", hsp.subject_row);
-        json_.text("midline", midline(hsp, context_.options.scoring.matrix));
-        json_.end();
+    void write_hsp(JsonWriter& json, const Hsp& hsp, std::size_t number) const {
+        json.begin_object();
+        json.integer("num", number);
+        json.real("bit_score", hsp.bits);
+        json.integer("score", hsp.score);
+        json.real("evalue", shown_evalue(hsp.evalue));
+        json.integer("identity", hsp.identities);
+        if (mode_ != SearchMode::blastn) json.integer("positive", hsp.positives);
+        write_side(json, "query_", hsp.query, hsp.query_frame);
+        write_side(json, "hit_", hsp.subject, hsp.subject_frame);
+        json.integer("align_len", hsp.length());
+        json.integer("gaps", hsp.gaps);
+        json.text("qseq", hsp.query_row);
+        json.text("hseq", hsp.subject_row);
+        json.text("midline", midline(hsp, context_.options.scoring.matrix));
+        json.end();
     }
 
-    void write_side(const std::string& prefix, Interval range, int frame) {
+    void write_side(JsonWriter& json, const std::string& prefix, Interval range, int frame) const {
         const Ends ends = record_ends(range, frame, mode_);
-        json_.integer(prefix + "from", ends.first);
-        json_.integer(prefix + "to", ends.last);
+        json.integer(prefix + "from", ends.first);
+        json.integer(prefix + "to", ends.last);
         if (mode_ == SearchMode::blastn)
-            json_.text(prefix + "strand", frame < 0 ? "Minus" : "Plus");
+            json.text(prefix + "strand", frame < 0 ? "Minus" : "Plus");
         else if (frame != 0)
-            json_.integer(prefix + "frame", frame);
+            json.integer(prefix + "frame", frame);
     }
 
-    void write_statistics(const QueryResult& result) {
+    void write_statistics(JsonWriter& json, const QueryResult& result) const {
         constexpr double kLargestInteger = 9e18;
-        json_.begin_object("stat");
+        json.begin_object("stat");
         if (!context_.is_subject_file) {
-            json_.integer("db_num", context_.subjects->subject_count());
-            json_.integer("db_len", context_.subjects->letter_count());
+            json.integer("db_num", context_.subjects->subject_count());
+            json.integer("db_len", context_.subjects->letter_count());
         }
-        json_.integer("hsp_len", result.length_adjustment);
-        json_.integer("eff_space", std::llround(std::min(result.effective_space, kLargestInteger)));
-        json_.real("kappa", statistics_.k);
-        json_.real("lambda", statistics_.lambda);
-        json_.real("entropy", statistics_.entropy);
-        json_.end();
+        json.integer("hsp_len", result.length_adjustment);
+        json.integer("eff_space", std::llround(std::min(result.effective_space, kLargestInteger)));
+        json.real("kappa", statistics_.k);
+        json.real("lambda", statistics_.lambda);
+        json.real("entropy", statistics_.entropy);
+        json.end();
     }
 
     ReportContext context_;
     SearchMode mode_;
-    OutputFile& out_;
-    JsonWriter json_;
     Statistics statistics_;
     std::vector<std::string> subject_ids_;
+    std::string around_hits_;  // What is open between two hits.
 };
 
 }  // namespace

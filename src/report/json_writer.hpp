@@ -1,10 +1,8 @@
-// Writes JSON as it goes, so that a report never has to be held as a tree.
+// Appends JSON to a text as it goes, so that a report never has to be held as a tree.
 #pragma once
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "support/output_file.hpp"
 
 namespace strandline {
 
@@ -14,7 +12,13 @@ class JsonWriter {
 public:
     enum class Layout { indented, compact };
 
-    JsonWriter(OutputFile& out, Layout layout) : out_(out), layout_(layout) {}
+    JsonWriter(std::string& out, Layout layout) : out_(out), layout_(layout) {}
+
+    // Goes on where another writer stopped. `closers` would end what is open there, the outermost first.
+    void resume(std::string_view closers, bool is_first) {
+        closers_ = closers;
+        is_first_ = is_first;
+    }
 
     void begin_object(std::string_view key = {}) { begin(key, '{', '}'); }
     void begin_array(std::string_view key = {}) { begin(key, '[', ']'); }
@@ -31,9 +35,8 @@ private:
     void start_value(std::string_view key);
     void start_line();
 
-    OutputFile& out_;
+    std::string& out_;
     Layout layout_;
-    std::string pending_;  // Goes to `out_` whenever something is closed.
     std::string closers_;
     bool is_first_ = true;  // In its object or array.
 };

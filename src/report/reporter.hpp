@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "search/result.hpp"
 #include "search/subject_source.hpp"
 #include "support/output_file.hpp"
+#include "support/thread_pool.hpp"
 
 namespace strandline {
 
@@ -52,7 +54,9 @@ struct ReportContext {
 class Reporter {
 public:
     virtual ~Reporter() = default;
-    virtual void write(const QueryResult& result) = 0;
+    // Formats on the pool, a few megabytes at a time. The bytes depend neither on the threads nor on how the
+    // results are spread over calls.
+    virtual void write(std::span<const QueryResult> results, ThreadPool& pool) = 0;
     // Ends the report, also one of no queries. The caller then commits the file.
     virtual void finish() = 0;
 };

@@ -3,6 +3,7 @@
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/hts_log.h>
+#include <htslib/kstring.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@
 
 #include "report/formats.hpp"
 #include "report/labels.hpp"
+#include "report/pieces.hpp"
 #include "report/sam_header.hpp"
 #include "report/sam_record.hpp"
 #include "support/error.hpp"
@@ -71,10 +73,17 @@ public:
         if (waiting_bytes_ >= kBlockBytes) pass_on();
     }
 
+    // The record as a line of SAM. Several threads may call it, also once the file is closed.
+    void append_line(std::string& out, const SamRecord& record) const {
+        kstring_t line = KS_INITIALIZE;
+        const std::unique_ptr<kstring_t, void (*)(kstring_t*)> owner(&line, ks_free);
+        check(sam_format1(header_.get(), record.get(), &line) >= 0, kBuffer);
+        out.append(line.s, line.l) += '\n';
+    }
+
     void close() {
         check(hts_close(file_.release()) == 0, kBuffer);
         pass_on();
-        out_.flush();
     }
 
 private:
@@ -101,77 +110,109 @@ private:
     Owned<htsFile, hts_close> file_;
 };
 
-// The usual way round: queries are the reads.
-class SubjectsAsReferences final : public Reporter {
-public:
-    SubjectsAsReferences(const OutputFormat& format, ReportContext context, OutputFile& out)
-        : context_(std::move(context)),
-          file_(format, list_references(), context_, out),
-          record_(format.with_letters) {}
+constexpr Section kRecords{.per_query = 256, .per_query_letter = 2, .per_alignment = 256, .per_column = 2};
 
-    void write(const QueryResult& result) override {
-        const Letters letters = result.query.letters;
-        const SamRead read{sam_read_name(query_label(result, context_).versioned()),
-                           static_cast<std::uint32_t>(letters.size()), true, letters};
-        if (result.hits.empty()) {
-            record_.set_unaligned(read);
-            file_.write(record_);
-        }
-        bool is_primary = true;
-        for (const Hit& hit : result.hits) {
-            for (const Hsp& hsp : hit.hsps) {
-                record_.set_aligned(read, hsp, static_cast<std::int32_t>(hit.input_position),
-                                    std::exchange(is_primary, false));
-                file_.write(record_);
-            }
-        }
+std::vector<SamReference> subject_references(const ReportContext& context) {
+    const SubjectSource& subjects = *context.subjects;
+    if (subjects.subject_count() > INT32_MAX)
+        throw Error(Fault::usage, "SAM and BAM cannot name more than 2^31 - 1 subjects; use --outfmt 6");
+    std::vector<SamReference> references;
+    for (const std::uint64_t subject : subjects_in_input_order(subjects)) {
+        const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
+        const Label label = subject_label(subjects.title(subject), references.size(), context);
+        references.push_back({std::string(label.versioned()), length});
     }
+    return references;
+}
+
+// The usual way round: queries are the reads.
+void append_query_records(std::vector<SamRecord>& records, const Piece& piece, const ReportContext& context,
+                          bool with_letters) {
+    const Letters letters = piece.result.query.letters;
+    const SamRead read{sam_read_name(query_label(piece.result, context).versioned()),
+                       static_cast<std::uint32_t>(letters.size()), true, letters};
+    if (piece.result.hits.empty()) records.emplace_back(with_letters).set_unaligned(read);
+    bool is_primary = piece.opens_section();
+    for (const HitPart& part : piece.parts()) {
+        const auto reference = static_cast<std::int32_t>(part.hit.input_position);
+        for (const Hsp& hsp : part.hsps())
+            records.emplace_back(with_letters)
+                .set_aligned(read, hsp, reference, std::exchange(is_primary, false));
+    }
+}
+
+class SamReporter final : public TextReporter {
+public:
+    SamReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+        : TextReporter({kRecords}, out),
+          context_(std::move(context)),
+          header_(format, subject_references(context_), context_, out),
+          with_letters_(format.with_letters) {
+        header_.close();
+    }
+
+    void finish() override {}
+
+private:
+    void append(std::string& out, const Piece& piece) const override {
+        std::vector<SamRecord> records;
+        append_query_records(records, piece, context_, with_letters_);
+        for (const SamRecord& record : records) header_.append_line(out, record);
+    }
+
+    ReportContext context_;
+    SamFile header_;
+    bool with_letters_;
+};
+
+// The records are made on the pool; htslib compresses them on the thread that writes.
+class BamReporter final : public PiecewiseReporter<std::vector<SamRecord>> {
+public:
+    BamReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+        : PiecewiseReporter({kRecords}),
+          context_(std::move(context)),
+          file_(format, subject_references(context_), context_, out),
+          with_letters_(format.with_letters) {}
 
     void finish() override { file_.close(); }
 
 private:
-    std::vector<SamReference> list_references() {
-        const SubjectSource& subjects = *context_.subjects;
-        if (subjects.subject_count() > INT32_MAX)
-            throw Error(Fault::usage, "SAM and BAM cannot name more than 2^31 - 1 subjects; use --outfmt 6");
-        std::vector<SamReference> references;
-        for (const std::uint64_t subject : subjects_in_input_order(subjects)) {
-            const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
-            const Label label = subject_label(subjects.title(subject), references.size(), context_);
-            references.push_back({std::string(label.versioned()), length});
-        }
-        return references;
+    void append(std::vector<SamRecord>& records, const Piece& piece) const override {
+        append_query_records(records, piece, context_, with_letters_);
+    }
+
+    void emit(const std::vector<SamRecord>& records) override {
+        for (const SamRecord& record : records) file_.write(record);
     }
 
     ReportContext context_;
     SamFile file_;
-    SamRecord record_;
+    bool with_letters_;
+};
+
+struct SubjectRecord {
+    std::uint64_t input_position;
+    SamRecord record;
 };
 
 // BLAST's default. The header must name every query, so the records wait in a temporary file.
-class QueriesAsReferences final : public Reporter {
+class QueriesAsReferences final : public PiecewiseReporter<std::vector<SubjectRecord>> {
 public:
     QueriesAsReferences(OutputFormat format, ReportContext context, OutputFile& out)
-        : format_(std::move(format)),
+        : PiecewiseReporter({kRecords}),
+          format_(std::move(format)),
           context_(std::move(context)),
           out_(out),
-          record_(format_.with_letters),
           temporary_(open_nameless_file(temporary_folder())) {
         check(static_cast<bool>(temporary_), kTemporary);
         open_waiting("w1");
     }
 
-    void write(const QueryResult& result) override {
-        const auto reference = static_cast<std::int32_t>(references_.size());
-        references_.push_back({std::string(query_label(result, context_).versioned()),
-                               static_cast<std::uint32_t>(result.query.letters.size())});
-        for (const Hit& hit : result.hits) {
-            const SamRead read{sam_read_name(subject_label(hit, context_).versioned()), hit.length, false};
-            for (const Hsp& hsp : hit.hsps) {
-                record_.set_aligned(read, hsp, reference, have_primary_.insert(hit.input_position).second);
-                check(bam_write1(waiting_.get(), record_.get()) >= 0, kTemporary);
-            }
-        }
+    void write(std::span<const QueryResult> results, ThreadPool& pool) override {
+        for (const QueryResult& result : results)
+            references_.push_back({std::string(query_label(result, context_).versioned()),
+                                   static_cast<std::uint32_t>(result.query.letters.size())});
+        PiecewiseReporter::write(results, pool);
     }
 
     void finish() override {
@@ -179,14 +220,35 @@ public:
         check(lseek(temporary_.get(), 0, SEEK_SET) == 0, kTemporary);
         open_waiting("r");
         SamFile file(format_, references_, context_, out_);
+        const SamRecord record(format_.with_letters);
         int status = 0;
-        while ((status = bam_read1(waiting_.get(), record_.get())) >= 0) file.write(record_);
+        while ((status = bam_read1(waiting_.get(), record.get())) >= 0) file.write(record);
         check(status == -1, kTemporary);  // The end of the file.
         file.close();
     }
 
 private:
     static constexpr std::string_view kTemporary = "temporary file";
+
+    void append(std::vector<SubjectRecord>& records, const Piece& piece) const override {
+        for (const HitPart& part : piece.parts()) {
+            const Hit& hit = part.hit;
+            const SamRead read{sam_read_name(subject_label(hit, context_).versioned()), hit.length, false};
+            for (const Hsp& hsp : part.hsps()) {
+                records.push_back({hit.input_position, SamRecord(format_.with_letters)});
+                records.back().record.set_aligned(read, hsp, static_cast<std::int32_t>(piece.earlier_queries),
+                                                  false);
+            }
+        }
+    }
+
+    // Only here is it known which record is a subject's first.
+    void emit(const std::vector<SubjectRecord>& records) override {
+        for (const auto& [subject, record] : records) {
+            if (have_primary_.insert(subject).second) record.get()->core.flag &= ~BAM_FSECONDARY;
+            check(bam_write1(waiting_.get(), record.get()) >= 0, kTemporary);
+        }
+    }
 
     void open_waiting(const char* mode) {
         waiting_.reset(bgzf_dopen(dup(temporary_.get()), mode));
@@ -196,7 +258,6 @@ private:
     OutputFormat format_;
     ReportContext context_;
     OutputFile& out_;
-    SamRecord record_;
     std::vector<SamReference> references_;
     std::unordered_set<std::uint64_t> have_primary_;  // Subjects, by input position.
     Descriptor temporary_;
@@ -213,8 +274,9 @@ std::unique_ptr<Reporter> make_sam_reporter(const OutputFormat& format, const Re
                                 program_name(context.options.mode)));
     if (format.kind == FormatKind::bam && out.is_terminal())
         throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
-    if (format.subjects_are_references) return std::make_unique<SubjectsAsReferences>(format, context, out);
-    return std::make_unique<QueriesAsReferences>(format, context, out);
+    if (!format.subjects_are_references) return std::make_unique<QueriesAsReferences>(format, context, out);
+    if (format.kind == FormatKind::bam) return std::make_unique<BamReporter>(format, context, out);
+    return std::make_unique<SamReporter>(format, context, out);
 }
 
 }  // namespace strandline

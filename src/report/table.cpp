@@ -10,6 +10,7 @@
 #include "report/labels.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
+#include "report/pieces.hpp"
 #include "report/text.hpp"
 
 namespace strandline {
@@ -62,57 +63,66 @@ struct Cells {
     std::string rank, subject, score, evalue, identity, cover;
 };
 
-class TableReporter final : public Reporter {
+class TableReporter final : public TextReporter {
 public:
     TableReporter(ReportContext context, OutputFile& out)
-        : context_(std::move(context)),
-          out_(out),
+        : TextReporter({{.per_query = 2 * kWidest, .per_alignment = kWidest}}, out),
+          context_(std::move(context)),
           screen_(find_screen(out)),
           bar_width_(std::min<std::size_t>(screen_.width / 5, 32)) {}
-
-    void write(const QueryResult& result) override {
-        const std::string length =
-            length_text(result.query.letters.size(), query_alphabet(context_.options.mode));
-        const std::string suffix = fmt::format(" ({})", length);
-        const std::string title =
-            shortened(query_label(result, context_).display(), screen_.width - suffix.size());
-        out_.write(styled(title, kBold) + suffix + '\n');
-        if (!result.hits.empty()) write_hits(result);
-        if (result.too_short) write_note("Too short to reach the threshold.");
-        if (result.hits.empty()) write_note("No hits.");
-        if (result.cut) write_note("More subjects match; raise --top.");
-        if (result.capped) write_note("Not all alignments are listed.");
-        out_.write("\n");
-        if (out_.is_terminal()) out_.flush();
-    }
 
     void finish() override {}
 
 private:
+    void append(std::string& out, const Piece& piece) const override {
+        const QueryResult& result = piece.result;
+        const std::size_t rank_width = std::max<std::size_t>(3, std::to_string(result.hits.size()).size());
+        const bool has_bits = !result.hits.empty() && !std::isnan(result.hits.front().hsps.front().bits);
+        if (piece.opens_section()) {
+            out += title(result);
+            const Cells heading{"#", "Subject", has_bits ? "Bits" : "Score", "E-value", "Ident", "Cover"};
+            if (!result.hits.empty())
+                out += styled(line(heading, rank_width) + shortened("On query", bar_width_), kFaint) + '\n';
+        }
+        const std::uint64_t length = result.query.letters.size();
+        for (const HitPart& part : piece.parts())
+            if (part.opens_hit())
+                out += line(hit_cells(part, length, has_bits), rank_width) + bar(part.hit, length) + '\n';
+        if (!piece.closes_section()) return;
+        if (result.too_short) out += note("Too short to reach the threshold.");
+        if (result.hits.empty()) out += note("No hits.");
+        if (result.cut) out += note("More subjects match; raise --top.");
+        if (result.capped) out += note("Not all alignments are listed.");
+        out += '\n';
+    }
+
     [[nodiscard]] std::string styled(const std::string& text, std::string_view style) const {
         return screen_.has_colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
     }
 
-    void write_note(const std::string& note) { out_.write("  " + styled(note, kFaint) + '\n'); }
+    [[nodiscard]] std::string note(const std::string& text) const {
+        return "  " + styled(text, kFaint) + '\n';
+    }
 
-    void write_hits(const QueryResult& result) {
-        const std::uint64_t length = result.query.letters.size();
-        const std::size_t rank_width = std::max<std::size_t>(3, std::to_string(result.hits.size()).size());
-        const bool has_bits = !std::isnan(result.hits.front().hsps.front().bits);
-        const Cells heading{"#", "Subject", has_bits ? "Bits" : "Score", "E-value", "Ident", "Cover"};
-        out_.write(styled(line(heading, rank_width) + shortened("On query", bar_width_), kFaint) + '\n');
-        for (std::size_t i = 0; i < result.hits.size(); ++i) {
-            const Hit& hit = result.hits[i];
-            const Hsp& best = hit.hsps.front();
-            const std::string count = hit.hsps.size() > 1 ? fmt::format("[{}x] ", hit.hsps.size()) : "";
-            const Cells cells{std::to_string(i + 1),
-                              count + subject_label(hit, context_).display(),
-                              has_bits ? bits_text(best.bits) : std::to_string(best.score),
-                              evalue_text(best.evalue, Precision::pairwise),
-                              fmt::format("{}%", whole_percent(best.identities, best.length())),
-                              fmt::format("{}%", whole_percent(covered_query_letters(hit), length))};
-            out_.write(line(cells, rank_width) + bar(hit, length) + '\n');
-        }
+    [[nodiscard]] std::string title(const QueryResult& result) const {
+        const std::string length =
+            length_text(result.query.letters.size(), query_alphabet(context_.options.mode));
+        const std::string suffix = fmt::format(" ({})", length);
+        const std::string name =
+            shortened(query_label(result, context_).display(), screen_.width - suffix.size());
+        return styled(name, kBold) + suffix + '\n';
+    }
+
+    [[nodiscard]] Cells hit_cells(const HitPart& part, std::uint64_t length, bool has_bits) const {
+        const Hit& hit = part.hit;
+        const Hsp& best = hit.hsps.front();
+        const std::string count = hit.hsps.size() > 1 ? fmt::format("[{}x] ", hit.hsps.size()) : "";
+        return {std::to_string(part.rank + 1),
+                count + subject_label(hit, context_).display(),
+                has_bits ? bits_text(best.bits) : std::to_string(best.score),
+                evalue_text(best.evalue, Precision::pairwise),
+                fmt::format("{}%", whole_percent(best.identities, best.length())),
+                fmt::format("{}%", whole_percent(covered_query_letters(hit), length))};
     }
 
     // All but the bar. The subject takes the room that the numbers leave.
@@ -150,7 +160,6 @@ private:
     }
 
     ReportContext context_;
-    OutputFile& out_;
     Screen screen_;
     std::size_t bar_width_;
 };

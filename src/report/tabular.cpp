@@ -3,13 +3,14 @@
 
 #include "report/columns.hpp"
 #include "report/formats.hpp"
+#include "report/pieces.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
 namespace {
 
 // Other threads made the hits, and waiting for their memory would take as long as formatting them.
-constexpr std::ptrdiff_t kPrefetchDistance = 2;
+constexpr std::size_t kPrefetchDistance = 2;
 
 void prefetch(const Hit& hit) {
     constexpr std::size_t kCacheLine = 64;
@@ -19,47 +20,40 @@ void prefetch(const Hit& hit) {
     __builtin_prefetch(&hit.hsps.front().gap_opens);
 }
 
-class TabularReporter final : public Reporter {
+std::vector<const Column*> find_columns(const OutputFormat& format) {
+    std::vector<const Column*> columns;
+    for (const std::string& name :
+         format.columns.empty() ? parse_output_format("6").columns : format.columns) {
+        columns.push_back(find_column(name));
+        if (columns.back() == nullptr)
+            throw Error(Fault::usage, fmt::format("there is no column '{}'", name));
+    }
+    return columns;
+}
+
+Section row_section(const OutputFormat& format) {
+    Section section{.per_query = 256, .per_alignment = 64 + 4 * format.columns.size()};
+    for (const std::string& name : format.columns)
+        if (name == "qseq" || name == "sseq" || name == "btop") ++section.per_column;
+    return section;
+}
+
+class TabularReporter final : public TextReporter {
 public:
     TabularReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
-        : context_(std::move(context)),
-          out_(out),
+        : TextReporter({row_section(format)}, out),
+          context_(std::move(context)),
           kind_(format.kind),
           delimiter_(format.delimiter.value_or(format.kind == FormatKind::csv ? "," : "\t")),
-          no_hit_rows_(format.no_hit_rows) {
-        const auto names = format.columns.empty() ? parse_output_format("6").columns : format.columns;
-        for (const std::string& name : names) {
-            const Column* column = find_column(name);
-            if (column == nullptr) throw Error(Fault::usage, fmt::format("there is no column '{}'", name));
-            fields_.push_back({column, {}});
-        }
+          no_hit_rows_(format.no_hit_rows),
+          columns_(find_columns(format)) {
         if (format.header)
-            out_.write((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
-    }
-
-    void write(const QueryResult& result) override {
-        const Label query = query_label(result, context_);
-        if (kind_ == FormatKind::commented) write_comments(result, query);
-        Row row{context_, result, query};
-        prepare(Scope::query, row);
-        if (result.hits.empty() && no_hit_rows_) write_row(row);
-        for (const Hit& hit : result.hits) {
-            if (&result.hits.back() - &hit >= kPrefetchDistance) prefetch((&hit)[kPrefetchDistance]);
-            const Label subject = subject_label(hit, context_);
-            row.hit = &hit;
-            row.subject = &subject;
-            prepare(Scope::hit, row);
-            for (const Hsp& hsp : hit.hsps) {
-                row.hsp = &hsp;
-                write_row(row);
-            }
-        }
-        ++queries_;
+            emit((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
     }
 
     void finish() override {
         if (kind_ == FormatKind::commented)
-            out_.write(fmt::format("# BLAST processed {} queries\n", queries_));
+            emit(fmt::format("# BLAST processed {} queries\n", queries_written()));
     }
 
 private:
@@ -67,45 +61,69 @@ private:
         const Column* column;
         std::string text;  // Of a column that is the same in all rows of a query or a hit.
     };
+    using Fields = std::vector<Field>;
+
+    void append(std::string& out, const Piece& piece) const override {
+        const QueryResult& result = piece.result;
+        const Label query = query_label(result, context_);
+        if (kind_ == FormatKind::commented && piece.opens_section()) append_comments(out, result, query);
+        if (result.hits.empty() && !no_hit_rows_) return;
+        Fields fields;
+        fields.reserve(columns_.size());
+        for (const Column* column : columns_) fields.push_back({column, {}});
+        Row row{context_, result, query};
+        prepare(fields, Scope::query, row);
+        if (result.hits.empty()) append_row(out, fields, row);
+        for (const HitPart& part : piece.parts()) {
+            if (part.rank + kPrefetchDistance < result.hits.size())
+                prefetch(result.hits[part.rank + kPrefetchDistance]);
+            const Label subject = subject_label(part.hit, context_);
+            row.hit = &part.hit;
+            row.subject = &subject;
+            prepare(fields, Scope::hit, row);
+            for (const Hsp& hsp : part.hsps()) {
+                row.hsp = &hsp;
+                append_row(out, fields, row);
+            }
+        }
+    }
 
     [[nodiscard]] std::string heading(std::string_view Column::*part, std::string_view separator) const {
         std::string line;
-        for (const Field& field : fields_)
-            line.append(line.empty() ? "" : separator).append(field.column->*part);
+        for (const Column* column : columns_)
+            line.append(line.empty() ? "" : separator).append(column->*part);
         return line + '\n';
     }
 
-    void write_comments(const QueryResult& result, const Label& query) {
+    void append_comments(std::string& out, const QueryResult& result, const Label& query) const {
         std::size_t rows = 0;
         for (const Hit& hit : result.hits) rows += hit.hsps.size();
-        out_.write(fmt::format("# {}\n# Query: {}\n# Database: {}\n", blast_banner(context_.options.mode),
-                               query.display(), database_label(context_.database_name, context_)));
-        if (rows > 0 || no_hit_rows_) out_.write("# Fields: " + heading(&Column::label, ", "));
-        out_.write(fmt::format("# {} hits found\n", rows));
+        out += fmt::format("# {}\n# Query: {}\n# Database: {}\n", blast_banner(context_.options.mode),
+                           query.display(), database_label(context_.database_name, context_));
+        if (rows > 0 || no_hit_rows_) out += "# Fields: " + heading(&Column::label, ", ");
+        out += fmt::format("# {} hits found\n", rows);
     }
 
-    void prepare(Scope scope, const Row& row) {
-        for (Field& field : fields_) {
+    void prepare(Fields& fields, Scope scope, const Row& row) const {
+        for (Field& field : fields) {
             if (field.column->scope != scope) continue;
             field.text.clear();
             append_value(field.text, *field.column, row);
         }
     }
 
-    void write_row(const Row& row) {
-        line_.clear();
-        for (const Field& field : fields_) {
+    void append_row(std::string& out, const Fields& fields, const Row& row) const {
+        for (const Field& field : fields) {
             if (row.hit == nullptr && field.column->scope != Scope::query)
-                line_ += "NA";
+                out += "NA";
             else if (field.column->scope == Scope::hsp)
-                append_value(line_, *field.column, row);
+                append_value(out, *field.column, row);
             else
-                line_ += field.text;
-            for (const char c : delimiter_) line_ += c;
+                out += field.text;
+            for (const char c : delimiter_) out += c;
         }
-        line_.resize(line_.size() - delimiter_.size());
-        line_ += '\n';
-        out_.write(line_);
+        out.resize(out.size() - delimiter_.size());
+        out += '\n';
     }
 
     // Values hold no tabs. One that holds another delimiter or a quote is quoted as in RFC 4180.
@@ -123,13 +141,10 @@ private:
     }
 
     ReportContext context_;
-    OutputFile& out_;
     FormatKind kind_;
     std::string delimiter_;
     bool no_hit_rows_;
-    std::vector<Field> fields_;
-    std::string line_;
-    std::uint64_t queries_ = 0;
+    std::vector<const Column*> columns_;
 };
 
 }  // namespace

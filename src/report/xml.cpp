@@ -8,6 +8,7 @@
 #include "report/formats.hpp"
 #include "report/labels.hpp"
 #include "report/numbers.hpp"
+#include "report/pieces.hpp"
 #include "report/text.hpp"
 #include "scoring/statistics.hpp"
 
@@ -31,54 +32,55 @@ struct Children {
     void add(std::string_view name, std::integral auto value) const { add(name, std::to_string(value)); }
 };
 
-class XmlReporter final : public Reporter {
+class XmlReporter final : public TextReporter {
 public:
     XmlReporter(ReportContext context, OutputFile& out)
-        : context_(std::move(context)),
-          out_(out),
+        : TextReporter({{.per_query = 1024, .per_alignment = 1024, .per_column = 3}}, out),
+          context_(std::move(context)),
           statistics_(find_statistics(context_.options.scoring).value_or(Statistics{})) {}
 
-    void write(const QueryResult& result) override {
-        if (!has_begun_) append_preamble(result);
-        text_ += "<Iteration>\n";
-        const Children iteration{text_, "  ", "Iteration"};
-        iteration.add("iter-num", result.number + 1);
-        append_query(iteration, result);
-        text_ += "<Iteration_hits>\n";
-        for (std::size_t i = 0; i < result.hits.size(); ++i) append_hit(result.hits[i], i + 1);
-        text_ += "</Iteration_hits>\n";
-        append_statistics(result);
-        if (result.hits.empty()) iteration.add("message", "No hits found");
-        text_ += "</Iteration>\n";
-        hand_over();
-    }
-
     void finish() override {
-        if (!has_begun_) append_preamble({});
-        text_ += "</BlastOutput_iterations>\n</BlastOutput>\n\n";
-        hand_over();
+        std::string text;
+        if (queries_written() == 0) append_preamble(text, {});
+        emit(text + "</BlastOutput_iterations>\n</BlastOutput>\n\n");
     }
 
 private:
-    void hand_over() {
-        out_.write(text_);
-        text_.clear();
+    void append(std::string& out, const Piece& piece) const override {
+        const QueryResult& result = piece.result;
+        const Children iteration{out, "  ", "Iteration"};
+        if (piece.opens_section()) {
+            if (piece.earlier_queries == 0) append_preamble(out, result);
+            out += "<Iteration>\n";
+            iteration.add("iter-num", result.number + 1);
+            append_query(iteration, result);
+            out += "<Iteration_hits>\n";
+        }
+        for (const HitPart& part : piece.parts()) {
+            if (part.opens_hit()) open_hit(out, part.hit, part.rank + 1);
+            for (std::size_t i = part.begin; i < part.end; ++i) append_hsp(out, part.hit.hsps[i], i + 1);
+            if (part.closes_hit()) out += "  </Hit_hsps>\n</Hit>\n";
+        }
+        if (!piece.closes_section()) return;
+        out += "</Iteration_hits>\n";
+        append_statistics(out, result);
+        if (result.hits.empty()) iteration.add("message", "No hits found");
+        out += "</Iteration>\n";
     }
 
     // It names the first query, so it cannot be written before that one.
-    void append_preamble(const QueryResult& first) {
-        has_begun_ = true;
-        text_ +=
+    void append_preamble(std::string& out, const QueryResult& first) const {
+        out +=
             "<?xml version=\"1.0\"?>\n<!DOCTYPE BlastOutput PUBLIC \"-//NCBI//NCBI BlastOutput/EN\" "
             "\"http://www.ncbi.nlm.nih.gov/dtd/NCBI_BlastOutput.dtd\">\n<BlastOutput>\n";
-        const Children output{text_, "  ", "BlastOutput"};
+        const Children output{out, "  ", "BlastOutput"};
         output.add("program", program_name(context_.options.mode));
         output.add("version", blast_banner(context_.options.mode));
         output.add("reference", kProducer);
         output.add("db", context_.is_subject_file ? "" : xml_escaped(printable(context_.database_name)));
         append_query(output, first);
-        append_parameters();
-        text_ += "<BlastOutput_iterations>\n";
+        append_parameters(out);
+        out += "<BlastOutput_iterations>\n";
     }
 
     void append_query(const Children& parent, const QueryResult& result) const {
@@ -88,11 +90,11 @@ private:
         parent.add("query-len", result.query.letters.size());
     }
 
-    void append_parameters() {
+    void append_parameters(std::string& out) const {
         const Scoring& scoring = context_.options.scoring;
         const RecordParameters values = record_parameters(context_.options);
-        text_ += "  <BlastOutput_param>\n    <Parameters>\n";
-        const Children parameters{text_, "      ", "Parameters"};
+        out += "  <BlastOutput_param>\n    <Parameters>\n";
+        const Children parameters{out, "      ", "Parameters"};
         if (!scoring.matrix_name.empty()) parameters.add("matrix", xml_escaped(matrix_label(scoring)));
         parameters.add("expect", real(context_.options.evalue));
         if (scoring.matrix_name.empty()) {
@@ -102,31 +104,29 @@ private:
         parameters.add("gap-open", values.gap_open);
         parameters.add("gap-extend", values.gap_extend);
         parameters.add("filter", values.filter);
-        text_ += "    </Parameters>\n  </BlastOutput_param>\n";
+        out += "    </Parameters>\n  </BlastOutput_param>\n";
     }
 
-    void append_hit(const Hit& hit, std::size_t number) {
+    void open_hit(std::string& out, const Hit& hit, std::size_t number) const {
         const std::vector<RecordName> names = subject_record_names(hit, context_);
         RecordName name = names.front();
         for (std::size_t i = 1; i < names.size(); ++i)
             name.title += " >" + names[i].id + ' ' + names[i].title;
-        text_ += "<Hit>\n";
-        const Children fields{text_, "  ", "Hit"};
+        out += "<Hit>\n";
+        const Children fields{out, "  ", "Hit"};
         fields.add("num", number);
         fields.add("id", xml_escaped(name.id));
         fields.add("def", definition(name));
         fields.add("accession", xml_escaped(name.accession));
         fields.add("len", hit.length);
-        text_ += "  <Hit_hsps>\n";
-        for (std::size_t i = 0; i < hit.hsps.size(); ++i) append_hsp(hit.hsps[i], i + 1);
-        text_ += "  </Hit_hsps>\n</Hit>\n";
+        out += "  <Hit_hsps>\n";
     }
 
-    void append_hsp(const Hsp& hsp, std::size_t number) {
+    void append_hsp(std::string& out, const Hsp& hsp, std::size_t number) const {
         const Ends query = record_ends(hsp.query, hsp.query_frame, context_.options.mode);
         const Ends subject = record_ends(hsp.subject, hsp.subject_frame, context_.options.mode);
-        text_ += "    <Hsp>\n";
-        const Children fields{text_, "      ", "Hsp"};
+        out += "    <Hsp>\n";
+        const Children fields{out, "      ", "Hsp"};
         fields.add("num", number);
         fields.add("bit-score", real(hsp.bits));
         fields.add("score", hsp.score);
@@ -144,13 +144,12 @@ private:
         fields.add("qseq", hsp.query_row);
         fields.add("hseq", hsp.subject_row);
         fields.add("midline", midline(hsp, context_.options.scoring.matrix));
-        text_ += "    </Hsp>\n";
-        hand_over();
+        out += "    </Hsp>\n";
     }
 
-    void append_statistics(const QueryResult& result) {
-        text_ += "  <Iteration_stat>\n    <Statistics>\n";
-        const Children fields{text_, "      ", "Statistics"};
+    void append_statistics(std::string& out, const QueryResult& result) const {
+        out += "  <Iteration_stat>\n    <Statistics>\n";
+        const Children fields{out, "      ", "Statistics"};
         fields.add("db-num", context_.is_subject_file ? 0 : context_.subjects->subject_count());
         fields.add("db-len", context_.is_subject_file ? 0 : context_.subjects->letter_count());
         fields.add("hsp-len", result.length_adjustment);
@@ -158,14 +157,11 @@ private:
         fields.add("kappa", fmt::format("{:.15g}", statistics_.k));
         fields.add("lambda", fmt::format("{:.15g}", statistics_.lambda));
         fields.add("entropy", fmt::format("{:.15g}", statistics_.entropy));
-        text_ += "    </Statistics>\n  </Iteration_stat>\n";
+        out += "    </Statistics>\n  </Iteration_stat>\n";
     }
 
     ReportContext context_;
-    OutputFile& out_;
     Statistics statistics_;
-    std::string text_;
-    bool has_begun_ = false;
 };
 
 }  // namespace

@@ -89,10 +89,11 @@ protected:
         results[1].query = {"lonely", encode("ACGT", Alphabet::dna)};
     }
 
-    std::string report(const OutputFormat& format) {
+    std::string report(const OutputFormat& format, unsigned threads = 1) {
+        ThreadPool pool(threads);
         OutputFile out(path);
         const auto reporter = make_reporter(format, context, out);
-        for (const QueryResult& result : results) reporter->write(result);
+        reporter->write(results, pool);
         reporter->finish();
         out.commit();
         return folder.read("report");

@@ -219,7 +219,8 @@ TEST_F(Sam, AnUnfinishedBamHasNoEndMarker) {
     const testing::ScratchFolder folder;
     OutputFile out(folder.path("part.bam"));
     auto reporter = make_reporter(parse_output_format("bam"), context, out);
-    for (int i = 0; i < 5000; ++i) reporter->write(results[0]);
+    ThreadPool pool(1);
+    reporter->write(std::vector(5000, results[0]), pool);
     reporter.reset();
     out.commit();
     const std::string part = folder.read("part.bam");
@@ -230,7 +231,8 @@ TEST_F(Sam, AnUnfinishedBamHasNoEndMarker) {
 TEST_F(Sam, ReportsAFullDisk) {
     for (const char* format : {"sam", "bam", "17"}) {
         OutputFile full("/dev/full");
-        EXPECT_THROW(make_reporter(parse_output_format(format), context, full)->finish(), Error) << format;
+        make_reporter(parse_output_format(format), context, full)->finish();
+        EXPECT_THROW(full.commit(), Error) << format;
     }
 }
 

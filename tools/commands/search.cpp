@@ -92,10 +92,8 @@ void run_search(const SearchSettings& settings, Session& session, const SearchSt
     const auto write = [&](const std::vector<QueryResult>& results) {
         const auto no_progress =
             out.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
-        for (const QueryResult& result : results) {
-            summary.tally.count(result);
-            reporter->write(result);
-        }
+        for (const QueryResult& result : results) summary.tally.count(result);
+        reporter->write(results, searcher->pool());
         out.flush();
     };
     summary.totals =
