@@ -4,12 +4,16 @@ import shutil
 import sys
 import unittest
 from dataclasses import replace
+from pathlib import Path
 
 from example_case import GENES, GENOME, PROTEINS, QUERIES, ROOT, STRANDLINE, ExampleCase
 
 sys.path.insert(0, str(ROOT / "tools"))
+from benchmarking import table  # noqa: E402
 from benchmarking.checks import Threshold, check_exact, check_heuristic  # noqa: E402
 from benchmarking.job import Job, Row  # noqa: E402
+from benchmarking.measure import Result, Timing  # noqa: E402
+from benchmarking.programs import Scan  # noqa: E402
 
 
 def needs(*programs):
@@ -22,6 +26,7 @@ class RealRuns(ExampleCase):
         command = [sys.executable, ROOT / "tools/benchmark", "--strandline", STRANDLINE, "--work", "work"]
         done = self.run_command(*command, "--threads", "1", "--repeats", "2", *options, status=status)
         self.assertIn("Hardware: ", done.stdout)
+        self.commands = done.stderr
         rows = [line.split("|")[1:-1] for line in done.stdout.splitlines() if line.startswith("|")][2:]
         return [[cell.strip() for cell in row] for row in rows]
 
@@ -34,9 +39,42 @@ class RealRuns(ExampleCase):
         self.assertEqual(ours[:2], ["queries × proteins", "`strandline`"])
         self.assertGreater(float(ours[6]), 0)
         self.assertEqual(threaded[-1], "the same bytes")
+        self.assertIn("--top 500 --max-hsps 1 --evalue 0.001 --comp-stats 0", self.commands)
         # One query has a domain twice, and for one subject the two alignments tie.
         self.assertRegex(blast[-1], r"^13[45] of its 135 alignments found .*; 0 pairs score lower")
         self.assertRegex(parasail[-1], r"^135 scores equal, 0 wrong or lost")
+
+    @needs("blastp")
+    def test_defaults(self):
+        link = self.folder / "blastp"
+        link.symlink_to(Path(STRANDLINE).absolute())
+        plain, cpu, linked, named, blast = self.benchmark(
+            *("--defaults", "-q", QUERIES, "-d", PROTEINS, "--ours=", "--ours=--device cpu"),
+            *(f"--ours={link}", "--ours=blastp -num_threads 2", "--peer", "blastp"),
+        )
+        self.assertNotRegex(self.commands, "-top|-max.(hsps|target)|-evalue |-comp.")
+        self.assertEqual([plain[1], linked[1], blast[1]], ["`strandline`", "`strandline blastp`", "`blastp`"])
+        self.assertGreater(float(plain[8]), 1)
+        self.assertEqual(cpu[-1], "the same bytes")
+        self.assertEqual(linked[5:7] + linked[8:], [""] * 5)
+        self.assertEqual(named[-1], "the same bytes as `strandline blastp`")
+        self.assertRegex(blast[-1], r"alignments found .*scores not compared.* more have E > 0.001$")
+
+    @needs("blastp")
+    def test_defaults_name_what_is_added(self):
+        ours, blast = self.benchmark(
+            *("--defaults", "-q", QUERIES, "-d", PROTEINS, "--top", "400", "--ours=--comp-stats 0"),
+            *("--peer", "blastp -comp_based_stats 0"),
+        )
+        self.assertEqual(ours[1], "`strandline --comp-stats 0 --top 400`")
+        self.assertEqual(blast[1], "`blastp -max_target_seqs 400 -comp_based_stats 0`")
+        self.assertIn("; 0 pairs score lower", blast[-1])
+
+    @needs("blastn")
+    def test_defaults_of_dna_score_differently(self):
+        job = ("--defaults", "--repeats", "1", "-q", GENES, "-d", GENOME, "--peer", "blastn")
+        self.assertIn("scores not compared", self.benchmark(*job)[1][-1])
+        self.assertIn("; 0 pairs score lower", self.benchmark(*job, "--ours=blastn")[1][-1])
 
     @needs("parasail_aligner")
     def test_other_scores_fail(self):
@@ -66,6 +104,12 @@ class RealRuns(ExampleCase):
         self.assertLess(int(rows[0][-1].split()[0].replace(",", "")), PROTEINS.stat().st_size)
 
 
+class Table(unittest.TestCase):
+    def test_what_follows_the_scan(self):
+        result = Result("strandline", [Timing(3, 0, Scan(2, 1e12, pairs_a_second=12345.6))])
+        self.assertTrue(table.rows("job", [result]).endswith("| 1.50 | 12,346 |  |"))
+
+
 class Checks(ExampleCase):
     HIT = Row("q", "s", 200, 300, 300, 1e-20, (1, 100), (1, 100))
 
@@ -91,6 +135,12 @@ class Checks(ExampleCase):
             self.assertTrue(verdict.summary.startswith(f"{found} of its 1 "), ends)
             self.assertEqual(bool(verdict.faults), not found)
         self.assertTrue(check_heuristic([self.HIT], [replace(self.HIT, score=201)]).faults)
+
+    def test_other_defaults_are_no_fault(self):
+        theirs = [replace(self.HIT, score=201), replace(self.HIT, subject="t", evalue=5)]
+        verdict = check_heuristic([self.HIT], theirs, evalue=1e-3, same_scoring=False)
+        self.assertRegex(verdict.summary, "^1 of its 1 .*; 1 more have E > 0.001$")
+        self.assertFalse(verdict.faults + verdict.notes)
 
     def test_a_full_list_may_lack_a_subject(self):
         theirs = [self.HIT, replace(self.HIT, subject="t")]

@@ -45,13 +45,23 @@ def is_found(theirs: Row, ours: list[Row]) -> bool:
     )
 
 
-def check_heuristic(our_rows: Iterable[Row], their_rows: Iterable[Row], top: int = 0) -> Verdict:
+def check_heuristic(
+    our_rows: Iterable[Row],
+    their_rows: Iterable[Row],
+    top: int = 0,
+    evalue: float = math.inf,
+    *,
+    same_scoring: bool = True,
+) -> Verdict:
     """An alignment is found if one of ours, on its pair and strand, covers half of it on both sequences.
 
     Only a pair's best scores are compared, since the programs separate its further alignments differently.
     A subject that is not in a full list of `top` may have made way for better ones, and is counted apart.
+    So is an alignment above `evalue`, which is Strandline's limit.
     """
-    ours, all_theirs = by_pair(our_rows), by_pair(their_rows)
+    reported = list(their_rows)
+    weak = sum(row.evalue > evalue for row in reported)
+    ours, all_theirs = by_pair(our_rows), by_pair(row for row in reported if not row.evalue > evalue)
     listed = Counter(query for query, _ in ours)
     theirs = {
         pair: rows for pair, rows in all_theirs.items() if pair in ours or not 0 < top <= listed[pair[0]]
@@ -60,17 +70,22 @@ def check_heuristic(our_rows: Iterable[Row], their_rows: Iterable[Row], top: int
     lower = [
         f"{' '.join(pair)}: {best_score(ours[pair])} is below the peer's {best_score(rows)}"
         for pair, rows in theirs.items()
-        if pair in ours and best_score(ours[pair]) < best_score(rows)
+        if same_scoring and pair in ours and best_score(ours[pair]) < best_score(rows)
     ]
     total = sum(map(len, theirs.values()))
     found = total - len(missed)
     share = f" ({math.floor(1e4 * found / total) / 100:g}%)" if total else ""
-    summary = (
-        f"{found:,} of its {total:,} alignments found{share}; {len(lower):,} pairs score lower, "
-        f"{len(ours.keys() - theirs.keys()):,} are Strandline's alone"
+    alone = len(ours.keys() - {(row.query, row.subject) for row in reported})
+    scores = (
+        f"{len(lower):,} pairs score lower, {alone:,}"
+        if same_scoring
+        else f"scores not compared; {alone:,} pairs"
     )
+    summary = f"{found:,} of its {total:,} alignments found{share}; {scores} are Strandline's alone"
     if len(all_theirs) > len(theirs):
         summary += f"; {len(all_theirs) - len(theirs):,} more are outside Strandline's top {top}"
+    if weak:
+        summary += f"; {weak:,} more have E > {evalue:g}"
     faults = lower + (["no alignment was found"] if total and not found else [])
     return Verdict(summary, faults, [f"not found: {row}" for row in missed])
 

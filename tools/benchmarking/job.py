@@ -3,11 +3,22 @@
 import gzip
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Flag, auto
 from pathlib import Path
 
 
 class BenchmarkError(Exception):
     """Ends the benchmark with one message."""
+
+
+class Setting(Flag):
+    """What the benchmark can make alike in all programs."""
+
+    TOP = auto()
+    MAX_HSPS = auto()
+    EVALUE = auto()
+    METHOD = auto()  # The same scores, without composition statistics, and a peer's fastest way to them.
+    ALL = TOP | MAX_HSPS | EVALUE | METHOD
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,11 @@ class Job:
     max_hsps: int
     evalue: float
     threads: int
+    imposed: Setting = Setting.ALL  # For the rest, each program has its own defaults.
+
+    @property
+    def uses_defaults(self) -> bool:
+        return Setting.METHOD not in self.imposed
 
 
 @dataclass(frozen=True)

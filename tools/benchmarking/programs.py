@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .job import COLUMNS, BenchmarkError, Job, Row, id_of, lines_of, read_fasta, read_table
+from .job import COLUMNS, BenchmarkError, Job, Row, Setting, id_of, lines_of, read_fasta, read_table
 
 Options = dict[str, list[str]]
 ALL_SUBJECTS = 10_000_000  # For the peers that have no way to say "all".
+BLAST_NAMES = ("blastp", "blastn", "blastx", "tblastn")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Scan:
     cells: float
     copy_seconds: float = 0
     kernel_seconds: float = 0
+    pairs_a_second: float = 0  # Of the aligner behind the scan.
 
 
 def parse_options(words: list[str]) -> Options:
@@ -55,14 +57,35 @@ class Program(ABC):
 
     name = ""  # If not that of its file.
     exact_gap_open: int | None = None  # Of a peer that gives exact BLOSUM62 scores, with 1 to extend.
+    has_other_default_scores = False  # Than those.
 
     def __init__(self, path: Path, options: Options, job: Job) -> None:
         self.path, self.options, self.job = path, options, job
         self.start = [str(path)]
-        self.label = " ".join([self.name or path.name, *spell(options)])
+
+    @property
+    def label(self) -> str:
+        """Where programs keep their defaults, it names the imposed options too."""
+        shown = self.imposed_options() | self.options if self.job.uses_defaults else self.options
+        return " ".join([self.name or self.path.name, *spell(shown)])
+
+    def imposed_options(self) -> Options:
+        imposed = (options for setting, options in self.equivalents().items() if setting in self.job.imposed)
+        return {name: values for options in imposed for name, values in options.items()}
+
+    def all_options(self, database: str, output: str) -> Options:
+        return self.own_options(database, output) | self.imposed_options() | self.options
+
+    def value(self, name: str, default: str) -> str:
+        """Of an option, given the program's own default."""
+        return " ".join(self.all_options("", "").get(name, [default]))
 
     def search_command(self, database: Path, output: Path) -> list[str]:
-        return self.start + spell(self.own_options(str(database), str(output)) | self.options)
+        return self.start + spell(self.all_options(str(database), str(output)))
+
+    def scoring(self, *, is_dna: bool) -> str | None:
+        """Equal for programs whose raw scores can be compared. None if they depend on composition."""
+        return None
 
     def makedb_command(self, database: Path) -> list[str] | None:
         """None if the program reads FASTA."""
@@ -79,10 +102,35 @@ class Program(ABC):
         return read_table(output)
 
     @abstractmethod
-    def own_options(self, database: str, output: str) -> Options: ...
+    def own_options(self, database: str, output: str) -> Options:
+        """The files, the output format and the threads."""
+
+    @abstractmethod
+    def equivalents(self) -> dict[Setting, Options]:
+        """The job's settings in this program's words."""
 
 
-class Strandline(Program):
+class Ours(Program):
+    """Strandline, under any name. All its runs share a database."""
+
+    strandline: Path
+
+    def database_kind(self) -> str:
+        return "strandline"
+
+    def makedb_command(self, database: Path) -> list[str]:
+        return [str(self.strandline), "makedb", str(self.job.subjects), "-o", str(database)]
+
+    @abstractmethod
+    def settings(self) -> Options:
+        """The options that may change the output."""
+
+    @abstractmethod
+    def limits(self) -> Job:
+        """The job, with the top and the E-value that this run has in fact."""
+
+
+class Strandline(Ours):
     name = "strandline"
 
     def __init__(self, path: Path, words: list[str], job: Job) -> None:
@@ -90,42 +138,66 @@ class Strandline(Program):
         split = words.index("search") + 1 if "search" in words and not words[0].startswith("-") else 0
         options = parse_options(words[split:])
         super().__init__(path, options, job)
+        self.strandline = path
         self.start = words[:split] or [str(path), "search"]
-        self.label = " ".join(Path(word).name for word in (words if split else [self.name, *words]))
+        self.words = words if split else [self.name, *words]
         if "-q" in options:
             self.job = replace(self.job, queries=Path(options.pop("-q")[0]))
         if "-d" in options:
             self.job = replace(self.job, subjects=Path(options.pop("-d")[0]))
 
+    @property
+    def label(self) -> str:
+        added = {name: values for name, values in self.imposed_options().items() if name not in self.options}
+        words = [Path(word).name for word in self.words]
+        return " ".join(words + spell(added) if self.job.uses_defaults else words)
+
     def with_options(self, options: Options) -> "Strandline":
         return Strandline(self.path, self.start + spell(self.options | options), self.job)
-
-    def makedb_command(self, database: Path) -> list[str]:
-        return [str(self.path), "makedb", str(self.job.subjects), "-o", str(database)]
 
     def own_options(self, database: str, output: str) -> Options:
         return {
             "-q": [str(self.job.queries)],
             "-d": [database],
             "-o": [output],
-            "--top": [str(self.job.top)],
-            "--max-hsps": [str(self.job.max_hsps)],
-            "--evalue": [str(self.job.evalue)],
             "--threads": [str(self.job.threads)],
-            "--comp-stats": ["0"],
             "--outfmt": [f"6 {COLUMNS}"],
             "--stats": [f"{output}.json"],
         }
 
+    def equivalents(self) -> dict[Setting, Options]:
+        return {
+            Setting.TOP: {"--top": [str(self.job.top)]},
+            Setting.MAX_HSPS: {"--max-hsps": [str(self.job.max_hsps)]},
+            Setting.EVALUE: {"--evalue": [str(self.job.evalue)]},
+            Setting.METHOD: {"--comp-stats": ["0"]},
+        }
+
     def settings(self) -> Options:
-        """The options that may change the output."""
-        options = self.own_options(str(self.job.subjects), "") | self.options
+        options = self.all_options(str(self.job.subjects), "")
         free = ("--threads", "--device", "--memory", "--gpu", "--divide", "--resume", "--quiet")
         return {name: values for name, values in options.items() if not name.startswith(free)}
 
+    def limits(self) -> Job:
+        return replace(
+            self.job, top=int(self.value("--top", "500")), evalue=float(self.value("--evalue", "0.001"))
+        )
+
+    def scoring(self, *, is_dna: bool) -> str | None:
+        if is_dna:
+            return "blastn"
+        return "blastp" if self.value("--comp-stats", "1") == "0" else None
+
     def scan(self, output: Path, log: str) -> Scan:
         stats = json.loads(Path(f"{output}.json").read_text())
-        return Scan(stats["scan_seconds"], stats["cells"], stats["copy_seconds"], stats["kernel_seconds"])
+        aligning = stats.get("align_seconds")  # Release 0.1.0 lacks it.
+        return Scan(
+            stats["scan_seconds"],
+            stats["cells"],
+            stats["copy_seconds"],
+            stats["kernel_seconds"],
+            stats["aligned_pairs"] / aligning if aligning else 0,
+        )
 
 
 class Cudasw(Program):
@@ -137,17 +209,21 @@ class Cudasw(Program):
         return [str(self.path.with_name("makedb")), str(self.job.subjects), str(database)]
 
     def own_options(self, database: str, output: str) -> Options:
-        if self.job.top == 0:
-            raise BenchmarkError("CUDASW++ cannot list all subjects; give --top")
         return {
             "--query": [str(self.job.queries)],
             "--db": [database],
             "--of": [output],
-            "--top": [str(self.job.top)],
-            "--uploadFull": [],
             "--tsv": [],
             "--verbose": [],
         }
+
+    def equivalents(self) -> dict[Setting, Options]:
+        return {Setting.TOP: {"--top": [str(self.job.top)]}, Setting.METHOD: {"--uploadFull": []}}
+
+    def search_command(self, database: Path, output: Path) -> list[str]:
+        if self.job.top == 0:
+            raise BenchmarkError("CUDASW++ cannot list all subjects; give --top")
+        return super().search_command(database, output)
 
     def scan(self, output: Path, log: str) -> Scan | None:
         scans = [(float(s), float(g)) for s, g in re.findall(r"Scan time: (\S+) s, (\S+) GCUPS", log)]
@@ -162,20 +238,23 @@ class Cudasw(Program):
 
 class Ssearch(Program):
     exact_gap_open = 11
+    has_other_default_scores = True
 
     def search_command(self, database: Path, output: Path) -> list[str]:
         return [*super().search_command(database, output), str(self.job.queries), str(self.job.subjects)]
 
     def own_options(self, database: str, output: str) -> Options:
         return {
-            "-s": ["BL62"],
-            "-f": ["-11"],
-            "-g": ["-1"],
-            "-b": [str(self.job.top or ALL_SUBJECTS)],
-            "-E": [f"{self.job.evalue} 0"],  # The 0 turns further alignments of a pair off.
             "-T": [str(self.job.threads)],
             "-m": ["9"],  # This list has raw scores beside the ends of the alignments.
             "-d": ["0"],
+        }
+
+    def equivalents(self) -> dict[Setting, Options]:
+        return {
+            Setting.TOP: {"-b": [str(self.job.top or ALL_SUBJECTS)]},
+            Setting.EVALUE: {"-E": [f"{self.job.evalue} 0"]},  # The 0 turns further alignments of a pair off.
+            Setting.METHOD: {"-s": ["BL62"], "-f": ["-11"], "-g": ["-1"]},
         }
 
     def rows(self, output: Path) -> Iterator[Row]:
@@ -189,18 +268,19 @@ class Ssearch(Program):
 
 class Parasail(Program):
     exact_gap_open = 11
+    has_other_default_scores = True
 
     def own_options(self, database: str, output: str) -> Options:
         return {
-            "-a": ["sw_striped_profile_sat"],
-            "-x": [],
-            "-o": ["12"],  # Its cost of opening includes the first letter.
-            "-e": ["1"],
             "-t": [str(self.job.threads)],
             "-q": [str(self.job.queries)],
             "-f": [str(self.job.subjects)],
             "-g": [output],
         }
+
+    def equivalents(self) -> dict[Setting, Options]:
+        # Its cost of opening includes the first letter.
+        return {Setting.METHOD: {"-a": ["sw_striped_profile_sat"], "-x": [], "-o": ["12"], "-e": ["1"]}}
 
     def rows(self, output: Path) -> Iterator[Row]:
         queries = [name for name, _ in read_fasta(self.job.queries)]
@@ -211,8 +291,12 @@ class Parasail(Program):
 
 
 class Blast(Program):
+    def __init__(self, path: Path, options: Options, job: Job) -> None:
+        super().__init__(path, options, job)
+        self.program = path.name
+
     def database_kind(self) -> str:
-        return "nucl" if self.path.name.endswith("blastn") else "prot"
+        return "nucl" if self.program.endswith("blastn") else "prot"
 
     def makedb_command(self, database: Path) -> list[str]:
         program = str(self.path.with_name("makeblastdb"))
@@ -227,20 +311,47 @@ class Blast(Program):
         ]
 
     def own_options(self, database: str, output: str) -> Options:
-        options = {
+        return {
             "-query": [str(self.job.queries)],
             "-db": [database],
             "-out": [output],
-            "-max_target_seqs": [str(self.job.top or ALL_SUBJECTS)],
-            "-evalue": [str(self.job.evalue)],
             "-num_threads": [str(self.job.threads)],
             "-outfmt": [f"6 {COLUMNS}"],
         }
-        if self.job.max_hsps:
-            options["-max_hsps"] = [str(self.job.max_hsps)]
-        return options | (
-            {"-task": ["blastn"]} if self.path.name == "blastn" else {"-comp_based_stats": ["0"]}
-        )
+
+    def equivalents(self) -> dict[Setting, Options]:
+        return {
+            Setting.TOP: {"-max_target_seqs": [str(self.job.top or ALL_SUBJECTS)]},
+            Setting.MAX_HSPS: {"-max_hsps": [str(self.job.max_hsps)]} if self.job.max_hsps else {},
+            Setting.EVALUE: {"-evalue": [str(self.job.evalue)]},
+            Setting.METHOD: {"-task": ["blastn"]}
+            if self.program == "blastn"
+            else {"-comp_based_stats": ["0"]},
+        }
+
+    def scoring(self, *, is_dna: bool) -> str | None:
+        if is_dna:
+            return self.value("-task", "megablast")
+        return "blastp" if self.value("-comp_based_stats", "2") in ("0", "F", "f") else None
+
+
+class OurBlast(Ours, Blast):
+    def __init__(self, strandline: Path, words: list[str], job: Job) -> None:
+        """`words` begin with the path of a link to Strandline, or with a bare name for `strandline NAME`."""
+        command, *options = words
+        is_bare = command in BLAST_NAMES
+        super().__init__(strandline if is_bare else find_program(command), parse_options(options), job)
+        self.strandline, self.program = strandline, Path(command).name
+        self.name = f"strandline {self.program}"
+        if is_bare:
+            self.start.append(command)
+
+    def settings(self) -> Options:
+        return self.all_options(str(self.job.subjects), "") | {self.program: [], "-num_threads": []}
+
+    def limits(self) -> Job:
+        top, evalue = self.value("-max_target_seqs", "500"), self.value("-evalue", "10")
+        return replace(self.job, top=int(top), evalue=float(evalue))
 
 
 class Diamond(Program):
@@ -256,26 +367,38 @@ class Diamond(Program):
             "--query": [str(self.job.queries)],
             "--db": [database],
             "--out": [output],
-            "--max-target-seqs": [str(self.job.top)],
-            "--max-hsps": [str(self.job.max_hsps)],
-            "--evalue": [str(self.job.evalue)],
             "--threads": [str(self.job.threads)],
-            "--comp-based-stats": ["0"],
-            "--masking": ["0"],  # It would score masked letters as X.
             "--outfmt": ["6", *COLUMNS.split()],
         }
+
+    def equivalents(self) -> dict[Setting, Options]:
+        return {
+            Setting.TOP: {"--max-target-seqs": [str(self.job.top)]},
+            Setting.MAX_HSPS: {"--max-hsps": [str(self.job.max_hsps)]},
+            Setting.EVALUE: {"--evalue": [str(self.job.evalue)]},
+            # It would score masked letters as X.
+            Setting.METHOD: {"--comp-based-stats": ["0"], "--masking": ["0"]},
+        }
+
+    def scoring(self, *, is_dna: bool) -> str | None:
+        return (
+            "blastp" if self.value("--comp-based-stats", "1") == self.value("--masking", "1") == "0" else None
+        )
 
 
 PEERS: dict[str, type[Program]] = {
     "align": Cudasw,
     "ssearch36": Ssearch,
     "parasail_aligner": Parasail,
-    "blastp": Blast,
-    "blastn": Blast,
-    "blastx": Blast,
-    "tblastn": Blast,
+    **dict.fromkeys(BLAST_NAMES, Blast),
     "diamond": Diamond,
 }
+
+
+def make_ours(strandline: Path, command: str, job: Job) -> Ours:
+    words = shlex.split(command)
+    is_blast = bool(words) and Path(words[0]).name in BLAST_NAMES and not words[0].startswith("-")
+    return OurBlast(strandline, words, job) if is_blast else Strandline(strandline, words, job)
 
 
 def make_peer(command: str, job: Job) -> Program:

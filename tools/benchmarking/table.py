@@ -10,8 +10,9 @@ from statistics import median
 from .measure import Result
 
 HEADER = (
-    "| Job | Program | Runs | Wall, s | Ratio | Scan, s | TCUPS | Peak RSS, MB | Check |\n"
-    "|---|---|--:|--:|--:|--:|--:|--:|---|"
+    "| Job | Program | Runs | Wall, s | Ratio | Scan, s | TCUPS | Peak RSS, MB "
+    "| Wall / scan | Pairs aligned/s | Check |\n"
+    "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|"
 )
 
 
@@ -45,6 +46,14 @@ def scan_cells(result: Result) -> list[str]:
     return [text, f"{scans[0].cells / seconds / 1e12:.3g}"]
 
 
+def aligner_cells(result: Result) -> list[str]:
+    """What follows the scan. Each figure is taken within one run, and then the median."""
+    runs = [(timing.seconds, timing.scan) for timing in result.timings if timing.scan]
+    ratios = [wall / scan.seconds for wall, scan in runs if scan.seconds > 0]
+    rates = [scan.pairs_a_second for _, scan in runs if scan.pairs_a_second > 0]
+    return [f"{median(ratios):.2f}" if ratios else "", f"{median(rates):,.0f}" if rates else ""]
+
+
 def rows(job: str, results: list[Result]) -> str:
     lines = []
     for result in results:
@@ -56,6 +65,7 @@ def rows(job: str, results: list[Result]) -> str:
             f"{wall_seconds(result) / wall_seconds(results[0]):.2f}",
             *scan_cells(result),
             f"{max(timing.peak_bytes for timing in result.timings) / 1e6:,.0f}",
+            *aligner_cells(result),
             result.remark,
         ]
         lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
