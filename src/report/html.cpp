@@ -18,15 +18,10 @@ namespace {
 
 // Whether the query's letters, given once, take less room than its rows in all the alignments.
 bool shares_query_letters(const QueryResult& result, SearchMode mode) {
-    if (translates_query(mode)) return false;
     std::uint64_t aligned = 0;
-    for (const Hit& hit : result.hits) {
-        for (const Hsp& hsp : hit.hsps) {
-            aligned += hsp.length();
-            if (aligned > result.query.letters.size()) return true;
-        }
-    }
-    return false;
+    for (const Hit& hit : result.hits)
+        for (const Hsp& hsp : hit.hsps) aligned += hsp.length();
+    return !translates_query(mode) && aligned > result.query.letters.size();
 }
 
 class HtmlReporter final : public TextReporter {
@@ -39,13 +34,20 @@ public:
         emit(text);
     }
 
+    void write(std::span<const QueryResult> results, ThreadPool& pool) override {
+        is_shared_.clear();
+        for (const QueryResult& result : results)
+            is_shared_.push_back(shares_query_letters(result, context_.options.mode));
+        TextReporter::write(results, pool);
+    }
+
     void finish() override { emit("</body>\n</html>\n"); }
 
 private:
     void append(std::string& out, const Piece& piece) const override {
         const QueryResult& result = piece.result;
         const SearchMode mode = context_.options.mode;
-        const bool is_shared = shares_query_letters(result, mode);
+        const bool is_shared = is_shared_[piece.earlier_queries - queries_written()];
         JsonWriter json(out, JsonWriter::Layout::compact);
         if (piece.opens_section()) {
             out += fmt::format(
@@ -139,6 +141,7 @@ private:
     }
 
     ReportContext context_;
+    std::vector<bool> is_shared_;  // For each of the results being written.
 };
 
 }  // namespace

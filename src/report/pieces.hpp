@@ -74,6 +74,7 @@ public:
 protected:
     explicit PiecewiseReporter(std::vector<Section> sections) : sections_(std::move(sections)) {}
 
+    // By the calls of write() that have returned.
     [[nodiscard]] std::uint64_t queries_written() const { return queries_; }
 
 private:

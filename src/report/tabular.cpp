@@ -1,6 +1,8 @@
 // Formats 6, 7 and 10: one row for each alignment.
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "report/columns.hpp"
 #include "report/formats.hpp"
 #include "report/pieces.hpp"
@@ -19,6 +21,8 @@ void prefetch(const Hit& hit) {
     __builtin_prefetch(&hit.hsps.front().subject_row);
     __builtin_prefetch(&hit.hsps.front().gap_opens);
 }
+
+bool is_large(const Hit& hit) { return hit.hsps.size() > 200; }
 
 std::vector<const Column*> find_columns(const OutputFormat& format) {
     std::vector<const Column*> columns;
@@ -51,6 +55,20 @@ public:
             emit((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
     }
 
+    // Covers take a pass over a hit's alignments, which each piece of a large hit must not repeat.
+    void write(std::span<const QueryResult> results, ThreadPool& pool) override {
+        large_hits_.clear();
+        for (const QueryResult& result : results) {
+            for (const Hit& hit : result.hits) {
+                if (!is_large(hit)) continue;
+                const Label query = query_label(result, context_), subject = subject_label(hit, context_);
+                const Row row{context_, result, query, &hit, &subject};
+                prepare(large_hits_[&hit] = query_fields(row), Scope::hit, row);
+            }
+        }
+        TextReporter::write(results, pool);
+    }
+
     void finish() override {
         if (kind_ == FormatKind::commented)
             emit(fmt::format("# BLAST processed {} queries\n", queries_written()));
@@ -68,11 +86,8 @@ private:
         const Label query = query_label(result, context_);
         if (kind_ == FormatKind::commented && piece.opens_section()) append_comments(out, result, query);
         if (result.hits.empty() && !no_hit_rows_) return;
-        Fields fields;
-        fields.reserve(columns_.size());
-        for (const Column* column : columns_) fields.push_back({column, {}});
         Row row{context_, result, query};
-        prepare(fields, Scope::query, row);
+        Fields fields = query_fields(row);
         if (result.hits.empty()) append_row(out, fields, row);
         for (const HitPart& part : piece.parts()) {
             if (part.rank + kPrefetchDistance < result.hits.size())
@@ -80,7 +95,10 @@ private:
             const Label subject = subject_label(part.hit, context_);
             row.hit = &part.hit;
             row.subject = &subject;
-            prepare(fields, Scope::hit, row);
+            if (is_large(part.hit))
+                fields = large_hits_.at(&part.hit);
+            else
+                prepare(fields, Scope::hit, row);
             for (const Hsp& hsp : part.hsps()) {
                 row.hsp = &hsp;
                 append_row(out, fields, row);
@@ -102,6 +120,14 @@ private:
                            query.display(), database_label(context_.database_name, context_));
         if (rows > 0 || no_hit_rows_) out += "# Fields: " + heading(&Column::label, ", ");
         out += fmt::format("# {} hits found\n", rows);
+    }
+
+    [[nodiscard]] Fields query_fields(const Row& row) const {
+        Fields fields;
+        fields.reserve(columns_.size());
+        for (const Column* column : columns_) fields.push_back({column, {}});
+        prepare(fields, Scope::query, row);
+        return fields;
     }
 
     void prepare(Fields& fields, Scope scope, const Row& row) const {
@@ -145,6 +171,7 @@ private:
     std::string delimiter_;
     bool no_hit_rows_;
     std::vector<const Column*> columns_;
+    std::unordered_map<const Hit*, Fields> large_hits_;  // Of the results being written.
 };
 
 }  // namespace
