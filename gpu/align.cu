@@ -100,28 +100,23 @@ __device__ void claim_in_tile(const DevicePair& pair, TilePlace tile, const Clai
     const TileState::Claims before = state.claims;
     if (before == TileState::Claims::all) return;
     const bool covers = claim.covers(letters);
-    std::uint32_t* words = pair.claims(tile) + lane;
     if (!covers) {
-        const std::uint32_t begin = max(claim.columns.begin, letters.subject.begin),
-                            end = min(claim.columns.end, letters.subject.end);
-        const bool is_first = before == TileState::Claims::none;
+        const std::uint32_t begin = max(claim.box.subject.begin, letters.subject.begin),
+                            end = min(claim.box.subject.end, letters.subject.end);
         const std::uint32_t top = letters.query.begin + lane * kLaneRows;
-        const auto rows_before = [&](std::uint32_t row) { return (1U << min(row - min(row, top), kLaneRows)) - 1; };
-        const std::uint32_t end_step = is_first ? kTileSteps : end - letters.subject.begin + 31;
-        for (std::uint32_t word = is_first ? 0 : (begin - letters.subject.begin) / kStepsPerWord;
-             word * kStepsPerWord < end_step; ++word) {
-            std::uint32_t bits = 0;
+        const auto rows_before = [&](std::uint32_t row) { return (1U << min(row - min(row, top), 0U + kLaneRows)) - 1; };
+        std::uint32_t* words = pair.claims(tile) + lane;
+#pragma unroll 2
+        for (std::uint32_t word = 0; word < kTileSteps / kStepsPerWord; ++word) {
+            std::uint32_t bits = before == TileState::Claims::none ? 0 : words[word * 32];
 #pragma unroll
             for (std::uint32_t i = 0; i < kStepsPerWord; ++i) {
                 const std::uint32_t column = letters.subject.begin + word * kStepsPerWord + i - lane;
-                if (column < begin || column >= end) continue;
-                const Interval rows = claim.rows_at(column);
-                bits |= (rows_before(rows.end) & ~rows_before(rows.begin)) << i * kLaneRows;
+                const bool is_inside = column >= begin && column < end;
+                const Interval rows = claim.rows_at(is_inside ? column : begin);
+                if (is_inside) bits |= (rows_before(rows.end) & ~rows_before(rows.begin)) << i * kLaneRows;
             }
-            if (is_first)
-                words[word * 32] = bits;
-            else if (bits != 0)
-                atomicOr(words + word * 32, bits);  // Unlike a load, it is not waited for.
+            words[word * 32] = bits;
         }
     }
     __syncwarp();
@@ -129,93 +124,103 @@ __device__ void claim_in_tile(const DevicePair& pair, TilePlace tile, const Clai
         state.claims = covers ? TileState::Claims::all : TileState::Claims::some;
         state.is_stale = true;
     }
-    __syncwarp();
 }
 
-// A row of tiles is always left to the same warp.
 __device__ void add_claim(const DevicePair& pair, const Claim& claim) {
     const std::uint32_t width = pair.shape.width;
-    for (std::uint32_t column = claim.columns.begin / width; column * width < claim.columns.end; ++column) {
+    std::uint32_t turn = 0;
+    for (std::uint32_t column = claim.box.subject.begin / width; column * width < claim.box.subject.end; ++column) {
         const Interval rows = claim.rows_within({column * width, (column + 1) * width});
         for (std::uint32_t row = rows.begin / kTileRows; row * kTileRows < rows.end; ++row)
-            if (row % warp_count() == warp_number()) claim_in_tile(pair, {row, column}, claim);
+            if (turn++ % warp_count() == warp_number()) claim_in_tile(pair, {row, column}, claim);
     }
 }
 
-__device__ const FoundAlignment& found_at(const AlignLaunch& launch, std::uint32_t place) {
-    return *reinterpret_cast<const FoundAlignment*>(launch.output + place);
+__device__ Nesting nesting_of(const Region& box, const Region* earlier, std::uint32_t count) {
+    Nesting nesting;
+    for (std::uint32_t i = lane_number(); i < count; i += 32) nesting.count(earlier[i], box);
+    for (int distance = 16; distance > 0; distance /= 2) {
+        nesting.around_middle += __shfl_xor_sync(kAllLanes, nesting.around_middle, distance);
+        nesting.around_all += __shfl_xor_sync(kAllLanes, nesting.around_all, distance);
+    }
+    return nesting;
 }
 
-// False if nothing is left.
-__device__ bool add_claims(const AlignLaunch& launch, const DevicePair& pair, std::uint32_t place) {
-    const FoundAlignment found = found_at(launch, place);
-    std::uint32_t reach = claim_reach(pair.task.alphabet, found.box, 0);
-    if (reach < found.box.query.size()) {
-        std::uint32_t depth = 0;
-        for (std::uint32_t other = found.previous; other != kNoAlignment; other = found_at(launch, other).previous)
-            depth += holds_middle(found_at(launch, other).box, found.box);
-        reach = claim_reach(pair.task.alphabet, found.box, depth);
-    }
-    if (reach >= found.box.query.size() && found.box.query.size() == pair.task.query_length &&
-        found.box.subject.size() == pair.task.subject_length)
-        return false;
-    for_each_claim(
-        found.box, reach, found.runs, [&](std::uint32_t i) { return unpacked_run(launch.output[place + kFoundWords + i]); },
-        [&](const Claim& claim) { add_claim(pair, claim); });
-    return true;
+// Returns its place in the output, or kNoAlignment if there is no room.
+__device__ std::uint32_t store(const AlignLaunch& launch, const DevicePair& pair, const FoundAlignment& found) {
+    const std::uint32_t lane = lane_number(), words = kFoundWords + found.runs;
+    const unsigned long long place =
+        __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(launch.output_words, 0ULL + words) : 0, 0);
+    if (place + words > launch.output_capacity) return kNoAlignment;
+    if (lane == 0) *reinterpret_cast<FoundAlignment*>(launch.output + place) = found;
+    for (std::uint32_t i = lane; i < found.runs; i += 32)
+        launch.output[place + kFoundWords + i] = pair.path()[found.runs - 1 - i];
+    return place;
 }
 
 // What the first warp tells the others of an alignment.
 struct Verdict {
-    bool fails_mask;
-    std::uint32_t place;  // In the output; kNoAlignment if there is no room.
+    enum class Kind { returned, hidden, fails_mask, has_no_room };
+
+    Kind kind;
+    std::uint32_t place;  // In the output.
+    std::uint32_t reach;
+    std::uint32_t first_row, end_row, first_column, end_column;  // A Region could not be shared.
 };
 
-__device__ Verdict trace_and_store(const AlignLaunch& launch, const DevicePair& pair, End end, std::uint32_t previous,
+__device__ Verdict trace_and_judge(const AlignLaunch& launch, const DevicePair& pair, End end, TaskResult so_far,
                                    WarpMemory& memory) {
-    const TracedAlignment traced = Walker(pair, memory, end.score).walk(end.tile_row, end.column);
-    if (pair.task.has_mask && traced.masked_score < pair.task.min_score) return {true, kNoAlignment};
-    const std::uint32_t lane = lane_number(), words = kFoundWords + traced.runs;
-    const unsigned long long place =
-        __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(launch.output_words, 0ULL + words) : 0, 0);
-    if (place + words > launch.output_capacity) return {false, kNoAlignment};
-    if (lane == 0) *reinterpret_cast<FoundAlignment*>(launch.output + place) = {previous, traced.runs, end.score, traced.box};
+    const auto [box, runs, masked_score] = Walker(pair, memory, end.score).walk(end.tile_row, end.column);
+    if (pair.task.has_mask && masked_score < pair.task.min_score) return {Verdict::Kind::fails_mask};
     __syncwarp();
-    for (std::uint32_t i = lane; i < traced.runs; i += 32)
-        launch.output[place + kFoundWords + i] = pair.path()[traced.runs - 1 - i];
-    return {false, static_cast<std::uint32_t>(place)};
+    const Nesting nesting = nesting_of(box, pair.boxes(), so_far.alignments);
+    Verdict verdict{Verdict::Kind::hidden, kNoAlignment, claim_reach(pair.task.alphabet, box, nesting),
+                    box.query.begin, box.query.end, box.subject.begin, box.subject.end};
+    if (is_hidden(pair.task.alphabet, nesting)) return verdict;
+    if (so_far.alignments < pair.shape.most_alignments()) {
+        if (lane_number() == 0) pair.boxes()[so_far.alignments] = box;
+        verdict.place = store(launch, pair, {so_far.last_alignment, runs, end.score, box});
+    }
+    verdict.kind = verdict.place != kNoAlignment ? Verdict::Kind::returned : Verdict::Kind::has_no_room;
+    return verdict;
 }
 
 __device__ TaskResult align_pair(const AlignLaunch& launch, const AlignTask& task, WarpMemory& memory) {
+    constexpr TaskResult kForHost{kNoAlignment, 0, true};
     __shared__ Verdict shared_verdict;
-    TaskResult result{kNoAlignment, 0, task.is_for_host};
-    if (task.is_for_host) return result;
+    if (task.is_for_host) return kForHost;
     DevicePair pair(launch, task);
     for_each_state(pair, threadIdx.x, blockDim.x,
                    [](TileState& state, std::uint32_t) { state = {0, 0, true, TileState::Claims::none}; });
     const Region everything{{0, task.query_length}, {0, task.subject_length}};
     Region changed = everything;
+    TaskResult result{kNoAlignment, 0, false};
     for (bool is_fresh = true;; is_fresh = false) {
         update(pair, changed, is_fresh, memory);
         const End end = best_end(pair);
         if (end.score < task.min_score) return result;
-        if (pair.uses_masked_scores || result.alignments == kMaxPairAlignments) return {kNoAlignment, 0, true};
+        if (pair.uses_masked_scores) return kForHost;
         if (warp_number() == 0) {
-            const Verdict verdict = trace_and_store(launch, pair, end, result.last_alignment, memory);
+            const Verdict verdict = trace_and_judge(launch, pair, end, result, memory);
             if (lane_number() == 0) shared_verdict = verdict;
         }
         __syncthreads();
         const Verdict verdict = shared_verdict;
-        if (verdict.fails_mask) {
+        if (verdict.kind == Verdict::Kind::has_no_room) return kForHost;
+        if (verdict.kind == Verdict::Kind::fails_mask) {
             pair.uses_masked_scores = true;
             for_each_state(pair, threadIdx.x, blockDim.x, [](TileState& state, std::uint32_t) { state.is_stale = true; });
             changed = everything;
             continue;
         }
-        if (verdict.place == kNoAlignment) return {kNoAlignment, 0, true};
-        result.last_alignment = verdict.place;
-        if (++result.alignments == task.max_alignments || !add_claims(launch, pair, verdict.place)) return result;
-        changed = found_at(launch, verdict.place).box;
+        changed = {{verdict.first_row, verdict.end_row}, {verdict.first_column, verdict.end_column}};
+        if (verdict.kind == Verdict::Kind::returned) {
+            result.last_alignment = verdict.place;
+            if (++result.alignments == task.max_alignments ||
+                hides_all(task.alphabet, changed, task.query_length, task.subject_length))
+                return result;
+        }
+        add_claim(pair, {changed, verdict.reach, pair.path_rows() + changed.subject.begin});
     }
 }
 

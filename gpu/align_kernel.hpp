@@ -2,11 +2,11 @@
 #pragma once
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
-#include "align/alignment.hpp"
-#include "scoring/scoring.hpp"
+#include "align/pair_search.hpp"
 
 namespace strandline::gpu {
 
@@ -53,6 +53,10 @@ struct PairShape {
           width((subject_length + columns - 1) / columns) {}
 
     [[nodiscard]] constexpr std::uint32_t tiles() const { return rows * columns; }
+    // A pair with more is left to the host.
+    [[nodiscard]] constexpr std::uint32_t most_alignments() const {
+        return std::min(64 * tiles(), std::uint32_t{kMaxPairAlignments});
+    }
 
     static constexpr std::size_t kTraceBytes = std::size_t{kTileSteps} * 32 * sizeof(std::uint32_t);
     static constexpr std::size_t kClaimBytes = kTraceBytes / kStepsPerWord;
@@ -64,7 +68,9 @@ struct PairShape {
     [[nodiscard]] constexpr std::size_t right_borders() const { return claims() + tiles() * kClaimBytes; }
     [[nodiscard]] constexpr std::size_t bottom_borders() const { return right_borders() + tiles() * kBorderBytes; }
     [[nodiscard]] constexpr std::size_t path() const { return bottom_borders() + tiles() * kBorderBytes; }
-    [[nodiscard]] constexpr std::size_t states() const { return path() + (tiles() + 1) * kPathBytes; }
+    [[nodiscard]] constexpr std::size_t path_rows() const { return path() + (tiles() + 1) * kPathBytes; }
+    [[nodiscard]] constexpr std::size_t boxes() const { return path_rows() + tiles() * kTileColumns * sizeof(std::uint32_t); }
+    [[nodiscard]] constexpr std::size_t states() const { return boxes() + most_alignments() * sizeof(Region); }
     [[nodiscard]] constexpr std::size_t bytes() const {
         constexpr std::size_t kAlignment = 256;
         return (states() + tiles() * sizeof(TileState) + kAlignment - 1) / kAlignment * kAlignment;
@@ -94,7 +100,7 @@ inline constexpr std::uint32_t kFoundWords = sizeof(FoundAlignment) / sizeof(std
 struct TaskResult {
     std::uint32_t last_alignment;
     std::uint32_t alignments;
-    // The host must align the pair: the output was full, or an alignment lies behind a masked one.
+    // The host must align the pair: it has too many alignments for the memory, or an alignment lies behind a masked one.
     bool is_for_host;
 };
 

@@ -50,6 +50,10 @@ struct DevicePair {
         return part<int2>(shape.bottom_borders(), PairShape::kBorderBytes, tile);
     }
     __device__ std::uint32_t* path() const { return reinterpret_cast<std::uint32_t*>(work + shape.path()); }
+    // As Claim::path_rows, but for all columns.
+    __device__ std::uint32_t* path_rows() const { return reinterpret_cast<std::uint32_t*>(work + shape.path_rows()); }
+    // Of the alignments returned so far.
+    __device__ Region* boxes() const { return reinterpret_cast<Region*>(work + shape.boxes()); }
     __device__ TileState& state(TilePlace tile) const {
         return *part<TileState>(shape.states(), sizeof(TileState), tile);
     }

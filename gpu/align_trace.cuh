@@ -5,7 +5,7 @@
 
 namespace strandline::gpu {
 
-// Its runs lie in DevicePair::path, the last first.
+// Its runs lie in DevicePair::path, the last first, and its rows in DevicePair::path_rows.
 struct TracedAlignment {
     Region box;
     std::uint32_t runs;
@@ -110,9 +110,12 @@ private:
         best_masked_ = max(best_masked_, masked_);
     }
 
+    // At most 32 letters.
     __device__ void move(Edit edit, std::uint32_t length) {
         if (edit != run_.edit) end_run();
         run_ = {edit, run_.length + length};
+        if (const std::uint32_t lane = lane_number(); edit != Edit::query_only && lane < length)
+            pair_.path_rows()[subject_ - 1 - lane] = edit == Edit::pair ? query_ - 1 - lane : query_;
         if (edit != Edit::subject_only) query_ -= length;
         if (edit != Edit::query_only) subject_ -= length;
     }

@@ -18,6 +18,16 @@ struct EditRun {
 // A rectangle of the dynamic-programming matrix.
 struct Region {
     Interval query, subject;
+
+    [[nodiscard]] static constexpr Region cell(std::uint32_t row, std::uint32_t column) {
+        return {{row, row + 1}, {column, column + 1}};
+    }
+    [[nodiscard]] constexpr Region middle() const {
+        return cell(query.begin + query.size() / 2, subject.begin + subject.size() / 2);
+    }
+    [[nodiscard]] constexpr bool contains(const Region& other) const {
+        return query.contains(other.query) && subject.contains(other.subject);
+    }
     friend constexpr auto operator<=>(const Region&, const Region&) = default;
 };
 

@@ -2,16 +2,22 @@
 
 namespace strandline {
 
-std::vector<Claim> claims_of(const Alignment& alignment, std::span<const Alignment> earlier,
-                             Alphabet alphabet) {
-    const Region box = alignment.box();
-    const auto lies_around = [&](const Alignment& other) { return holds_middle(other.box(), box); };
-    std::uint32_t reach = claim_reach(alphabet, box, 0);
-    if (reach < box.query.size()) reach = claim_reach(alphabet, box, std::ranges::count_if(earlier, lies_around));
-    std::vector<Claim> claims;
-    for_each_claim(box, reach, alignment.path.size(), [&](std::size_t i) { return alignment.path[i]; },
-                   [&](const Claim& claim) { claims.push_back(claim); });
-    return claims;
+Nesting nesting_of(const Region& box, std::span<const Alignment> earlier) {
+    Nesting nesting;
+    for (const Alignment& other : earlier) nesting.count(other.box(), box);
+    return nesting;
+}
+
+std::vector<std::uint32_t> path_rows_of(const Alignment& alignment) {
+    std::vector<std::uint32_t> rows(alignment.subject.size());
+    auto column = rows.begin();
+    std::uint32_t row = alignment.query.begin;
+    for (const auto [edit, length] : alignment.path) {
+        if (edit == Edit::query_only) row += length;
+        if (edit == Edit::subject_only) column = std::fill_n(column, length, row);
+        if (edit == Edit::pair) column = std::generate_n(column, length, [&] { return row++; });
+    }
+    return rows;
 }
 
 }  // namespace strandline

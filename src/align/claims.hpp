@@ -11,71 +11,65 @@ namespace strandline {
 
 // Two alignments of DNA are distinct if they lie so many diagonals apart. It is blastn's figure.
 inline constexpr std::uint32_t kDistinctDiagonals = 50;
-inline constexpr std::uint32_t kWholeBox = kMaxSequenceLength;
 
-// How many rows above and below its path an alignment claims. `depth` counts the earlier boxes that hold the
-// middle of its own. Widening with depth ends a tandem repeat after some dozens of shifts, however long it is.
-[[nodiscard]] constexpr std::uint32_t claim_reach(Alphabet alphabet, const Region& box, std::uint64_t depth) {
-    constexpr std::uint64_t kDepthOfWholeBox = 256;
-    if (alphabet == Alphabet::protein) return kWholeBox;
-    const std::uint64_t widened = box.subject.size() * depth / kDepthOfWholeBox;
-    return std::clamp<std::uint64_t>(widened, kDistinctDiagonals - 1, std::uint64_t{kWholeBox});
+// How an alignment's box lies among those of the alignments returned before it.
+struct Nesting {
+    std::uint32_t around_middle = 0;  // Boxes that hold its middle,
+    std::uint32_t around_all = 0;     // and all of it.
+
+    constexpr void count(const Region& earlier, const Region& box) {
+        around_middle += earlier.contains(box.middle());
+        around_all += earlier.contains(box);
+    }
+};
+
+[[nodiscard]] Nesting nesting_of(const Region& box, std::span<const Alignment> earlier);
+
+// As in blastp, the inner repeats of two proteins are not reported.
+[[nodiscard]] constexpr bool is_hidden(Alphabet alphabet, Nesting nesting) {
+    return alphabet == Alphabet::protein && nesting.around_all > 0;
 }
 
-[[nodiscard]] constexpr bool holds_middle(const Region& earlier, const Region& box) {
-    const auto holds = [](Interval outer, Interval inner) {
-        const std::uint32_t middle = inner.begin + inner.size() / 2;
-        return outer.begin <= middle && middle < outer.end;
-    };
-    return holds(earlier.query, box.query) && holds(earlier.subject, box.subject);
+[[nodiscard]] constexpr bool hides_all(Alphabet alphabet, const Region& box, std::uint32_t rows, std::uint32_t columns) {
+    return alphabet == Alphabet::protein && box.query.size() == rows && box.subject.size() == columns;
 }
 
-// The rows of `box` within `reach` of `row`, which is one of them.
-[[nodiscard]] constexpr Interval rows_around(std::uint32_t row, std::uint32_t reach, Interval box) {
-    return {row - std::min(reach, row - box.begin), row + 1 + std::min(reach, box.end - row - 1)};
+// How many rows above and below its path an alignment claims. In DNA, widening with the nesting ends a tandem
+// repeat after some dozens of shifts, however long it is.
+[[nodiscard]] constexpr std::uint32_t claim_reach(Alphabet alphabet, const Region& box, Nesting nesting) {
+    constexpr std::uint64_t kNestingOfWholeBox = 256;
+    if (is_hidden(alphabet, nesting)) return box.query.size();
+    if (alphabet == Alphabet::protein) return box.subject.size() / 2;
+    const std::uint64_t widened = std::uint64_t{box.subject.size()} * nesting.around_middle / kNestingOfWholeBox;
+    return std::clamp<std::uint64_t>(widened, kDistinctDiagonals - 1, kMaxSequenceLength);
 }
 
-// What one straight piece of a path claims.
+// In each column of its box, the rows of the box within `reach` of the path.
 struct Claim {
-    Interval columns, box_rows;
-    std::uint32_t first_row = 0;  // Of the path, in the first column.
+    Region box;
     std::uint32_t reach = 0;
-    bool is_slanted = false;  // The path moves down a row with each column.
+    // For each column, the row that the path pairs with it or, in a gap, the next row.
+    const std::uint32_t* path_rows = nullptr;
 
     [[nodiscard]] constexpr Interval rows_at(std::uint32_t column) const {
-        return rows_around(first_row + (is_slanted ? column - columns.begin : 0), reach, box_rows);
+        const std::uint32_t row = path_rows[column - box.subject.begin];
+        return {row - std::min(reach, row - box.query.begin), row + 1 + std::min(reach, box.query.end - row - 1)};
     }
-    // In any of these columns, some of which must be its own.
-    [[nodiscard]] constexpr Interval rows_within(Interval some) const {
-        return {rows_at(std::max(some.begin, columns.begin)).begin, rows_at(std::min(some.end, columns.end) - 1).end};
+    // In any of these columns, some of which must be the box's.
+    [[nodiscard]] constexpr Interval rows_within(Interval columns) const {
+        return {rows_at(std::max(columns.begin, box.subject.begin)).begin,
+                rows_at(std::min(columns.end, box.subject.end) - 1).end};
     }
     [[nodiscard]] constexpr bool covers(const Region& cells) const {
-        return columns.contains(cells.subject) && rows_at(cells.subject.begin).contains(cells.query) &&
+        return box.contains(cells) && rows_at(cells.subject.begin).contains(cells.query) &&
                rows_at(cells.subject.end - 1).contains(cells.query);
     }
 };
 
-// Calls visit(claim) for those of an alignment, whose path is run_at(0) ... run_at(runs - 1).
-template <class RunAt, class Visit>
-constexpr void for_each_claim(const Region& box, std::uint32_t reach, std::size_t runs, RunAt run_at, Visit visit) {
-    if (reach >= box.query.size()) return visit(Claim{box.subject, box.query, box.query.begin, reach, false});
-    std::uint32_t row = box.query.begin, column = box.subject.begin;
-    for (std::size_t i = 0; i < runs; ++i) {
-        const EditRun run = run_at(i);
-        if (run.edit != Edit::query_only) {
-            visit(Claim{{column, column + run.length}, box.query, row, reach, run.edit == Edit::pair});
-            column += run.length;
-        }
-        if (run.edit != Edit::subject_only) row += run.length;
-    }
-}
+[[nodiscard]] std::vector<std::uint32_t> path_rows_of(const Alignment& alignment);
 
-[[nodiscard]] std::vector<Claim> claims_of(const Alignment& alignment, std::span<const Alignment> earlier,
-                                           Alphabet alphabet);
-
-[[nodiscard]] inline bool is_claimed(std::span<const Claim> claims, std::uint32_t row, std::uint32_t column) {
-    return std::ranges::any_of(
-        claims, [&](const Claim& claim) { return claim.covers({{row, row + 1}, {column, column + 1}}); });
+[[nodiscard]] inline bool is_claimed(std::span<const Claim> claims, const Region& cells) {
+    return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.covers(cells); });
 }
 
 }  // namespace strandline

@@ -35,8 +35,8 @@ std::optional<Alignment> Grid::best() {
     return trace_back(tiling_, sweep_, borders_, stride_, *ends_.begin());
 }
 
-void Grid::add(std::span<const Claim> claims) {
-    for (const TileIndex tile : tiling_.add(claims))
+void Grid::add(const Claim& claim) {
+    for (const TileIndex tile : tiling_.add(claim))
         stale_.insert({tile.row / stride_, tile.column / stride_});
 }
 

@@ -25,7 +25,7 @@ public:
     // The best of those.
     [[nodiscard]] std::optional<Alignment> best();
 
-    void add(std::span<const Claim> claims);
+    void add(const Claim& claim);
 
 private:
     void start_from(const TileSet& seeds);

@@ -73,49 +73,50 @@ public:
 private:
     // False if it ends at an alignment that fails the masks.
     bool add_with_own_scores() {
+        const std::size_t wanted = search_.max_alignments != 0 ? search_.max_alignments : kMaxPairAlignments + 1;
         std::optional<ScoredPair> pair;
         const auto grid = [&]() -> Grid& { return (pair ? *pair : pair.emplace(search_, tuning_, Scores::own)).grid; };
         std::optional<Alignment> next = whole_diagonal(search_);
         if (next && next->score < search_.min_score) return true;
         for (next = next ? next : grid().best(); next; next = grid().best()) {
             if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1))) return false;
-            const std::vector<Claim> claims = add(std::move(*next));
-            if (claims.empty() || found_.alignments.size() == search_.max_alignments) break;
-            grid().add(claims);
+            if (!add(std::move(*next)) || found_.alignments.size() == wanted) break;
+            grid().add(claims_.back());
         }
         return true;
     }
 
     void add_with_masked_scores() {
         ScoredPair& pair = masked_ ? *masked_ : masked_.emplace(search_, tuning_, Scores::masked);
-        const std::span<const Alignment> earlier = found_.alignments;
-        for (std::size_t i = 0; i < earlier.size(); ++i)
-            pair.grid.add(claims_of(earlier[i], earlier.first(i), search_.query.alphabet()));
+        for (const Claim& claim : claims_) pair.grid.add(claim);
         const auto is_barred = [&](std::uint32_t row, std::uint32_t column) {
-            return is_claimed(pair.tiling.claims_in(pair.tiling.tile_at(row, column)), row, column);
+            return is_claimed(pair.tiling.claims_in(pair.tiling.tile_at(row, column)), Region::cell(row, column));
         };
-        while (std::optional<Alignment> next = pair.grid.best()) {
-            const std::vector<Claim> claims = add(without_masks(std::move(*next), search_, is_barred));
-            if (claims.empty()) break;
-            pair.grid.add(claims);
-        }
+        for (auto next = pair.grid.best(); next && add(without_masks(std::move(*next), search_, is_barred));
+             next = pair.grid.best())
+            pair.grid.add(claims_.back());
         std::ranges::stable_sort(found_.alignments, std::greater{}, &Alignment::score);
         if (search_.max_alignments != 0 && found_.alignments.size() > search_.max_alignments)
             found_.alignments.resize(search_.max_alignments);
     }
 
-    // Returns the alignment's claims, or none if the search ends with it.
-    std::vector<Claim> add(Alignment alignment) {
-        found_.capped = found_.alignments.size() == tuning_.most_alignments;
-        if (found_.capped) return {};
-        std::vector<Claim> claims = claims_of(alignment, found_.alignments, search_.query.alphabet());
-        if (claims.front().covers({{0, search_.query.length()}, {0, search_.subject->length()}})) claims.clear();
-        found_.alignments.push_back(std::move(alignment));
-        return claims;
+    // Adds its claim, unless it returns false to end the search.
+    bool add(Alignment alignment) {
+        const Alphabet alphabet = search_.query.alphabet();
+        const Region box = alignment.box();
+        const Nesting nesting = nesting_of(box, found_.alignments);
+        const bool is_returned = !is_hidden(alphabet, nesting);
+        found_.capped = is_returned && found_.alignments.size() == tuning_.most_alignments;
+        if (found_.capped) return false;
+        claims_.push_back({box, claim_reach(alphabet, box, nesting), path_rows_.emplace_back(path_rows_of(alignment)).data()});
+        if (is_returned) found_.alignments.push_back(std::move(alignment));
+        return !hides_all(alphabet, box, search_.query.length(), search_.subject->length());
     }
 
     const PairSearch& search_;
     Tuning tuning_;
+    std::vector<std::vector<std::uint32_t>> path_rows_;
+    std::vector<Claim> claims_;
     std::optional<ScoredPair> masked_;
     PairAlignments found_;
 };

@@ -34,11 +34,7 @@ public:
         return claimed_[at(row + 1, column + 1)];
     }
 
-    void claim(const Alignment& alignment, std::span<const Alignment> earlier) {
-        const std::int64_t reach = claim_reach(
-            search_.query.alphabet(), alignment.box(), std::ranges::count_if(earlier, [&](const Alignment& other) {
-                return holds_middle(other.box(), alignment.box());
-            }));
+    void claim(const Alignment& alignment, std::int64_t reach) {
         std::int64_t path_row = alignment.query.begin, column = alignment.subject.begin;
         for (const auto [edit, length] : alignment.path)
             for (std::uint32_t step = 0; step < length; ++step) {
@@ -152,9 +148,11 @@ PairAlignments reference_alignments(const PairSearch& search, std::size_t most_a
             is_masked = true;
             continue;
         }
+        const Nesting nesting = nesting_of(next.box(), found.alignments);
+        matrix.claim(next, claim_reach(search.query.alphabet(), next.box(), nesting));
+        if (is_hidden(search.query.alphabet(), nesting)) continue;
         found.capped = found.alignments.size() == most_alignments;
         if (found.capped) break;
-        matrix.claim(next, found.alignments);
         found.alignments.push_back(next);
     }
     std::ranges::stable_sort(found.alignments, std::greater{}, &Alignment::score);

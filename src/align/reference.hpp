@@ -18,8 +18,8 @@ namespace strandline {
 //
 // Further alignments:
 // - Each is the best that aligns no claimed pair of letters, as long as that reaches min_score.
-// - An alignment of proteins claims its box: every pair of a query letter and a subject letter that it spans.
-//   One of DNA claims the part of its box that lies within claim_reach of its path.
+// - An alignment's box is the rectangle that it spans. It claims the part of that which lies within
+//   claim_reach of its path, and is returned unless it is_hidden.
 // - An alignment that does not reach min_score with masked scores is dropped, and claims nothing. From then
 //   on the best is sought with masked scores, and is returned as without_masks makes it.
 [[nodiscard]] PairAlignments reference_alignments(const PairSearch& search,

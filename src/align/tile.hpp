@@ -85,7 +85,7 @@ struct TileCells {
 struct Tile {
     Letters subject;  // Masked letters carry kMaskedBit.
     Inlet inlet = {};
-    std::span<const Claim> claims = {};           // In the order of their first columns.
+    std::span<const Claim> claims = {};
     std::uint32_t first_row = 0, first_column = 0;  // Where the tile lies, for the claims.
     // An alignment that begins in this tile starts from minus this. With 0, the tile finds every alignment;
     // with more, it in effect only continues those that enter it.

@@ -294,38 +294,44 @@ private:
         return any != 0 ? std::make_shared<const std::vector<BorderCell>>(std::move(cells)) : nullptr;
     }
 
-    // Lowers the limits of some rows to the floor.
-    HWY_INLINE void bar_rows(std::uint32_t begin, std::uint32_t end) {
+    // Lowers the limits of some rows to the floor. If they are the first, it raises the others.
+    HWY_INLINE void bar_rows(std::uint32_t begin, std::uint32_t end, bool are_first) {
         const auto lane_of = [&](std::uint32_t row) -> std::uint32_t { return row * per_segments_ >> 32; };
         const std::uint32_t first_lane = lane_of(begin), end_lane = lane_of(end);
         const std::uint32_t first_segment = begin - first_lane * segments_, end_segment = end - end_lane * segments_;
-        const V lane = hn::Iota(d, 0), floor = splat(scale_.floor);
-        Lane* limits = limits_;
-        for (std::uint32_t segment = 0, count = segments_; segment < count; ++segment, limits += lanes()) {
+        const V lane = hn::Iota(d, 0);
+        Lane* const limits = limits_;
+        std::size_t segment = 0;
+        // Between these segments the same lanes are barred.
+        for (const std::uint32_t stop : {std::min(first_segment, end_segment), std::max(first_segment, end_segment), segments_}) {
             const auto inside = hn::AndNot(hn::Lt(lane, splat(first_lane + (segment < first_segment))),
                                            hn::Lt(lane, splat(end_lane + (segment < end_segment))));
-            hn::Store(hn::IfThenElse(inside, floor, hn::Load(d, limits)), d, limits);
+            const V limit = hn::IfThenElse(inside, splat(scale_.floor), splat(kTop));
+            for (; segment < stop; ++segment) {
+                Lane* const place = limits + segment * lanes();
+                hn::Store(are_first ? limit : hn::Min(limit, hn::Load(d, place)), d, place);
+            }
         }
     }
 
-    // Sets the limits for a column, and notes the next at which they change. False if no row is claimed.
+    // Sets the limits for a column, and notes the next at which they may change. False if no row is claimed.
     HWY_INLINE bool apply_claims(std::size_t column) {
-        const std::uint32_t position = tile_.first_column + column, top = tile_.first_row;
-        while (!claims_.empty() && claims_.front().columns.end <= position) claims_ = claims_.subspan(1);
-        for (std::size_t place = 0; place < size_; place += lanes()) hn::Store(splat(kTop), d, limits_ + place);
-        std::uint32_t change = std::numeric_limits<std::uint32_t>::max();
+        const std::uint32_t position = tile_.first_column + column, last = tile_.first_column + columns_ - 1;
+        const auto rows_at = [&](const Claim& claim, std::uint32_t at) {
+            const auto in_tile = [&](std::uint32_t row) { return std::min(row - std::min(row, tile_.first_row), rows_); };
+            const Interval rows = claim.rows_at(at);
+            return Interval{in_tile(rows.begin), in_tile(rows.end)};
+        };
+        std::uint32_t change = last + 1;
         bool any = false;
-        for (const Claim& claim : claims_) {
-            if (claim.columns.end <= position) continue;
-            if (claim.columns.begin > position) {
-                change = std::min(change, claim.columns.begin);
-                break;
-            }
-            change = std::min(change, claim.is_slanted ? position + 1 : claim.columns.end);
-            const Interval rows = claim.rows_at(position);
-            const std::uint32_t begin = std::max(rows.begin, top), end = std::min(rows.end, top + rows_);
-            if (begin >= end) continue;
-            bar_rows(begin - top, end - top);
+        for (const Claim& claim : tile_.claims) {
+            const auto [begin, end] = claim.box.subject;
+            if (begin > position) change = std::min(change, begin);
+            if (begin > position || end <= position) continue;
+            const Interval rows = rows_at(claim, position);
+            change = std::min(change, rows == rows_at(claim, std::min(last, end - 1)) ? end : position + 1);
+            if (rows.empty()) continue;
+            bar_rows(rows.begin, rows.end, !any);
             any = true;
         }
         next_change_ = change - tile_.first_column;
@@ -405,8 +411,7 @@ private:
     Lane* h_;       // The left border, and the columns after it.
     Lane* edge_;    // The top border's scores and gaps. The bottom border overwrites it, one cell behind.
     Lane* profile_ = nullptr;
-    std::span<const Claim> claims_ = tile_.claims;  // From the first that has not ended.
-    std::size_t next_change_ = claims_.empty() ? columns_ : 0;
+    std::size_t next_change_ = 0;  // The next column that needs other limits.
     std::uint64_t per_segments_ = (std::uint64_t{1} << 32) / segments_ + 1;  // To divide rows by multiplying.
 };
 

@@ -32,10 +32,6 @@ Interval piece_of(std::uint32_t index, std::uint32_t piece, std::uint32_t length
     return {begin, begin + std::min(piece, length - begin)};
 }
 
-bool is_all_claimed(const Region& letters, std::span<const Claim> claims) {
-    return std::ranges::any_of(claims, [&](const Claim& claim) { return claim.covers(letters); });
-}
-
 }  // namespace
 
 Tiling::Tiling(const PairSearch& search, const Tuning& tuning, Scores scores)
@@ -127,7 +123,7 @@ TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
     tile.subject = scratch.columns;
     tile.first_row = letters.query.begin;
     tile.first_column = letters.subject.begin;
-    if (!tile.cells && (tile.handicap > 0 || is_all_claimed(letters, tile.claims)))
+    if (!tile.cells && (tile.handicap > 0 || is_claimed(tile.claims, letters)))
         if (auto result = compute_if_fading(scratch.query, rows, scoring_, tile)) return std::move(*result);
     scratch.query.assign(rows, scoring_);
     return scratch.query.compute(tile);
@@ -154,18 +150,18 @@ TileCells* Tiling::kept_cells(TileIndex tile) const {
     return keeps_cells_ ? &cells_[tile.row * columns_ + tile.column] : nullptr;
 }
 
-std::vector<TileIndex> Tiling::add(std::span<const Claim> claims) {
+std::vector<TileIndex> Tiling::add(const Claim& claim) {
     std::vector<TileIndex> tiles;
-    for (const Claim& claim : claims) {
-        for (std::uint32_t column = claim.columns.begin / width_; column <= (claim.columns.end - 1) / width_;
-             ++column) {
-            const Interval rows = claim.rows_within(piece_of(column, width_, subject_length_));
-            for (std::uint32_t row = rows.begin / height_; row <= (rows.end - 1) / height_; ++row) {
-                std::vector<Claim>& list = claims_[{row, column}];
-                const auto first_column = [](const Claim& one) { return one.columns.begin; };
-                list.insert(std::ranges::upper_bound(list, claim.columns.begin, {}, first_column), claim);
-                tiles.push_back({row, column});
-            }
+    const Interval columns = claim.box.subject;
+    for (std::uint32_t column = columns.begin / width_; column <= (columns.end - 1) / width_; ++column) {
+        const Interval rows = claim.rows_within(piece_of(column, width_, subject_length_));
+        for (std::uint32_t row = rows.begin / height_; row <= (rows.end - 1) / height_; ++row) {
+            const Region letters = letters_of({row, column});
+            std::vector<Claim>& list = claims_[{row, column}];
+            if (is_claimed(list, letters)) continue;
+            if (claim.covers(letters)) list.clear();
+            list.push_back(claim);
+            tiles.push_back({row, column});
         }
     }
     return tiles;

@@ -61,8 +61,9 @@ public:
     const TileCells& cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
                               int score);
 
-    // Bars the pairs of letters from later alignments, and returns the tiles that hold them.
-    std::vector<TileIndex> add(std::span<const Claim> claims);
+    // Bars the pairs of letters from later alignments, and returns the tiles that hold them. The claim's rows
+    // must outlive the tiling.
+    std::vector<TileIndex> add(const Claim& claim);
     [[nodiscard]] std::span<const Claim> claims_in(TileIndex tile) const;
 
     // With kMaskedBit on masked letters, if they count.

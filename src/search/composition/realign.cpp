@@ -4,7 +4,6 @@
 #include <limits>
 #include <numbers>
 
-#include "align/claims.hpp"
 #include "align/masks.hpp"
 #include "align/tally.hpp"
 #include "search/composition/demote.hpp"
@@ -156,7 +155,7 @@ CorrectedAlignments Realigner::conclude(const Job& job, const PairSearch& search
     if (job.is_copy && std::ranges::none_of(result.alignments, shows_copy)) {
         const Alignment& copy = *window.best;
         std::erase_if(result.alignments, [&](const CorrectedAlignment& one) {
-            return holds_middle(copy.box(), one.alignment.box());
+            return copy.box().contains(one.alignment.box().middle());
         });
         result.alignments.push_back({copy, static_cast<double>(copy.score), Correction::none});
     }

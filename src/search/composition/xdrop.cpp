@@ -196,7 +196,7 @@ Alignment extended(Point anchor, const DropRule& rule) {
 }
 
 bool hides(const Alignment& better, const Alignment& other) {
-    return (better.query.contains(other.query) && better.subject.contains(other.subject)) ||
+    return better.box().contains(other.box()) ||
            (better.query.begin == other.query.begin && better.subject.begin == other.subject.begin) ||
            (better.query.end == other.query.end && better.subject.end == other.subject.end);
 }

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
-
+#include "align/selection.hpp"
 
 namespace strandline::seeds {
 namespace {
@@ -137,5 +137,32 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
     }
 }
 
-PairAlignments align_candidates(const PairSearch& p, const ExtensionRules& r) { (void)is_worse; (void)best_outside; return {trace_candidates(p,r)}; }
+PairAlignments align_candidates(const PairSearch& pair, const ExtensionRules& rules) {
+    std::vector<Alignment> heap = trace_candidates(pair, rules);
+    std::ranges::make_heap(heap, is_worse);
+    Selection selection(pair, {});
+    // Two extensions that meet go on together to the same end. The worse one keeps what lies outside the
+    // better.
+    using Corner = std::pair<std::uint32_t, std::uint32_t>;
+    std::map<Corner, Region> starts, ends;
+    for (bool wanted = true; wanted && !heap.empty();) {
+        std::ranges::pop_heap(heap, is_worse);
+        const Alignment next = std::move(heap.back());
+        heap.pop_back();
+        const Corner start{next.query.begin, next.subject.begin}, end{next.query.end, next.subject.end};
+        if (starts.contains(start) || ends.contains(end)) {
+            Alignment rest = best_outside(next, starts.contains(start) ? starts[start] : ends[end], pair);
+            if (rest.score < pair.min_score) continue;
+            heap.push_back(std::move(rest));
+            std::ranges::push_heap(heap, is_worse);
+            continue;
+        }
+        starts[start] = ends[end] = {next.query, next.subject};
+        wanted = selection.offer(next);
+    }
+    PairAlignments result = selection.take();
+    result.capped |= std::ranges::find(pair.regions, kCapped) != pair.regions.end();
+    return result;
+}
+
 }  // namespace strandline::seeds

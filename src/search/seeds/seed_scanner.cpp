@@ -254,6 +254,10 @@ public:
         if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_).run();
     }
 
+    [[nodiscard]] PairAlignments align(const PairSearch& pair) const override {
+        return align_candidates(pair, ExtensionRules(*pair.query.matrix, pair.gaps, source_.letter_count()));
+    }
+
     [[nodiscard]] std::uint64_t batch_letters() const override { return kIndexLetters / 4; }
 
     [[nodiscard]] ScannerReport report() const override {
