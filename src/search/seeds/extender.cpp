@@ -26,7 +26,7 @@ Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRule
     band_.matrix = &matrix;
     band_.gaps = gaps;
     band_.match = rules.uniform_match();
-    band_.traced = paths == Paths::traced;
+    set_paths(paths);
 }
 
 Extender::Start Extender::examine(Letters query, const LetterSource& subject, Region hit) {
@@ -55,35 +55,45 @@ bool Extender::passes_trial(Letters query, const LetterSource& subject, Region h
             extend_from(query, subject, anchor, rules_.trial_drop(), needed).score >= needed);
 }
 
-Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit) {
+Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit, int drop,
+                           const IsTaken& is_taken) {
     const auto [score, anchor] = examine(query, subject, hit);
     if (score < rules_.trigger(query.size()))
         return {score, hit.query, hit.subject, {{Edit::pair, hit.query.size()}}};
     if (const int promising = rules_.promising(query.size()); score < promising) {
-        Alignment trial = extend_from(query, subject, anchor, rules_.trial_drop(), promising);
+        Alignment trial = extend_from(query, subject, anchor, std::min(drop, rules_.trial_drop()), promising);
         if (trial.score < promising) return trial;
     }
-    return extend_from(query, subject, anchor, rules_.final_drop());
+    return extend_from(query, subject, anchor, drop, 0, is_taken);
 }
 
 Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anchor anchor, int drop,
-                                int enough) {
+                                int enough, const IsTaken& is_taken) {
     const auto [query_at, subject_at] = anchor;
     const LettersInMemory query_source(query);
     Letter letter = 0;
     subject.read({subject_at, subject_at + 1}, &letter);
     const int anchor_score = band_.matrix->rows[query[query_at]][letter];
+    IsTaken is_taken_left, is_taken_right;
+    if (is_taken) {
+        is_taken_left = [&](Anchor arm) {
+            return is_taken({anchor.query - arm.query, anchor.subject - arm.subject});
+        };
+        is_taken_right = [&](Anchor arm) {
+            return is_taken({anchor.query + arm.query, anchor.subject + arm.subject});
+        };
+    }
     band_.drop = drop;
     band_.query.aim(query_source, query_at, true);
     band_.subject.aim(subject, subject_at, true);
     const std::int64_t wanted = enough == 0 ? kNeverEnough : enough - anchor_score;
     // Under linear gap costs, megablast takes the earliest of equally good starts.
     band_.takes_ties = band_.gaps.open == 0;
-    Arm left = grow_arm(wanted);
+    Arm left = grow_arm(wanted, is_taken_left);
     band_.takes_ties = false;
     band_.query.aim(query_source, query_at + 1, false);
     band_.subject.aim(subject, subject_at + 1, false);
-    const Arm right = grow_arm(wanted - left.score);
+    const Arm right = grow_arm(wanted - left.score, is_taken_right);
 
     if (band_.traced) {
         std::ranges::reverse(left.path);
@@ -96,22 +106,33 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anch
             std::move(left.path)};
 }
 
-Extender::Arm Extender::grow_arm(std::int64_t enough) {
+Extender::Arm Extender::grow_arm(std::int64_t enough, const IsTaken& is_taken) {
     Arm arm;
     for (bool goes_on = true; goes_on;) {
         if (band_.match > 0) slide(arm);
         if (arm.score >= enough) break;
-        band_.enough = std::min<std::int64_t>(enough - arm.score, kMaxScore);
-        Leg leg{arm.query, arm.subject};
-        run_leg(band_, leg);
+        const Leg leg = next_leg(arm, std::min<std::int64_t>(enough - arm.score, kMaxScore), is_taken);
         if (band_.traced) trace_back(leg, arm);
         arm.score += leg.score;
         arm.query += leg.rows;
         arm.subject += leg.columns;
-        cells_ += leg.cells;
         goes_on = leg.goes_on;
     }
     return arm;
+}
+
+// A leg can be long, so one that may join another alignment is first run a short way, to see where it leads.
+Leg Extender::next_leg(const Arm& arm, int enough, const IsTaken& is_taken) {
+    constexpr int kFirstLookInDrops = 2, kGrowth = 8;
+    for (std::int64_t look = is_taken ? kFirstLookInDrops * band_.drop + 1 : enough;; look *= kGrowth) {
+        band_.enough = std::min<std::int64_t>(look, enough);
+        Leg leg{arm.query, arm.subject};
+        run_leg(band_, leg);
+        cells_ += leg.cells;
+        const bool has_joined = is_taken && is_taken({arm.query + leg.rows, arm.subject + leg.columns});
+        if (has_joined) leg.goes_on = false;
+        if (has_joined || look >= enough || leg.score < look) return leg;
+    }
 }
 
 // Taking the matches that follow a point on the path never loses, since no pair scores more.

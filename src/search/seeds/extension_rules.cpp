@@ -12,6 +12,9 @@ namespace {
 constexpr double kUngappedDropBits = 20, kTrialDropBits = 30, kFinalDropBits = 100, kTriggerBits = 27;
 // Under megablast's linear gap costs a bit takes so much more score than without gaps.
 constexpr double kLinearGapsFactor = 1.04;
+// The diagonals that blastn and megablast want between two alignments. Linear gap costs or its long words
+// tell that megablast is meant.
+constexpr std::uint32_t kSeparation = 50, kMegablastSeparation = 6, kMegablastWord = 28;
 constexpr double kChanceAlignments = 10;
 // So much more leaves next to no chance alignments.
 constexpr double kClearBits = 12;
@@ -52,14 +55,21 @@ int find_uniform_match(const ScoreMatrix& matrix) {
     return match;
 }
 
+std::uint32_t separation_for(GapCosts gaps, unsigned word_size) {
+    if (gaps == kNoGaps) return 1;
+    return gaps.open == 0 || word_size >= kMegablastWord ? kMegablastSeparation : kSeparation;
+}
+
 int whole_score(double score) { return static_cast<int>(std::clamp(score, 1.0, kLargestScore)); }
 
 }  // namespace
 
-ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters)
+ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters,
+                               unsigned word_size)
     : lambda_(ungapped_lambda(matrix)),
       database_letters_(database_letters),
-      uniform_match_(find_uniform_match(matrix)) {
+      uniform_match_(find_uniform_match(matrix)),
+      separation_(separation_for(gaps, word_size)) {
     const auto drop = [&](double bits) { return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_)); };
     ungapped_drop_ = drop(kUngappedDropBits);
     trial_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kTrialDropBits);

@@ -8,7 +8,8 @@ namespace strandline::seeds {
 
 class ExtensionRules {
 public:
-    ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters);
+    ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters,
+                   unsigned word_size = 0);
 
     // If not 0, all equal plain bases score this and nothing scores more, so runs of them can be skipped.
     [[nodiscard]] int uniform_match() const { return uniform_match_; }
@@ -17,6 +18,9 @@ public:
     [[nodiscard]] int ungapped_drop() const { return ungapped_drop_; }
     [[nodiscard]] int trial_drop() const { return trial_drop_; }
     [[nodiscard]] int final_drop() const { return final_drop_; }
+
+    // What lies within a better alignment is another one only if it is so many diagonals from its path.
+    [[nodiscard]] std::uint32_t separation() const { return separation_; }
 
     // A hit without gaps that scores this much gets a trial extension with gaps.
     [[nodiscard]] int trigger(std::uint32_t query_length) const;
@@ -32,6 +36,7 @@ private:
     double lambda_;
     double database_letters_;
     int uniform_match_;
+    std::uint32_t separation_;
     int ungapped_drop_, trial_drop_, final_drop_;
 };
 

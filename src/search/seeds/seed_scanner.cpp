@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "search/seeds/pair_alignment.hpp"
 #include "search/seeds/pair_extension.hpp"
 #include "support/error.hpp"
 
@@ -40,7 +41,7 @@ public:
           pool_(pool),
           job_(job),
           margin_(kMargin + word_size),
-          rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count()),
+          rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count(), word_size),
           search_{source,    *job.listener, job.strands,
                   word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())} {
         std::uint64_t letters = kIndexLetters;
@@ -255,7 +256,8 @@ public:
     }
 
     [[nodiscard]] PairAlignments align(const PairSearch& pair) const override {
-        return align_candidates(pair, ExtensionRules(*pair.query.matrix, pair.gaps, source_.letter_count()));
+        return align_candidates(
+            pair, ExtensionRules(*pair.query.matrix, pair.gaps, source_.letter_count(), word_size_));
     }
 
     [[nodiscard]] std::uint64_t batch_letters() const override { return kIndexLetters / 4; }
