@@ -1,10 +1,12 @@
 #include "search/seeds/seed_scanner.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <mutex>
 #include <optional>
 
+#include "search/seeds/memory_plan.hpp"
 #include "search/seeds/pair_alignment.hpp"
 #include "search/seeds/pair_extension.hpp"
 #include "support/error.hpp"
@@ -15,9 +17,9 @@ namespace {
 
 // Where long sequences are cut, and how far a hit reaches past its part. These shape the output.
 constexpr std::uint32_t kQueryPart = 1 << 22, kSubjectPart = 1 << 17, kMargin = 1024;
-// These do not. Queries with more letters than one index takes are indexed in turn, for each wave anew.
-constexpr std::uint64_t kIndexLetters = 1 << 24;
+// These do not.
 constexpr std::uint64_t kWaveLetters = 1 << 26, kWaveLettersOfLongSubjects = 1 << 22;
+constexpr std::uint64_t kFirstWaveLettersPerHit = 4, kWaveGrowth = 8;
 constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64;
 
 // What one thread searches at a time: a part of a long subject, or some short subjects of one length.
@@ -34,67 +36,108 @@ struct Wave {
     std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie end to end.
 };
 
+// The parts of the queries that make one index.
+struct Slice {
+    std::vector<Part> parts;
+    std::uint64_t letters = 0;  // That they own.
+    Range whole_strands;        // Those that have no part in another slice.
+};
+
+std::vector<Slice> cut_slices(std::span<const QueryStrand> strands, std::uint32_t margin,
+                              std::uint64_t most_letters) {
+    std::vector<Slice> slices;
+    for (std::size_t strand = 0; strand < strands.size(); ++strand) {
+        const std::uint32_t length = strands[strand].profile.length();
+        for (const Part& part : parts_of(strand, length, kQueryPart, margin)) {
+            if (slices.empty() || slices.back().letters + part.owned.size() > most_letters) {
+                const std::uint64_t first_whole = part.owned.begin == 0 ? strand : strand + 1;
+                slices.push_back({{}, 0, {first_whole, first_whole}});
+            }
+            Slice& slice = slices.back();
+            slice.parts.push_back(part);
+            slice.letters += part.owned.size();
+            if (part.owned.end == length) slice.whole_strands.end = strand + 1;
+        }
+    }
+    return slices;
+}
+
 class JobScan {
 public:
-    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job, unsigned word_size)
+    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job, unsigned word_size,
+            const MemoryPlan& memory)
         : source_(source),
           pool_(pool),
           job_(job),
+          memory_(memory),
           margin_(kMargin + word_size),
           rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count(), word_size),
           search_{source,    *job.listener, job.strands,
-                  word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())} {
-        std::uint64_t letters = kIndexLetters;
-        for (std::size_t strand = 0; strand < job.strands.size(); ++strand) {
-            const std::uint32_t length = job.strands[strand].profile.length();
-
-            for (const Part& part : parts_of(strand, length, kQueryPart, margin_)) {
-                if (letters >= kIndexLetters) {
-                    slices_.emplace_back();
-                    letters = 0;
-                }
-                slices_.back().push_back(part);
-                letters += part.loaded.size() + 1;
-            }
-        }
+                  word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())},
+          slices_(cut_slices(job.strands, margin_, memory.index_letters)) {
+        std::uint64_t whole = 0;
+        for (const Slice& slice : slices_) whole += slice.whole_strands.size();
+        all_strands_are_whole_ = whole == job.strands.size();
     }
 
     void run() {
         read_levels();
         std::optional<WordIndex> index;
+        std::uint64_t wave_letters = memory_.wave_hits * kFirstWaveLettersPerHit;
         for (std::uint64_t next = job_.subjects.begin; next < job_.subjects.end;) {
-            const Wave wave = plan_wave(next);
-
+            const Wave wave = plan_wave(next, wave_letters);
             const std::uint64_t subject_letters =
                 letters_of(slices_.size() == 1 ? job_.subjects : wave.subjects).size();
-            std::vector<Hit> hits;
-            for (const std::vector<Part>& slice : slices_) {
-                std::uint64_t query_letters = 0;
-                for (const Part& part : slice) query_letters += part.owned.size();
+            std::vector<Hit> waiting;
+            held_hits_ = 0;
+            for (const Slice& slice : slices_) {
                 if (!index || slices_.size() > 1)
-                    index.emplace(job_.strands, slice,
-                                  choose_sampling(search_.word_size, query_letters, subject_letters));
-                search_wave(wave, *index, query_letters, hits);
+                    index.emplace(job_.strands, slice.parts,
+                                  choose_sampling(search_.word_size, slice.letters, subject_letters,
+                                                  memory_.index_bytes));
+                search_wave(wave, slice, *index, waiting);
             }
-            extend_hits(hits, {});
-            job_.listener->complete(wave.subjects);
+            extend_hits(waiting, {});
+            complete_rest(wave);
             next = wave.subjects.end;
+            wave_letters = next_wave_letters(wave);
         }
     }
 
 private:
+    // Whether a task's subjects are done with when it has searched them with this slice.
+    [[nodiscard]] bool completes(std::span<const Piece> task, const Slice& slice) const {
+        return task.front().is_whole && all_strands_are_whole_ && &slice == &slices_.back();
+    }
+
+    // The subjects that no task completes come first, since they are the longest.
+    void complete_rest(const Wave& wave) const {
+        const auto task =
+            std::ranges::find_if(wave.tasks, [&](const auto& one) { return completes(one, slices_.back()); });
+        const Range rest{wave.subjects.begin,
+                         task == wave.tasks.end() ? wave.subjects.end : task->front().first.owner};
+        if (rest.size() > 0) job_.listener->complete(rest);
+    }
+
+    // Supposes that hits stay as dense as in the last wave.
+    [[nodiscard]] std::uint64_t next_wave_letters(const Wave& last) const {
+        const double room = static_cast<double>(memory_.wave_hits) / (held_hits_ + 1);
+        const double letters = letters_of(last.subjects).size() * std::min<double>(room, kWaveGrowth);
+        return static_cast<std::uint64_t>(letters) + 1;
+    }
+
     [[nodiscard]] Range letters_of(Range subjects) const {
         return {source_.letters_of(subjects.begin).begin, source_.letters_of(subjects.end - 1).end};
     }
 
-    [[nodiscard]] Wave plan_wave(std::uint64_t first) const {
-        const std::uint64_t left = letters_of({first, job_.subjects.end}).size();
-        const std::uint64_t task_letters =
-            std::min<std::uint64_t>(left / (8 * pool_.size()) + 1, kSubjectPart);
+    [[nodiscard]] Wave plan_wave(std::uint64_t first, std::uint64_t most_letters) const {
         // The hits of long subjects wait for the wave's end, so those waves are short.
         const bool is_long = source_.letters_of(first).size() > kSubjectPart;
-        const std::uint64_t limit =
-            is_long && slices_.size() == 1 ? kWaveLettersOfLongSubjects : kWaveLetters;
+        const std::uint64_t limit = std::min(
+            most_letters, is_long && slices_.size() == 1 ? kWaveLettersOfLongSubjects : kWaveLetters);
+        const std::uint64_t left = std::min(limit, letters_of({first, job_.subjects.end}).size());
+        const std::uint64_t task_letters =
+            std::min<std::uint64_t>(left / (8 * pool_.size()) + 1, kSubjectPart);
         const std::span<const LengthRun> runs = source_.length_runs();
         auto run = std::ranges::upper_bound(runs, first, {}, &LengthRun::first_subject) - 1;
         Wave wave{{first, first}, {}};
@@ -146,14 +189,14 @@ private:
     }
 
     // Extends the hits of pairs that one task sees whole, and adds the others to `waiting`.
-    void search_wave(const Wave& wave, const WordIndex& index, std::uint64_t query_letters,
-                     std::vector<Hit>& waiting) const {
+    void search_wave(const Wave& wave, const Slice& slice, const WordIndex& index,
+                     std::vector<Hit>& waiting) {
         std::mutex mutex;
         std::size_t cut_at = 2 * std::max(waiting.size(), kMaxPairHits);
         pool_.for_each(wave.tasks.size(), [&](std::size_t task) {
             if (const std::size_t ahead = task + 4 * pool_.size(); ahead < wave.tasks.size())
                 source_.prefetch(letters_read(wave.tasks[ahead]));
-            const std::vector<Hit> hits = search_task(wave.tasks[task], index, query_letters);
+            const std::vector<Hit> hits = search_task(wave.tasks[task], slice, index);
             const std::lock_guard lock(mutex);
             waiting.insert(waiting.end(), hits.begin(), hits.end());
             if (waiting.size() < cut_at) return;
@@ -162,15 +205,26 @@ private:
         });
     }
 
-    [[nodiscard]] std::vector<Hit> search_task(std::span<const Piece> task, const WordIndex& index,
-                                               std::uint64_t query_letters) const {
+    // Returns the hits that must wait.
+    [[nodiscard]] std::vector<Hit> search_task(std::span<const Piece> task, const Slice& slice,
+                                               const WordIndex& index) {
         const Range letters = letters_read(task);
         HitFinder finder(search_, index, letters);
-        std::vector<Hit> hits;
-        const bool sees_whole_pairs = task.front().is_whole && slices_.size() == 1;
+        std::vector<Hit> hits, waiting;
+        const auto is_of_whole_pair = [&](const Hit& hit) {
+            return task.front().is_whole && hit.strand >= slice.whole_strands.begin &&
+                   hit.strand < slice.whole_strands.end;
+        };
+        Range unsettled{task.front().first.owner, task.front().first.owner};
         const auto settle = [&] {
             drop_failed_trials(hits, finder.unpacked());
-            if (sees_whole_pairs) extend_hits(hits, finder.unpacked());
+            if (!completes(task, slice)) held_hits_ += hits.size();
+            const auto others = std::partition(hits.begin(), hits.end(), is_of_whole_pair);
+            waiting.insert(waiting.end(), others, hits.end());
+            hits.erase(others, hits.end());
+            extend_hits(hits, finder.unpacked());
+            if (completes(task, slice)) job_.listener->complete(unsettled);
+            unsettled.begin = unsettled.end;
         };
         std::uint64_t searched = 0;
         for (const Piece& piece : task) {
@@ -180,12 +234,13 @@ private:
                  ++i, ++part.owner, part.text_begin += part.loaded.size()) {
                 finder.find(part, hits);
                 searched += part.owned.size();
-                if (sees_whole_pairs && hits.size() >= kHitsAtOnce) settle();
+                unsettled.end = part.owner + 1;
+                if (hits.size() >= kHitsAtOnce) settle();
             }
         }
-        settle();
-        job_.listener->advance(searched * query_letters, 0);
-        return hits;
+        if (unsettled.size() > 0) settle();
+        job_.listener->advance(searched * slice.letters, 0);
+        return waiting;
     }
 
     // Most hits are chance ones. Their trials are run while the subject's letters are at hand.
@@ -238,21 +293,25 @@ private:
     const SubjectSource& source_;
     ThreadPool& pool_;
     const ScanJob& job_;
+    const MemoryPlan memory_;
     const std::uint32_t margin_;
     const ExtensionRules rules_;
     HitSearch search_;
-    std::vector<std::vector<Part>> slices_;  // Of the queries; each makes one index.
+    const std::vector<Slice> slices_;
+    bool all_strands_are_whole_ = true;
+    // Of this wave: hits that wait for its end, here or as candidates of subjects that are not yet complete.
+    std::atomic<std::uint64_t> held_hits_ = 0;
 };
 
 class SeedScanner final : public Scanner {
 public:
-    SeedScanner(const SubjectSource& source, ThreadPool& pool, unsigned word_size)
-        : source_(source), pool_(pool), word_size_(word_size) {}
+    SeedScanner(const SubjectSource& source, ThreadPool& pool, const SeedOptions& options)
+        : source_(source), pool_(pool), word_size_(options.word_size), memory_(plan_memory(options.memory)) {}
 
     void scan(const ScanJob& job) override {
         if (job.subject_code || job.scoring->matrix.alphabet != Alphabet::dna)
             throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
-        if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_).run();
+        if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_, memory_).run();
     }
 
     [[nodiscard]] PairAlignments align(const PairSearch& pair) const override {
@@ -260,7 +319,7 @@ public:
             pair, ExtensionRules(*pair.query.matrix, pair.gaps, source_.letter_count(), word_size_));
     }
 
-    [[nodiscard]] std::uint64_t batch_letters() const override { return kIndexLetters / 4; }
+    [[nodiscard]] std::uint64_t batch_letters() const override { return memory_.batch_letters; }
 
     [[nodiscard]] ScannerReport report() const override {
         constexpr double kCellsPerThreadSecond = 2e13;
@@ -273,6 +332,7 @@ private:
     const SubjectSource& source_;
     ThreadPool& pool_;
     unsigned word_size_;
+    MemoryPlan memory_;
 };
 
 }  // namespace
@@ -283,7 +343,7 @@ std::unique_ptr<Scanner> make_seed_scanner(const SubjectSource& source, ThreadPo
     if (options.word_size < kMinWordSize || options.word_size > kMaxWordSize)
         throw Error(Fault::usage, "the word size must be from " + std::to_string(kMinWordSize) + " to " +
                                       std::to_string(kMaxWordSize));
-    return std::make_unique<seeds::SeedScanner>(source, pool, options.word_size);
+    return std::make_unique<seeds::SeedScanner>(source, pool, options);
 }
 
 }  // namespace strandline

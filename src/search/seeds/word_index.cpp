@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 namespace strandline::seeds {
@@ -18,28 +17,48 @@ std::uint32_t text_letters(std::span<const Part> parts) {
     return letters;
 }
 
+struct TableBits {
+    unsigned buckets, presence;
+};
+
+TableBits table_bits(std::uint64_t letters, Sampling sampling) {
+    const unsigned count_bits = std::bit_width(letters / sampling.query_step + 1);
+    return {std::min(count_bits, 2 * sampling.key_letters),
+            std::min(std::max(count_bits + 3, 17U), 2 * sampling.key_letters)};
+}
+
+std::uint64_t index_bytes(std::uint64_t letters, Sampling sampling) {
+    const auto [buckets, presence] = table_bits(letters, sampling);
+    return letters / 2 + sizeof(std::uint32_t) * (letters / sampling.query_step + (1ULL << buckets)) +
+           (1ULL << presence) / 8;
+}
+
+double nanoseconds(Sampling sampling, double query_letters, double subject_letters) {
+    // Rough figures for each. Real DNA repeats itself, so a letter counts for less than two bits.
+    constexpr double kIndexing = 12, kProbe = 1.5, kLookUp = 6, kHit = 6, kBitsPerLetter = 1.9;
+    const double keys = query_letters / sampling.query_step, probes = subject_letters / sampling.subject_step;
+    const double hits = keys / std::exp2(kBitsPerLetter * sampling.key_letters);
+    return keys * kIndexing + probes * (kProbe + std::min(hits, 1.0) * kLookUp + hits * kHit);
+}
+
 }  // namespace
 
-Sampling choose_sampling(unsigned word_size, std::uint64_t query_letters, std::uint64_t subject_letters) {
-    // Rough nanoseconds for each. Real DNA repeats itself, so a letter counts for less than two bits.
-    constexpr double kIndexing = 12, kProbe = 1.5, kLookUp = 6, kHit = 6, kBitsPerLetter = 1.9;
-    Sampling best;
-    double least = std::numeric_limits<double>::infinity();
+Sampling choose_sampling(unsigned word_size, std::uint64_t query_letters, std::uint64_t subject_letters,
+                         std::uint64_t bytes) {
+    constexpr double kMostSlowdown = 8;
+    std::vector<Sampling> choices;
     const unsigned longest_period = std::min(word_size, kWordLetters);
-    for (unsigned query_step = 1; query_step <= longest_period; ++query_step) {
-        for (unsigned subject_step = 1; query_step * subject_step <= longest_period; ++subject_step) {
-            if (std::gcd(query_step, subject_step) != 1) continue;
-            const unsigned key_letters = std::min(word_size - query_step * subject_step + 1, kWordLetters);
-            const double keys = 1.0 * query_letters / query_step,
-                         probes = 1.0 * subject_letters / subject_step;
-            const double hits = keys / std::exp2(kBitsPerLetter * key_letters);
-            const double cost =
-                keys * kIndexing + probes * (kProbe + std::min(hits, 1.0) * kLookUp + hits * kHit);
-            if (cost < least) best = {key_letters, query_step, subject_step};
-            least = std::min(least, cost);
-        }
-    }
-    return best;
+    for (unsigned query_step = 1; query_step <= longest_period; ++query_step)
+        for (unsigned subject_step = 1; query_step * subject_step <= longest_period; ++subject_step)
+            if (std::gcd(query_step, subject_step) == 1)
+                choices.push_back({std::min(word_size - query_step * subject_step + 1, kWordLetters),
+                                   query_step, subject_step});
+    const auto time = [&](Sampling choice) { return nanoseconds(choice, query_letters, subject_letters); };
+    const double slowest = kMostSlowdown * time(std::ranges::min(choices, {}, time));
+    std::erase_if(choices, [&](Sampling choice) { return time(choice) > slowest; });
+    return std::ranges::min(choices, {}, [&](Sampling choice) {
+        return std::pair(std::max(bytes, index_bytes(query_letters, choice)), time(choice));
+    });
 }
 
 template <class Visit>
@@ -61,9 +80,7 @@ WordIndex::WordIndex(std::span<const QueryStrand> strands, std::span<const Part>
       text_(text_letters(parts)),
       multiplier_(kOddMultiplier << (64 - 2 * sampling.key_letters)) {
     pack(strands);
-    const unsigned count_bits = std::bit_width(text_letters(parts) / sampling.query_step + 1);
-    const unsigned bucket_bits = std::min(count_bits, 2 * sampling.key_letters);
-    const unsigned presence_bits = std::min(std::max(count_bits + 3, 17U), 2 * sampling.key_letters);
+    const auto [bucket_bits, presence_bits] = table_bits(text_letters(parts), sampling);
     bucket_shift_ = 64 - bucket_bits;
     presence_shift_ = 64 - presence_bits;
     presence_.resize((1ULL << presence_bits) / 64 + 1);

@@ -18,8 +18,10 @@ struct Sampling {
     [[nodiscard]] unsigned period() const { return query_step * subject_step; }
 };
 
+// The quickest whose index fits in `bytes`. If that one is many times slower than the best, the index is only
+// made as small as that slowdown allows.
 [[nodiscard]] Sampling choose_sampling(unsigned word_size, std::uint64_t query_letters,
-                                       std::uint64_t subject_letters);
+                                       std::uint64_t subject_letters, std::uint64_t bytes);
 
 class WordIndex {
 public:

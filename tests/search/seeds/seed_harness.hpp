@@ -72,7 +72,7 @@ protected:
         std::vector<QueryStrand> strands = strands_of(queries, scoring);
         for (QueryStrand& strand : strands) strand.masked = masked;
         ThreadPool pool(threads);
-        const auto scanner = make_seed_scanner(*database, pool, {word_size});
+        const auto scanner = make_seed_scanner(*database, pool, {word_size, memory});
         RecordingListener listener(subjects.size(), min_score);
         const Range range = part.value_or(Range{0, subjects.size()});
         scanner->scan({strands, &scoring, nullptr, range, 0, &listener});
@@ -112,6 +112,7 @@ protected:
     std::mt19937 random{7};
     Scoring scoring = make_scoring(Alphabet::dna);
     int word_size = 11;
+    std::uint64_t memory = 0;
     std::vector<Interval> masked;
     std::size_t max_alignments = 0;
     std::function<bool(const Alignment&)> accept;

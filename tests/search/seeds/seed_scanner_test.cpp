@@ -14,10 +14,12 @@ TEST(Sampling, EveryChoiceFitsInAWord) {
     for (const unsigned word : {4, 5, 11, 16, 28, 29, 64, 1000}) {
         for (const std::uint64_t queries : {1, 1'000, 16'000'000}) {
             for (const std::uint64_t subjects : {1ULL, 3'000'000ULL, 1ULL << 40}) {
-                const Sampling sampling = choose_sampling(word, queries, subjects);
-                EXPECT_GE(sampling.key_letters, 1);
-                EXPECT_LE(sampling.key_letters + sampling.period() - 1, word);
-                EXPECT_EQ(std::gcd(sampling.query_step, sampling.subject_step), 1);
+                for (const std::uint64_t bytes : {1ULL, 1ULL << 24, 1ULL << 40}) {
+                    const Sampling sampling = choose_sampling(word, queries, subjects, bytes);
+                    EXPECT_GE(sampling.key_letters, 1);
+                    EXPECT_LE(sampling.key_letters + sampling.period() - 1, word);
+                    EXPECT_EQ(std::gcd(sampling.query_step, sampling.subject_step), 1);
+                }
             }
         }
     }
