@@ -9,6 +9,10 @@ namespace strandline::seeds {
 namespace {
 
 constexpr std::uint64_t kCellsPerPoll = 1 << 25;
+// Once a pair's abandoned tries have taken so many cells, it is full of tandem repeats, and later hits skip
+// the first tries.
+constexpr std::uint64_t kMostAbandonedCells = 1 << 28;
+constexpr unsigned kSkippedTries = 2;
 
 // What some of a pair's hits may still take.
 struct Budget {
@@ -33,11 +37,15 @@ Budget budget_inside(std::int64_t pair_letters) {
 // and follow that to its end, so the drop is halved until it cannot pay for the gap. Scores 0 if nothing
 // helps.
 Alignment extend_apart(Origin& origin, Letters query, const LetterSource& subject, const PathMap& paths,
-                       Extender& extender) {
+                       Extender& extender, std::uint64_t& abandoned_cells) {
     const Extender::IsTaken is_taken = [&](Anchor pair) { return paths.takes(pair, origin.hit); };
-    for (int drop = extender.rules().final_drop(); drop > 0; drop /= 2, ++origin.halvings) {
+    origin.halvings = abandoned_cells > kMostAbandonedCells ? kSkippedTries : 0;
+    for (int drop = extender.rules().final_drop() >> origin.halvings; drop > 0;
+         drop /= 2, ++origin.halvings) {
+        const std::uint64_t cells_before = extender.cells();
         Alignment alignment = extender.extend(query, subject, origin.hit, drop, is_taken);
         if (paths.shared(alignment, origin.hit).empty()) return alignment;
+        abandoned_cells += extender.cells() - cells_before;
     }
     return {};
 }
@@ -48,7 +56,7 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
                     Extender& extender, ScanListener& listener, std::vector<Candidate>& candidates) {
     const auto pair_letters = static_cast<std::int64_t>(query.size() + subject.length());
     Budget inside = budget_inside(pair_letters), outside = budget_outside(pair_letters);
-    std::uint64_t polled_at = extender.cells();
+    std::uint64_t polled_at = extender.cells(), abandoned_cells = 0;
     PathMap paths(extender.rules().separation());
     const int promising = extender.rules().promising(query.size());
     int best = 0;
@@ -69,7 +77,7 @@ void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource
         }
         Origin origin{hit.region()};
         const Alignment alignment =
-            is_inside ? extend_apart(origin, query, subject, paths, extender)
+            is_inside ? extend_apart(origin, query, subject, paths, extender, abandoned_cells)
                       : extender.extend(query, subject, origin.hit, extender.rules().final_drop());
         budget.cells -= static_cast<std::int64_t>(extender.cells() - cells_before);
         // Failed trials are many and small, and not worth filing.
