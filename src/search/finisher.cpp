@@ -49,9 +49,10 @@ struct Finisher::Pair {
                   {strand.frame, static_cast<std::uint32_t>(query.sequence().letters.size())},
                   {candidates.front().frame, static_cast<std::uint32_t>(letters.size())}} {}
 
-    void add_masks(PairSearch& search, const MaskOptions& masks) const {
-        search.query_mask = strand.masked;
-        if (masks.lowercase) search.subject_mask = [this](Interval part) { return subject.lowercase(part); };
+    // Seeds lie outside the query's mask, and as in blastn, what grows from one counts in full.
+    void add_masks(PairSearch& search, const SearchSetting& setting) const {
+        if (setting.scan_is_exact) search.query_mask = strand.masked;
+        if (setting.options.masks.lowercase) search.subject_mask = [this](Interval part) { return subject.lowercase(part); };
     }
 
     const Query& query;
@@ -136,7 +137,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
             const std::unique_ptr<Pair> pair = std::move(pairs[i]);
             const CorrectedAlignments corrected = std::move(found[i]);
-            pair->add_masks(batch.searches[i], setting_.options.masks);
+            pair->add_masks(batch.searches[i], setting_);
             capped |= corrected.capped;
             for (const CorrectedAlignment& one : corrected.alignments)
                 if (has_threshold_ || passes_masks(one.alignment, batch.searches[i], 1))
@@ -163,7 +164,7 @@ PairSearch Finisher::search_of(Pair& pair) const {
         search.regions = pair.regions;
     }
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
-    if (has_threshold_) pair.add_masks(search, options.masks);
+    if (has_threshold_) pair.add_masks(search, setting_);
     return search;
 }
 

@@ -3,51 +3,20 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "align/pairs.hpp"
 
 namespace strandline::testing {
 namespace {
 
-// Random letters with relatives of the motifs and with tandem repeats among them.
-Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<Codes>& motifs, std::size_t length) {
-    Codes letters;
-    while (letters.size() < length) {
-        const Codes& motif = motifs[random() % motifs.size()];
-        const int kind = between(random, 0, 5);
-        if (kind < 3) letters = letters + random_letters(random, alphabet, between(random, 1, 120));
-        if (kind == 3) letters = letters + motif;
-        if (kind > 3) letters = letters + mutate(random, alphabet, motif, between(random, 0, 40));
-    }
-    letters.resize(length);
-    return letters;
-}
-
-std::unique_ptr<Pair> random_pair(std::mt19937& random, int longest) {
-    const Alphabet alphabet = random() % 2 ? Alphabet::protein : Alphabet::dna;
-    const std::vector<Codes> motifs{
-        random_letters(random, alphabet, between(random, 5, 60)),
-        random_letters(random, alphabet, between(random, 30, longest)),
-        repeated(random_letters(random, alphabet, between(random, 1, 5)), between(random, 5, 50))};
-    const Codes query = mosaic(random, alphabet, motifs, between(random, 1, longest));
-    const Codes subject =
-        random() % 16 ? mosaic(random, alphabet, motifs, between(random, 1, longest)) : query;
-    auto pair = std::make_unique<Pair>(query, subject, harsh_scoring(random, alphabet));
-    const int best = reference_score(pair->search.query, subject, pair->search.gaps);
-    pair->search.min_score = std::max(1, best / between(random, 1, 8));
-    if (random() % 2) pair->search.best_score = best;
-    if (random() % 4 == 0) pair->search.max_alignments = between(random, 1, 3);
-    if (random() % 4 == 0) pair->search.accept = [](const Alignment& found) { return found.score % 3 != 0; };
-    return pair;
-}
-
-Tuning random_tuning(std::mt19937& random, const PairCap& cap) {
+Tuning random_tuning(std::mt19937& random, std::size_t most_alignments = kMaxPairAlignments) {
     Tuning tuning;
     tuning.tile_rows = kVectorBytes * (random() % 3 ? 1 : between(random, 2, 4));
     tuning.tile_columns = random() % 3 ? between(random, 3, 24) : between(random, 25, 300);
     if (random() % 4) tuning.kept_cells = 0;
     if (random() % 2) tuning.border_bytes = between(random, 0, 40'000);
-    tuning.cap = cap;
+    tuning.most_alignments = most_alignments;
     return tuning;
 }
 
@@ -67,24 +36,47 @@ Region first_reaching(const Pair& pair, const Alignment& alignment, int goal) {
     throw std::logic_error("the alignment never reaches the score");
 }
 
-// The least that PairSearch::regions may hold for the first `count` alignments, and some false alarms.
+// The cells that reach min_score, which a scan reports at the least.
+std::vector<Region> cells_at_threshold(const Pair& pair) {
+    std::vector<Region> regions;
+    const GapCosts gaps = pair.search.gaps;
+    std::vector<int> h(pair.query.size()), e(h.size());
+    for (std::uint32_t j = 0; j < pair.subject.size(); ++j) {
+        int diagonal = 0, f = 0;
+        for (std::uint32_t i = 0; i < h.size(); ++i) {
+            const int cell = std::max({0, diagonal + pair.search.query.row(i)[pair.subject[j]], e[i], f});
+            diagonal = std::exchange(h[i], cell);
+            e[i] = std::max(e[i] - gaps.extend, cell - gaps.first());
+            f = std::max(f - gaps.extend, cell - gaps.first());
+            if (cell < pair.search.min_score) continue;
+            if (!regions.empty() && regions.back().subject.begin == j && regions.back().query.end == i)
+                ++regions.back().query.end;
+            else
+                regions.push_back(Region::cell(i, j));
+        }
+    }
+    return regions;
+}
+
+// The least that PairSearch::regions may hold for the first `count` alignments, and some false alarms. The
+// reference does not show those that are hidden or masked, so there a scan's regions stand in.
 std::vector<Region> random_cover(std::mt19937& random, const Pair& pair, std::size_t count) {
     std::vector<Region> regions;
-    PairSearch every = pair.search;
-    every.accept = [&](const Alignment& alignment) {
-        const int goal = random() % 2 ? every.min_score : between(random, 1, every.min_score);
-        regions.push_back(first_reaching(pair, alignment, goal));
-        return false;
-    };
-    (void)reference_alignments(every, {.budget = count, .least_charge = 1, .most_charge = 1});
+    if (pair.search.has_masks() || pair.search.query.alphabet() == Alphabet::protein) {
+        regions = cells_at_threshold(pair);
+    } else {
+        const int min_score = pair.search.min_score;
+        for (const Alignment& alignment : reference_alignments(pair.search, count).alignments)
+            regions.push_back(first_reaching(pair, alignment, random() % 2 ? min_score : between(random, 1, min_score)));
+    }
     for (int alarms = between(random, regions.empty() ? 1 : 0, 2); alarms > 0; --alarms)
         regions.push_back(random_region(random, pair, 200));
     std::shuffle(regions.begin(), regions.end(), random);
     return regions;
 }
 
-// Ends the search after eight alignments at most, which keeps the reference quick.
-constexpr PairCap kSmallCap{.alignments = 4, .budget = 4, .least_charge = 1, .most_charge = 1};
+// Keeps the reference quick.
+constexpr std::size_t kSmallCap = 5;
 
 // STRANDLINE_TEST_ROUNDS multiplies the number of random cases.
 unsigned rounds(unsigned usual) {
@@ -97,7 +89,7 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyTilesOnEveryTarget) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 280);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
-        ASSERT_EQ(text_of(local_alignments(pair->search, {.cap = kSmallCap})), expected) << "seed " << seed;
+        ASSERT_EQ(text_of(local_alignments(pair->search, Tuning{.most_alignments = kSmallCap})), expected) << "seed " << seed;
         on_every_target([&] {
             ASSERT_EQ(text_of(local_alignments(pair->search, random_tuning(random, kSmallCap))), expected)
                 << "seed " << seed;
@@ -111,7 +103,7 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyRegionsAndThreads) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 560);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
-        const std::vector<Region> regions = random_cover(random, *pair, 9);
+        const std::vector<Region> regions = random_cover(random, *pair, kSmallCap + 1);
         pair->search.regions = regions;
         if (seed % 8 == 0) pair->search.pool = &pool;
         on_every_target([&] {
@@ -124,13 +116,39 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyRegionsAndThreads) {
 TEST(LocalAlignments, EqualTheReferenceDownToTheLastPair) {
     for (unsigned seed = 0; seed < rounds(40); ++seed) {
         std::mt19937 random(seed);
-        const Pair pair(random_letters(random, Alphabet::dna, between(random, 60, 80)),
-                        random_letters(random, Alphabet::dna, between(random, 1, 20)),
-                        match_mismatch(between(random, 1, 3), -1, {between(random, 0, 1), 1}));
-        ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random, {}))),
+        Pair pair(random_letters(random, Alphabet::dna, between(random, 60, 80)),
+                  random_letters(random, Alphabet::dna, between(random, 1, 20)),
+                  match_mismatch(between(random, 1, 3), -1, {between(random, 0, 1), 1}));
+        if (seed % 2) pair.scoring.matrix.alphabet = Alphabet::protein;
+        ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random))),
                   text_of(reference_alignments(pair.search)))
             << "seed " << seed;
     }
+}
+
+// Claims of DNA widen only where dozens of long alignments lie within each other.
+TEST(LocalAlignments, EqualTheReferenceInALongTandemRepeat) {
+    std::mt19937 random(4);
+    const Codes array = repeated(random_letters(random, Alphabet::dna, 26), 1500);
+    const Pair pair(array, mutate(random, Alphabet::dna, array, 1), match_mismatch(2, -3, {5, 2}), 900);
+    const PairAlignments expected = reference_alignments(pair.search);
+    const auto is_widened = [&](const Alignment& one) {
+        const std::span<const Alignment> earlier(expected.alignments.data(), &one);
+        return claim_reach(Alphabet::dna, one.box(), nesting_of(one.box(), earlier)) > kDistinctDiagonals;
+    };
+    ASSERT_TRUE(std::ranges::any_of(expected.alignments, is_widened));
+    EXPECT_EQ(text_of(local_alignments(pair.search, Tuning{.tile_rows = 192, .tile_columns = 200})), text_of(expected));
+}
+
+TEST(CpuAligner, GivesEachPairItsOwnAlignments) {
+    std::mt19937 random(5);
+    std::vector<std::unique_ptr<Pair>> pairs(30);
+    std::vector<PairSearch> searches;
+    for (auto& pair : pairs) searches.push_back((pair = random_pair(random, 100))->search);
+    ThreadPool pool(3);
+    const std::vector<PairAlignments> found = CpuAligner().align(searches, resources_of(pool));
+    ASSERT_EQ(found.size(), searches.size());
+    for (std::size_t i = 0; i < found.size(); ++i) EXPECT_EQ(text_of(found[i]), text_of(reference_alignments(searches[i])));
 }
 
 // A long relative lifts whole tiles far above 0, so that their lanes count from a higher base.
@@ -144,7 +162,7 @@ TEST(LocalAlignments, EqualTheReferenceInTheShadowOfAHighScore) {
         pair.search.max_alignments = 1;
         const std::string expected = text_of(reference_alignments(pair.search));
         on_every_target([&] {
-            ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random, {}))), expected)
+            ASSERT_EQ(text_of(local_alignments(pair.search, random_tuning(random))), expected)
                 << "seed " << seed;
         });
     }
@@ -168,7 +186,7 @@ TEST(LocalAlignments, FollowALowScoreFarFromItsRegion) {
         ASSERT_EQ(expected.alignments.at(0).query, (Interval{0, pair.search.query.length()}));
         for (const std::uint32_t columns : {20, 50, 110, 200})
             EXPECT_EQ(
-                local_alignments(pair.search, {.tile_rows = 256, .tile_columns = columns, .kept_cells = 0})
+                local_alignments(pair.search, Tuning{.tile_rows = 256, .tile_columns = columns, .kept_cells = 0})
                     .alignments,
                 expected.alignments);
     }
@@ -230,7 +248,7 @@ TEST(LongPairs, GiveTheSameWithAnyMemoryRegionsAndThreads) {
     };
     const Codes query = genome(), subject = genome();
     Pair pair(query, subject, match_mismatch(2, -3, {5, 2}), 50);
-    const PairAlignments expected = local_alignments(pair.search, {.tile_rows = 8192, .tile_columns = 8192});
+    const PairAlignments expected = local_alignments(pair.search, Tuning{.tile_rows = 8192, .tile_columns = 8192});
     ASSERT_GE(expected.alignments.size(), 8U);
     // One region is large, so that some of its tiles lie deep inside it.
     const Region crossing = first_reaching(pair, expected.alignments[0], 50);

@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <sstream>
 
 #include "align/reference.hpp"
 #include "align/tiling.hpp"
+#include "common/aligning.hpp"
 #include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 
@@ -65,6 +67,8 @@ struct Pair {
 
     Codes query, subject;
     Scoring scoring;
+    std::vector<ScoreRow> rows;
+    std::vector<Interval> query_mask;
     LettersInMemory source{subject};
     PairSearch search{{query, &scoring.matrix}, &source, scoring.gaps};
 };
@@ -90,6 +94,54 @@ inline Scoring harsh_scoring(std::mt19937& random, Alphabet alphabet) {
         scoring.gaps = {scoring.gaps.open * factor, scoring.gaps.extend * factor};
     }
     return scoring;
+}
+
+// Random letters with relatives of the motifs and with tandem repeats among them.
+inline Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<Codes>& motifs, std::size_t length) {
+    Codes letters;
+    while (letters.size() < length) {
+        const Codes& motif = motifs[random() % motifs.size()];
+        const int kind = between(random, 0, 5);
+        if (kind < 3) letters = letters + random_letters(random, alphabet, between(random, 1, 120));
+        if (kind == 3) letters = letters + motif;
+        if (kind > 3) letters = letters + mutate(random, alphabet, motif, between(random, 0, 40));
+    }
+    letters.resize(length);
+    return letters;
+}
+
+inline std::vector<Interval> random_mask(std::mt19937& random, std::uint32_t length) {
+    std::vector<Interval> mask;
+    for (std::uint32_t begin = between(random, 0, 40); begin < length; begin = mask.back().end + between(random, 1, 80))
+        mask.push_back({begin, std::min<std::uint32_t>(begin + between(random, 1, 150), length)});
+    return mask;
+}
+
+// Repetitive, with any scoring, and at times with masks or with scores by position.
+inline std::unique_ptr<Pair> random_pair(std::mt19937& random, int longest) {
+    const Alphabet alphabet = random() % 2 ? Alphabet::protein : Alphabet::dna;
+    const std::vector<Codes> motifs{
+        random_letters(random, alphabet, between(random, 5, 60)),
+        random_letters(random, alphabet, between(random, 30, longest)),
+        repeated(random_letters(random, alphabet, between(random, 1, 5)), between(random, 5, 50))};
+    const Codes query = mosaic(random, alphabet, motifs, between(random, 1, longest));
+    const Codes subject =
+        random() % 16 ? mosaic(random, alphabet, motifs, between(random, 1, longest)) : query;
+    auto pair = std::make_unique<Pair>(query, subject, harsh_scoring(random, alphabet));
+    if (random() % 5 == 0) {
+        for (const Letter letter : query) {
+            ScoreRow& row = pair->rows.emplace_back(pair->scoring.matrix.rows[letter]);
+            row[random_letter(random, alphabet)] += between(random, -3, 3);
+        }
+        pair->search.query.rows = pair->rows;
+    }
+    const int best = reference_score(pair->search.query, subject, pair->search.gaps);
+    pair->search.min_score = std::max(1, best / between(random, 1, 8));
+    if (random() % 2) pair->search.best_score = best;
+    if (random() % 4 == 0) pair->search.max_alignments = between(random, 1, 3);
+    if (random() % 3 == 0) pair->search.query_mask = pair->query_mask = random_mask(random, query.size());
+    if (random() % 8 == 0) pair->search.subject_mask = mask_reader(random_mask(random, subject.size()));
+    return pair;
 }
 
 }  // namespace strandline::testing

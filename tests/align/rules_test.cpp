@@ -1,4 +1,4 @@
-// The tie rule, the rule for further alignments and the cap, on small cases with their answers written out.
+// The tie rule, the rule for further alignments, masks and the cap, on small cases with their answers written out.
 #include <algorithm>
 
 #include "align/exact_score.hpp"
@@ -12,10 +12,20 @@ const Scoring& blastn() {
     return scoring;
 }
 
-void expect_alignments(const Pair& pair, const std::string& expected, const PairCap& cap = {}) {
-    EXPECT_EQ(text_of(reference_alignments(pair.search, cap)), expected);
-    EXPECT_EQ(text_of(local_alignments(pair.search, {.cap = cap})), expected);
+void expect_alignments(const Pair& pair, const std::string& expected, std::size_t most = kMaxPairAlignments) {
+    EXPECT_EQ(text_of(reference_alignments(pair.search, most)), expected);
+    EXPECT_EQ(text_of(local_alignments(pair.search, Tuning{.most_alignments = most})), expected);
 }
+
+Codes bases(std::mt19937& random, std::size_t length) {
+    Codes letters(length);
+    for (Letter& letter : letters) letter = random() % kPlainBases;
+    return letters;
+}
+
+// Letters that match nothing on the other side.
+Codes query_spacer(std::size_t length) { return repeated(dna("R"), length); }
+Codes subject_spacer(std::size_t length) { return repeated(dna("Y"), length); }
 
 TEST(TieRule, PutsAGapAtTheStartOfARepeat) {
     const Codes longer = dna("CGTCGTGCAAAAGCTTCGCC"), shorter = dna("CGTCGTGCAAAGCTTCGCC");
@@ -38,22 +48,60 @@ TEST(TieRule, OrdersEqualScoresByTheirEndInTheSubjectAndThenInTheQuery) {
                       "8 q0-4 s0-4 4M\n8 q6-10 s0-4 4M\n8 q0-4 s5-9 4M\n8 q6-10 s5-9 4M\n");
 }
 
-TEST(FurtherAlignments, AreHiddenWithinAReturnedOneButNotWithinARejectedOne) {
-    Pair pair(dna("RACGTACGT"), dna("YACGTACGT"), blastn(), 8);
-    expect_alignments(pair, "16 q1-9 s1-9 8M\n");
-    pair.search.accept = [](const Alignment& alignment) { return alignment.score < 16; };
-    expect_alignments(pair, "8 q5-9 s1-5 4M\n8 q1-5 s5-9 4M\n");
-    pair.search.max_alignments = 1;
-    expect_alignments(pair, "8 q5-9 s1-5 4M\n");
+TEST(TieRule, KeepsACleanIndelWholeUnderLinearGapCosts) {
+    for (unsigned seed = 0; seed < 100; ++seed) {
+        std::mt19937 random(seed);
+        const Codes left = bases(random, 120), right = bases(random, 120), inserted = bases(random, between(random, 2, 40));
+        const Codes plain = left + right, longer = left + inserted + right;
+        const Pair pair(seed % 2 ? plain : longer, seed % 2 ? longer : plain, match_mismatch(2, -4, {0, 5}), 100);
+        const PairAlignments found = local_alignments(pair.search, Tuning{.tile_rows = 64, .tile_columns = 9});
+        ASSERT_EQ(text_of(found), text_of(reference_alignments(pair.search))) << "seed " << seed;
+        EXPECT_EQ(found.alignments.at(0).path.size(), 3U) << "seed " << seed;
+    }
 }
 
-TEST(FurtherAlignments, SurviveAFilterThatAlignsAnotherPair) {
-    const Pair other(dna("TTGACCA"), dna("GGTTGACC"), blastn(), 8);
-    Pair pair(dna("ACGT"), dna("ACGTYACGT"), blastn(), 8);
-    pair.search.accept = [&](const Alignment&) {
-        return local_alignments(other.search).alignments.size() == 1;
-    };
-    expect_alignments(pair, "8 q0-4 s0-4 4M\n8 q0-4 s5-9 4M\n");
+TEST(FurtherAlignments, OfDnaAreThoseOnADistinctDiagonal) {
+    std::mt19937 random(1);
+    const Codes end = bases(random, 30);
+    const Codes near = end + Codes(19, kAnyBase) + end, far = end + Codes(20, kAnyBase) + end;
+    expect_alignments({near, near, blastn(), 50}, "158 q0-79 s0-79 79M\n");
+    expect_alignments({far, far, blastn(), 50}, "160 q0-80 s0-80 80M\n60 q50-80 s0-30 30M\n60 q0-30 s50-80 30M\n");
+}
+
+TEST(FurtherAlignments, OfProteinsAreHiddenWithinAnEarlierOne) {
+    std::mt19937 random(2);
+    Scoring scoring = blastn();
+    scoring.matrix.alphabet = Alphabet::protein;
+    const Codes end = bases(random, 30), both = end + Codes(40, kAnyBase) + end;
+    expect_alignments({both + query_spacer(200), both + subject_spacer(200), scoring, 50}, "200 q0-100 s0-100 100M\n");
+    expect_alignments({both, both + subject_spacer(200) + end, scoring, 50},
+                      "200 q0-100 s0-100 100M\n60 q0-30 s300-330 30M\n60 q70-100 s300-330 30M\n");
+}
+
+// Every shift by the period would be an alignment, and cost a pass.
+TEST(FurtherAlignments, OfATandemRepeatAreFewWhateverItsLength) {
+    for (const Alphabet alphabet : {Alphabet::protein, Alphabet::dna}) {
+        Scoring scoring = blastn();
+        scoring.matrix.alphabet = alphabet;
+        const Pair pair(repeated(dna("CAG"), 6000), repeated(dna("CAG"), 7000), scoring, 60);
+        const PairAlignments found = local_alignments(pair.search);
+        EXPECT_FALSE(found.capped);
+        EXPECT_GT(found.alignments.size(), 1U);
+        EXPECT_LE(found.alignments.size(), alphabet == Alphabet::dna ? 100U : 10U);
+    }
+}
+
+TEST(Masks, HideNoMatchBehindARepeatAndShortenNone) {
+    std::mt19937 random(3);
+    const Codes gene = dna("C") + bases(random, 29), tail = Codes(60, 0);
+    Codes subject = gene + Codes(10, 0);
+    for (int i = 0; i < 20; ++i) subject = subject + subject_spacer(40) + tail;
+    Pair pair(gene + tail, subject, blastn(), 50);
+    pair.search.query_mask = pair.query_mask = {{30, 90}};
+    expect_alignments(pair, "80 q0-40 s0-40 40M\n", 1);
+    pair.search.query_mask = {};
+    pair.search.subject_mask = mask_reader({{30, static_cast<std::uint32_t>(subject.size())}});
+    expect_alignments(pair, "80 q0-40 s0-40 40M\n", 1);
 }
 
 TEST(FurtherAlignments, AreNoneForAnEmptySequence) {
@@ -63,40 +111,8 @@ TEST(FurtherAlignments, AreNoneForAnEmptySequence) {
 
 TEST(Cap, IsReportedOnlyIfAnAlignmentIsLeft) {
     const Pair pair(dna("ACGT"), dna("ACGTYACGT"), blastn(), 8);
-    expect_alignments(pair, "8 q0-4 s0-4 4M\ncapped", {.alignments = 1});
-    expect_alignments(pair, "8 q0-4 s0-4 4M\n8 q0-4 s5-9 4M\n", {.alignments = 2, .budget = 1});
-}
-
-TEST(Cap, ChargesTheOverlapOfReturnedAlignmentsAndTheAreaOfOthers) {
-    Pair pair(dna("ACAC"), dna("ACACACAC"), blastn(), 8);
-    const std::string two = "8 q0-4 s0-4 4M\n8 q0-4 s2-6 4M\n";
-    expect_alignments(pair, two + "capped", {.budget = 8, .least_charge = 1});
-    expect_alignments(pair, two + "8 q0-4 s4-8 4M\n", {.budget = 9, .least_charge = 1});
-    expect_alignments(pair, two + "capped", {.budget = 9, .least_charge = 9});
-    pair.search.accept = [](const Alignment&) { return false; };
-    expect_alignments(pair, "capped", {.budget = 32, .least_charge = 1});
-    expect_alignments(pair, "", {.budget = 33, .least_charge = 1});
-    expect_alignments(pair, "", {.budget = 32, .least_charge = 1, .most_charge = 15});
-}
-
-TEST(Selection, HidesExactlyTheAlignmentsThatLieWithinAnEarlierOne) {
-    std::mt19937 random(1);
-    for (const int subject_length : {300, 3000}) {
-        const Pair pair(Codes(1000, 0), Codes(subject_length, 0), blastn());
-        Selection selection(pair.search, {});
-        std::vector<Alignment> expected;
-        for (int i = 0; i < 1500; ++i) {
-            const Region box = random_region(random, pair, 1 << between(random, 0, 8));
-            const Alignment next{1, box.query, box.subject, {}};
-            ASSERT_TRUE(selection.offer(next));
-            if (std::ranges::none_of(expected, [&](const Alignment& earlier) {
-                    return earlier.query.contains(next.query) && earlier.subject.contains(next.subject);
-                }))
-                expected.push_back(next);
-        }
-        EXPECT_LT(expected.size(), 1400U);
-        EXPECT_EQ(selection.take().alignments, expected);
-    }
+    expect_alignments(pair, "8 q0-4 s0-4 4M\ncapped", 1);
+    expect_alignments(pair, "8 q0-4 s0-4 4M\n8 q0-4 s5-9 4M\n", 2);
 }
 
 TEST(ScoreLimit, IsReachedAndNotPassed) {

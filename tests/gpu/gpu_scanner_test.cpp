@@ -4,6 +4,7 @@
 
 #include "common/planted_hits.hpp"
 #include "common/scanner_check.hpp"
+#include "gpu/needs_gpu.hpp"
 #include "search/bound_scoring.hpp"
 #include "search/cpu/cpu_scanner.hpp"
 
@@ -12,15 +13,8 @@ namespace {
 
 using namespace strandline::testing;
 
-constexpr std::uint64_t kLeastMemory = 64 << 20;
-
-class Gpu : public ::testing::Test {
+class Gpu : public NeedsGpu {
 protected:
-    void SetUp() override {
-        if (const GpuInventory inventory = find_gpus(); inventory.gpus.empty())
-            GTEST_SKIP() << inventory.problem;
-    }
-
     // Every shape of tape in both arithmetics.
     void run_every_kernel(const ScanCheck& check, GpuOptions options = {}) {
         options.devices = {0};
@@ -37,8 +31,6 @@ protected:
             }
         }
     }
-
-    ThreadPool pool{4};
 };
 
 // Half of the lengths lie at the edge of a strip, a tile, a span, a window or a pass of the rescoring.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "align/tally.hpp"
+#include "common/aligning.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/schemes.hpp"
 #include "search/composition/stretches.hpp"
@@ -48,9 +50,10 @@ Residues joined(std::initializer_list<Residues> parts) {
 
 struct Search {
     Scoring scoring = make_scoring(Alphabet::protein);
-    int min_score = 60, min_effective_score = 0;
+    int min_score = 60;
+    std::optional<int> least_score = std::nullopt;
     std::vector<Region> regions = {};
-    std::function<bool(const Alignment&)> accept = nullptr;
+    std::vector<Interval> query_mask = {};
 };
 
 std::vector<CorrectedAlignment> correct(CompositionMode mode, Letters query, Letters subject,
@@ -58,10 +61,11 @@ std::vector<CorrectedAlignment> correct(CompositionMode mode, Letters query, Let
     const LettersInMemory source(subject);
     PairSearch pair{{query, &search.scoring.matrix}, &source, search.scoring.gaps, search.min_score};
     pair.regions = search.regions;
-    pair.accept = search.accept;
-    return CompositionCorrector(mode, search.scoring, query)
-        .align(pair, mode == kAdjust ? std::max(search.min_effective_score, search.min_score)
-                                     : search.min_effective_score)
+    pair.query_mask = search.query_mask;
+    ThreadPool pool(1);
+    return CompositionCorrector(mode, search.scoring)
+        .align({{pair}, {search.least_score.value_or(search.min_score + 1)}}, CpuAligner(), testing::resources_of(pool))
+        .front()
         .alignments;
 }
 
@@ -171,14 +175,10 @@ TEST(Realignment, ScoresAsBlastpDoes) {
 TEST(Realignment, LeavesOutPairsBelowTheUncorrectedThreshold) {
     std::mt19937 random(5);
     const Residues query = ordinary(random, 80), subject = with_changes(random, query, 30);
-    Search search;
-    const LettersInMemory source(subject);
-    PairSearch pair{{query, &search.scoring.matrix}, &source, search.scoring.gaps};
-    pair.min_score = static_cast<int>(best_score(correct(kNone, query, subject)));
-    const CompositionCorrector corrector(kAdjust, search.scoring, query);
-    EXPECT_EQ(corrector.align(pair, 60).alignments.size(), 1U);
-    ++pair.min_score;
-    EXPECT_TRUE(corrector.align(pair, 60).alignments.empty());
+    Search search{.min_score = static_cast<int>(best_score(correct(kNone, query, subject))), .least_score = 60};
+    EXPECT_EQ(correct(kAdjust, query, subject, search).size(), 1U);
+    ++search.min_score;
+    EXPECT_TRUE(correct(kAdjust, query, subject, search).empty());
 }
 
 TEST(Realignment, FindsEachCopyInAFrameOnceWhateverTheRegions) {
@@ -201,17 +201,29 @@ TEST(Realignment, FindsEachCopyInAFrameOnceWhateverTheRegions) {
     }
 }
 
-TEST(Realignment, ShowsTheTestTheStandardScoreAndThePlaceInThePair) {
+TEST(Realignment, MindsTheMaskAtItsPlaceInThePair) {
     std::mt19937 random(7);
     const Residues gene = ordinary(random, 100), frame = joined({noncoding(random, 1000), gene});
-    const Alignment exact = correct(kNone, gene, frame).at(0).alignment;
-    std::vector<Alignment> seen;
-    const Search search{.accept = [&](const Alignment& alignment) {
-        seen.push_back(alignment);
-        return seen.size() == 1;
-    }};
-    EXPECT_TRUE(correct(kAdjust, gene, frame, search).empty());
-    EXPECT_EQ(seen, std::vector(2, exact));
+    EXPECT_EQ(correct(kAdjust, frame, gene, {.query_mask = {{0, 1000}}}).size(), 1U);
+    // What is left reaches min_score, and so is realigned, but not the score that is reported.
+    EXPECT_TRUE(correct(kAdjust, frame, gene, {.least_score = 300, .query_mask = {{1000, 1075}}}).empty());
+    EXPECT_EQ(correct(kAdjust, frame, gene, {.least_score = 300}).size(), 1U);
+}
+
+TEST(Realignment, KeepsTheCopyOfARepetitiveProteinWhole) {
+    for (const std::string unit : {"RA", "A", "S", "Q", "GPP", "AAS", "SST"}) {
+        std::string text = "MLTFI";
+        while (text.size() < 100) text += unit;
+        const Residues query = protein(text + "VSKI");
+        Residues near_copy = query;
+        near_copy[50] = protein("W")[0];
+        for (const Residues& subject : {query, near_copy, joined({protein("KW*DE"), query, protein("*HH")})}) {
+            const auto found = correct(kAdjust, query, subject, {.min_score = 20});
+            ASSERT_FALSE(found.empty()) << unit;
+            const auto best = std::ranges::max_element(found, {}, &CorrectedAlignment::effective_score);
+            EXPECT_EQ(best->alignment.query.size(), query.size()) << unit;
+        }
+    }
 }
 
 TEST(Stretches, CompositionEndsAMarginBeforeTheNextStops) {

@@ -226,6 +226,21 @@ TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {
     }
 }
 
+// With so little, lists settle after every few candidates, or wait on disk.
+TEST(Engine, MemoryChangesNothing) {
+    for (const SearchMode mode : kSearchModes) {
+        PlantedSearch planted = plant_hits(mode, 11, 2000);
+        if (mode == SearchMode::tblastn) planted.options.composition = CompositionMode::adjust_matrix;
+        for (const std::uint64_t top : {1, 0}) {
+            planted.options.top = top;
+            const auto expected = rows_of(search(*planted.database, planted.options, planted.queries));
+            ThreadPool pool(3);
+            Engine engine(*planted.database, make_cpu_scanner(*planted.database, pool), pool, 4000);
+            EXPECT_EQ(rows_of(results_of(engine, planted.options, planted.queries)), expected) << static_cast<int>(mode);
+        }
+    }
+}
+
 TEST(Engine, AMaskTakesHitsAwayButShortensNone) {
     std::mt19937 random(5);
     std::vector<Letter> repeat(90), query = random_gene(random, 30);

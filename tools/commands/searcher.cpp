@@ -56,7 +56,8 @@ void Searcher::start_gpu() {
 }
 
 std::unique_ptr<Scanner> Searcher::make_scanner() {
-    if (hardware_.seeds) return make_seed_scanner(*database_, pool_, *hardware_.seeds);
+    if (hardware_.seeds)
+        return make_seed_scanner(*database_, pool_, {hardware_.seeds->word_size, hardware_.memory / 4});
     try {
         if (gpu_.valid()) return gpu_.get();
     } catch (const Error& error) {

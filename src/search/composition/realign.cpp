@@ -152,7 +152,8 @@ CorrectedAlignments Realigner::conclude(const Job& job, const PairSearch& search
     const auto shows_copy = [&](const CorrectedAlignment& one) {
         return shorter_side(one.alignment) >= kCopyShare * shorter_side(*window.best);
     };
-    if (job.is_copy && std::ranges::none_of(result.alignments, shows_copy)) {
+    if (job.is_copy && std::ranges::none_of(result.alignments, shows_copy) &&
+        survives_masks(*window.best, pair, pairs.least_scores[window.pair])) {
         const Alignment& copy = *window.best;
         std::erase_if(result.alignments, [&](const CorrectedAlignment& one) {
             return copy.box().contains(one.alignment.box().middle());

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "align/masks.hpp"
 #include "search/seeds/pair_extension.hpp"
 #include "search/seeds/path_map.hpp"
 
@@ -93,9 +94,9 @@ bool is_worse(const Alignment& a, const Alignment& b) {
 }
 
 // What the alignments so far, which are better, leave to the next.
-class Claims {
+class EarlierAlignments {
 public:
-    explicit Claims(const ExtensionRules& rules) : paths_(rules.separation()) {}
+    explicit EarlierAlignments(const ExtensionRules& rules) : paths_(rules.separation()) {}
 
     void add(const Alignment& alignment, bool is_reported) {
         starts_[start_of(alignment)] = ends_[end_of(alignment)] = {alignment.query, alignment.subject};
@@ -136,21 +137,21 @@ PairAlignments align_candidates(const PairSearch& pair, const ExtensionRules& ru
     std::ranges::make_heap(heap, is_worse);
     PairAlignments result;
     result.capped = std::ranges::find(pair.regions, kCapped) != pair.regions.end();
-    Claims claims(rules);
+    EarlierAlignments earlier(rules);
     while (!heap.empty()) {
         std::ranges::pop_heap(heap, is_worse);
         Alignment next = std::move(heap.back());
         heap.pop_back();
-        if (const std::vector<Interval> taken = claims.taken_from(next); !taken.empty()) {
+        if (const std::vector<Interval> taken = earlier.taken_from(next); !taken.empty()) {
             Alignment rest = best_without(next, taken, pair);
             if (rest.score < pair.min_score) continue;
             heap.push_back(std::move(rest));
             std::ranges::push_heap(heap, is_worse);
             continue;
         }
-        if (claims.hide(next)) continue;
-        const bool is_accepted = !pair.accept || pair.accept(next);
-        if (!heap.empty()) claims.add(next, is_accepted);
+        if (earlier.hide(next)) continue;
+        const bool is_accepted = passes_masks(next, pair, pair.min_score);
+        if (!heap.empty()) earlier.add(next, is_accepted);
         if (!is_accepted) continue;
         if (result.alignments.size() == kMaxPairAlignments) {
             result.capped = true;

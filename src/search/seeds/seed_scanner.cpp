@@ -303,6 +303,20 @@ private:
     std::atomic<std::uint64_t> held_hits_ = 0;
 };
 
+class SeedAligner final : public CpuAligner {
+public:
+    SeedAligner(std::uint64_t database_letters, unsigned word_size)
+        : database_letters_(database_letters), word_size_(word_size) {}
+
+private:
+    [[nodiscard]] PairAlignments align_one(const PairSearch& pair, std::uint64_t /*memory*/) const override {
+        return align_candidates(pair, ExtensionRules(*pair.query.matrix, pair.gaps, database_letters_, word_size_));
+    }
+
+    std::uint64_t database_letters_;
+    unsigned word_size_;
+};
+
 class SeedScanner final : public Scanner {
 public:
     SeedScanner(const SubjectSource& source, ThreadPool& pool, const SeedOptions& options)
@@ -314,10 +328,7 @@ public:
         if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_, memory_).run();
     }
 
-    [[nodiscard]] PairAlignments align(const PairSearch& pair) const override {
-        return align_candidates(
-            pair, ExtensionRules(*pair.query.matrix, pair.gaps, source_.letter_count(), word_size_));
-    }
+    [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
 
     [[nodiscard]] std::uint64_t batch_letters() const override { return memory_.batch_letters; }
 
@@ -333,6 +344,7 @@ private:
     ThreadPool& pool_;
     unsigned word_size_;
     MemoryPlan memory_;
+    SeedAligner aligner_{source_.letter_count(), word_size_};
 };
 
 }  // namespace

@@ -144,7 +144,7 @@ TEST_F(Seeds, RejectedAlignmentsDoNotSpendTheCap) {
     const ExtensionRules rules(scoring.matrix, scoring.gaps, subject.size());
     PairSearch pair{{word, &scoring.matrix}, &letters, scoring.gaps, 60, 0, regions};
     for (const std::uint32_t rejected : {1, 2}) {
-        pair.accept = [&](const Alignment& one) { return one.subject.begin >= rejected * stride; };
+        pair.subject_mask = testing::mask_reader({{0, rejected * stride}});
         const PairAlignments aligned = align_candidates(pair, rules);
         EXPECT_EQ(aligned.alignments.size(), kMaxPairAlignments);
         EXPECT_EQ(aligned.capped, rejected == 1);

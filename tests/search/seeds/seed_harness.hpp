@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "common/aligning.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scan_harness.hpp"
 #include "scoring/schemes.hpp"
@@ -88,15 +89,9 @@ protected:
         for (const auto& [pair, found] : pairs) {
             const std::vector<Region> regions(found.first.begin(), found.first.end());
             const LettersInMemory subject(subjects[pair.second]);
-            const PairAlignments aligned = scanner->align({strands[pair.first].profile,
-                                                           &subject,
-                                                           scoring.gaps,
-                                                           min_score,
-                                                           max_alignments,
-                                                           regions,
-                                                           {},
-                                                           accept,
-                                                           &pool});
+            PairSearch search{strands[pair.first].profile, &subject, scoring.gaps, min_score, max_alignments, regions};
+            if (!subject_mask.empty()) search.subject_mask = testing::mask_reader(subject_mask);
+            const PairAlignments aligned = scanner->aligner().align({&search, 1}, testing::resources_of(pool)).front();
             capped |= aligned.capped;
             int bound = found.second;
             for (const Alignment& alignment : aligned.alignments) {
@@ -115,7 +110,7 @@ protected:
     std::uint64_t memory = 0;
     std::vector<Interval> masked;
     std::size_t max_alignments = 0;
-    std::function<bool(const Alignment&)> accept;
+    std::vector<Interval> subject_mask;
     bool capped = false;
     std::uint64_t scan_cells = 0;  // Of the extensions in the last scan.
     Sequences subjects;

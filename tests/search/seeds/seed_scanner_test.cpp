@@ -111,11 +111,11 @@ TEST_F(Seeds, QueriesBeyondOneIndexAreSearchedToo) {
     }
 }
 
-TEST_F(Seeds, FiltersApplyBeforeTheLimitOnAlignments) {
+TEST_F(Seeds, MasksApplyBeforeTheLimitOnAlignments) {
     const Bases gene = plain_bases(random, 200), spacer(300, kAnyBase);
     use_subjects({joined({Letters(gene).first(100), spacer, gene, spacer, Letters(gene).last(150)})});
     max_alignments = 1;
-    accept = [](const Alignment& alignment) { return alignment.score < 400; };
+    subject_mask = {{400, 600}};
     const auto found = search({gene}, 50)[{0, 0}];
     ASSERT_EQ(found.size(), 1);
     EXPECT_EQ(found[0].score, 300);
