@@ -29,7 +29,7 @@ __device__ bool update_tile(const DevicePair& pair, TilePlace tile, bool is_fres
     bool bottom_differs = false, right_differs = false;
     if (tile.row + 1 < pair.shape.rows)
         for (std::uint32_t i = lane; i < letters.subject.size(); i += 32)
-            bottom_differs |= replace(pair.bottom_border(tile)[i], memory.edge[i], is_fresh);
+            bottom_differs |= replace(pair.bottom_border(tile)[i], memory.edge[WarpMemory::kLeadIn + i], is_fresh);
     if (tile.column + 1 < pair.shape.columns) {
 #pragma unroll
         for (std::uint32_t r = 0; r < kLaneRows; ++r)

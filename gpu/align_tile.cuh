@@ -74,10 +74,11 @@ private:
 
 struct WarpMemory {
     static constexpr int kLetters = kProteinLetters.size();
-    static constexpr int kLeadIn = 32;  // Letters before the tile's first, which lanes read while they wait.
+    // Both arrays by column begin so many columns before the tile, and reach past its last step.
+    static constexpr int kLeadIn = 32;
 
-    uint4 profile[kLetters][32];  // The scores of a lane's rows, in 16 bits.
-    int2 edge[kTileColumns];      // The top border. The bottom border overwrites it.
+    uint4 profile[kLetters][32];         // The scores of a lane's rows, in 16 bits.
+    int2 edge[kLeadIn + kTileSteps + 2];     // The top border. The bottom border overwrites it.
     Letter letters[kLeadIn + kTileSteps + 16];
 
     __device__ int score(std::uint32_t row, std::uint32_t column) const {
@@ -186,7 +187,7 @@ __device__ inline LaneCells load_tile(const DevicePair& pair, TilePlace tile, co
         memory.letters[i] = column < letters.subject.size() ? pair.subject[letters.subject.begin + column] : 0;
     }
     for (std::uint32_t i = lane; i < kTileColumns; i += 32)
-        memory.edge[i] = tile.row > 0 && i < letters.subject.size() ? pair.bottom_border({tile.row - 1, tile.column})[i]
+        memory.edge[WarpMemory::kLeadIn + i] = tile.row > 0 && i < letters.subject.size() ? pair.bottom_border({tile.row - 1, tile.column})[i]
                                                                     : int2{};
     LaneCells cells;
     if (tile.column > 0) {
@@ -225,8 +226,11 @@ __device__ LaneCells compute_tile(const DevicePair& pair, TilePlace tile, const 
     const Letter* letter = memory.letters + WarpMemory::kLeadIn - lane;
     std::uint32_t* trace = pair.trace() + lane;
     std::uint32_t next_claims = claims_at(0);
-    uint4 next_scores = memory.profile[letter[0]][lane];
-    int2 above{};
+    const uint4* profile = &memory.profile[0][lane];
+    uint4 next_scores = profile[letter[0] * 32];
+    int next_letter = letter[1];
+    int2* edge = memory.edge + WarpMemory::kLeadIn;
+    int2 above{}, next_top = lane == 0 ? edge[0] : int2{};
     for (int first = 0; first < steps; first += kStepsPerWord) {
         const std::uint32_t claims = next_claims;
         next_claims = claims_at(first + kStepsPerWord);
@@ -234,21 +238,23 @@ __device__ LaneCells compute_tile(const DevicePair& pair, TilePlace tile, const 
         for (int i = 0; i < kStepsPerWord; ++i) {
             const int step = first + i;
             const uint4 scores = next_scores;
-            next_scores = memory.profile[letter[step + 1]][lane];
-            if (lane == 0) above = memory.edge[first % kTileColumns + i];
-            if (const std::uint32_t column = step - lane; column < columns) {
+            if (lane == 0) above = next_top;
+            if (lane == 0) next_top = edge[step + 1];
+            next_scores = profile[next_letter * 32];
+            next_letter = letter[step + 2];
+            if (static_cast<std::uint32_t>(step - lane) < columns) {
                 const std::uint32_t bits = cells.advance<kKind>(above, scores, claims >> i * kLaneRows, gaps);
-                if constexpr (kKind == TileKind::traced) {
+                if constexpr (kKind == TileKind::traced)
                     trace[step * 32] = bits;
-                } else {
+                else
                     cells.note_best(step);
-                    if (lane == 31) memory.edge[column] = above;
-                }
             }
-            above = {__shfl_up_sync(kAllLanes, above.x, 1), __shfl_up_sync(kAllLanes, above.y, 1)};
+            // The first lane gets the last one's cell, which is the bottom border's.
+            above = {__shfl_sync(kAllLanes, above.x, lane + 31), __shfl_sync(kAllLanes, above.y, lane + 31)};
+            if (kKind != TileKind::traced && lane == 0) edge[step - 31] = above;
         }
-        __syncwarp();
     }
+    __syncwarp();
     return cells;
 }
 

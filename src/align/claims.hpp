@@ -41,7 +41,7 @@ struct Nesting {
     if (is_hidden(alphabet, nesting)) return box.query.size();
     if (alphabet == Alphabet::protein) return box.subject.size() / 2;
     const std::uint64_t widened = std::uint64_t{box.subject.size()} * nesting.around_middle / kNestingOfWholeBox;
-    return std::clamp<std::uint64_t>(widened, kDistinctDiagonals - 1, kMaxSequenceLength);
+    return std::clamp<std::uint64_t>(widened, kDistinctDiagonals - 1, std::uint64_t{kMaxSequenceLength});
 }
 
 // In each column of its box, the rows of the box within `reach` of the path.

@@ -43,9 +43,13 @@ std::optional<Alignment> whole_diagonal(const PairSearch& search) {
 }
 
 // Whether the scan may have flagged the pair for its masked repeats alone.
-bool regions_are_mostly_masked(const PairSearch& search) {
-    const auto is_masked = [&](const Region& region) { return masked_letters(region.query, search.query_mask) > 0; };
-    return 2 * static_cast<std::size_t>(std::ranges::count_if(search.regions, is_masked)) > search.regions.size();
+bool regions_are_much_masked(const PairSearch& search) {
+    std::uint64_t rows = 0, masked = 0;
+    for (const Region& region : search.regions) {
+        rows += region.query.size();
+        masked += masked_letters(region.query, search.query_mask);
+    }
+    return 3 * masked > rows;
 }
 
 // The matrix of a pair with one kind of scores.
@@ -62,7 +66,7 @@ public:
     PairAligner(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
 
     PairAlignments run() {
-        if (regions_are_mostly_masked(search_)) {
+        if (regions_are_much_masked(search_)) {
             tuning_.border_bytes /= 2;
             if (!masked_.emplace(search_, tuning_, Scores::masked).grid.has_alignment()) return {};
         }

@@ -22,14 +22,15 @@ struct PairSearch {
     int min_score = 1;
     std::size_t max_alignments = 0;  // 0 means all.
     // Where to look; empty means everywhere. For every alignment that reaches min_score, with its own or with
-    // masked scores, one of the regions must hold a cell at which it first reaches some score up to
-    // min_score. They may overlap.
+    // masked scores, one of the regions must hold a cell at which it first reaches some score from
+    // region_score to min_score. They may overlap.
     std::span<const Region> regions = {};
     std::optional<int> best_score = std::nullopt;  // Of the whole pair, if known.
     std::span<const Interval> query_mask = {};     // Ascending and apart.
     // The same among some positions of the subject, counted from the first. May be empty; may be called from
     // several threads.
     std::function<std::vector<Interval>(Interval)> subject_mask = nullptr;
+    int region_score = 1;
     ThreadPool* pool = nullptr;  // For large pairs.
 
     [[nodiscard]] bool has_masks() const { return !query_mask.empty() || subject_mask; }

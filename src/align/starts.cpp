@@ -1,6 +1,7 @@
 // Where an alignment first reaches a score, it scores more than at any cell before. So, read backwards from
 // there, it stays positive all the way to its first cell, and below min_score plus one letter's score. A
-// backward sweep from the seeds, which follows positive scores and caps them, therefore passes that cell.
+// backward sweep from the seeds, which follows positive scores and caps them, therefore passes that cell,
+// and arrives with the score that the alignment reached.
 #include "align/starts.hpp"
 
 #include <algorithm>
@@ -65,6 +66,7 @@ TileSet tiles_of_regions(const Tiling& tiling) {
 }
 
 TileSet start_tiles(const Tiling& tiling, const TileSet& seeds) {
+    const int arriving = std::clamp(tiling.search().region_score, 1, tiling.min_score());
     const std::uint32_t rows = tiling.rows(), columns = tiling.columns();
     const std::int64_t cap = std::int64_t{tiling.min_score()} + tiling.best_letter_score();
     const bool could_overflow =
@@ -83,7 +85,7 @@ TileSet start_tiles(const Tiling& tiling, const TileSet& seeds) {
         return result;
     };
     const TileSet images = mirrored(tiling, seeds);
-    const Sweep sweep{&images, compute, 1, tiling.search().pool};
+    const Sweep sweep{&images, compute, arriving, tiling.search().pool};
     return mirrored(tiling, sweep.run({{0, rows}, {0, columns}}, {}, nullptr, 1).hot);
 }
 

@@ -1,4 +1,4 @@
-strandline_library(scoring ${source_root} strandline_sequence)
+strandline_library(scoring ${source_root} strandline_sequence PkgConfig::hwy)
 
 # The tables in data/matrices become string literals, so that the program needs no files beside it.
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/matrices/BLOSUM* ${PROJECT_SOURCE_DIR}/data/matrices/PAM*)

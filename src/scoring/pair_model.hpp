@@ -13,7 +13,7 @@ using PairTable = std::array<std::array<double, kStandardResidues>, kStandardRes
 // In a true alignment, residue a of the query meets b with frequency query[a] * subject[b] * odds[a][b].
 struct PairModel {
     Frequencies query, subject;  // The sums of those frequencies over b, and over a.
-    PairTable odds;
+    PairTable odds, log_odds;
 };
 
 // The model of a built-in matrix, which is symmetric.
@@ -34,7 +34,6 @@ private:
 
     std::string_view name_;
     PairModel pairs_;
-    PairTable log_odds_;
     double information_ = 0;
 };
 

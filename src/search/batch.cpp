@@ -102,7 +102,7 @@ void Batch::add(std::span<const Candidate> candidates) {
         entry.waiting.push_back(candidate);
         ++waiting_;
         ++in_memory_;
-        if (!services_.setting.scan_is_exact || candidate.region == Region{} ||
+        if (!services_.setting.scan_is_exact || candidate.is_whole_pair() ||
             entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
             continue;
         const std::size_t before = entry.waiting.size();

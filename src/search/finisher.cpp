@@ -9,7 +9,7 @@
 #include "align/masks.hpp"
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
-#include "search/subject_frame.hpp"
+#include "search/subject_frames.hpp"
 #include "support/stopwatch.hpp"
 
 namespace strandline {
@@ -37,29 +37,26 @@ std::int64_t bridge_drop(const SearchSetting& setting) {
 
 // One strand of a query with one frame of a subject.
 struct Finisher::Pair {
-    Pair(const Query& its_query, std::span<const Candidate> its_candidates, const SearchSetting& setting)
+    Pair(const Query& its_query, std::span<const Candidate> its_candidates, std::shared_ptr<const SubjectFrame> frame)
         : query(its_query),
           candidates(its_candidates),
           strand(query.strands()[candidates.front().strand]),
-          letters(setting.source.letters_of(candidates.front().subject)),
-          subject(setting.source, letters, setting.subject_code ? &*setting.subject_code : nullptr,
-                  candidates.front().frame),
+          subject(std::move(frame)),
           aligned{query.profile(strand),
-                  subject,
+                  *subject,
                   {strand.frame, static_cast<std::uint32_t>(query.sequence().letters.size())},
-                  {candidates.front().frame, static_cast<std::uint32_t>(letters.size())}} {}
+                  {candidates.front().frame, subject->stored_length()}} {}
 
     // Seeds lie outside the query's mask, and as in blastn, what grows from one counts in full.
     void add_masks(PairSearch& search, const SearchSetting& setting) const {
         if (setting.scan_is_exact) search.query_mask = strand.masked;
-        if (setting.options.masks.lowercase) search.subject_mask = [this](Interval part) { return subject.lowercase(part); };
+        if (setting.options.masks.lowercase) search.subject_mask = [this](Interval part) { return subject->lowercase(part); };
     }
 
     const Query& query;
     std::span<const Candidate> candidates;
     const Strand& strand;
-    Range letters;
-    SubjectFrame subject;
+    std::shared_ptr<const SubjectFrame> subject;
     AlignedPair aligned;
     std::vector<Region> regions;
 };
@@ -105,26 +102,29 @@ std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const 
     const std::uint64_t length = setting_.source.letters_of(subject.candidates.front().subject).size();
     const std::uint64_t pairs =
         std::min(subject.candidates.size(), subject.query->strands().size() * (setting_.subject_code ? 6 : 1));
-    const std::uint64_t kept = length <= SubjectFrame::kLongestKept ? length : 0;
+    const std::uint64_t kept = subject.candidates.front().is_whole_pair() ? length : 0;
     return pairs * (sizeof(Pair) + 2 * sizeof(PairSearch) + kept +
                     bytes_of_hit(std::min<std::uint64_t>(length, subject.query->sequence().letters.size()))) +
            subject.candidates.size() * bytes_of_hit(0);
 }
 
 std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects) const {
-    std::vector<SubjectCandidates> parts;  // Of one strand and frame each.
+    std::vector<std::span<const Candidate>> parts;  // Of one strand and frame each.
+    std::vector<const Query*> queries;
     std::vector<std::size_t> first_part;
     const auto strand_and_frame = [](const Candidate& one) { return std::pair(one.strand, one.frame); };
     for (const auto& [query, candidates] : subjects) {
         first_part.push_back(parts.size());
-        for (const auto part : stretches(candidates, strand_and_frame)) parts.push_back({query, part});
+        add_stretches(candidates, strand_and_frame, parts);
+        queries.resize(parts.size(), query);
     }
     first_part.push_back(parts.size());
 
+    const SubjectFrames frames(parts, setting_, resources_.pool, resources_.memory / 8);
     std::vector<std::unique_ptr<Pair>> pairs(parts.size());
     PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
     resources_.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
-        pairs[i] = std::make_unique<Pair>(*parts[i].query, parts[i].candidates, setting_);
+        pairs[i] = std::make_unique<Pair>(*queries[i], parts[i], frames.of(i));
         batch.searches[i] = search_of(*pairs[i]);
         batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
     });
@@ -151,17 +151,22 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
 
 PairSearch Finisher::search_of(Pair& pair) const {
     const SearchOptions& options = setting_.options;
-    const std::uint32_t length = pair.subject.length();
-    PairSearch search{pair.aligned.query, &pair.subject, options.scoring.gaps};
+    const std::uint32_t length = pair.subject->length();
+    PairSearch search{pair.aligned.query, pair.subject.get(), options.scoring.gaps};
     search.min_score = pair.query.threshold(pair.strand, setting_.candidate_evalue, length, length);
     if (!has_threshold_ || (setting_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
         search.max_alignments = max_hsps_;
-    if (pair.candidates.front().region == Region{}) {
+    if (pair.candidates.front().is_whole_pair()) {
         search.best_score = pair.candidates.front().score;
     } else {
         pair.regions.reserve(pair.candidates.size());
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
         search.regions = pair.regions;
+        // The scan took the threshold for some range of lengths, and rounded it.
+        const std::span<const LengthRun> runs = setting_.source.length_runs();
+        const int lowest = pair.query.threshold(pair.strand, setting_.candidate_evalue, setting_.aligned_length(runs.back().length, 3),
+                                                setting_.aligned_length(runs.front().length, 1));
+        search.region_score = std::min(lowest - 1, kLeastLoweredThreshold);
     }
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
     if (has_threshold_) pair.add_masks(search, setting_);
@@ -171,7 +176,7 @@ PairSearch Finisher::search_of(Pair& pair) const {
 int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
     const SearchOptions& options = setting_.options;
     if (options.composition != CompositionMode::adjust_matrix) return search.min_score;
-    const std::uint32_t length = pair.subject.length();
+    const std::uint32_t length = pair.subject->length();
     const auto& statistics = pair.strand.statistics;
     return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1, options.min_score);
 }
@@ -185,7 +190,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
     const auto judge = [&](const CorrectedAlignment& one) {
         const int score = one.alignment.score / options.scoring.scale;
         const double evalue =
-            statistics ? statistics->evalue(one.effective_score, pair.subject.length()) : kNoStatistics;
+            statistics ? statistics->evalue(one.effective_score, pair.subject->length()) : kNoStatistics;
         const bool fails = evalue > options.evalue || score < options.min_score;
         if (fails && options.filters.identity <= 0) return true;
         Hsp hsp = describe(one.alignment, pair.aligned, options.mode);

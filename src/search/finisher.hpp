@@ -71,16 +71,13 @@ private:
 // About the memory of a hit with one alignment of so many columns.
 [[nodiscard]] constexpr std::uint64_t bytes_of_hit(std::uint64_t columns) { return 512 + 2 * columns; }
 
-// Cuts a sorted list into its stretches of equal key.
+// Cuts a sorted list into its stretches of equal key, and adds them to `found`.
 template <class Key>
-[[nodiscard]] std::vector<std::span<const Candidate>> stretches(std::span<const Candidate> candidates,
-                                                                Key key) {
-    std::vector<std::span<const Candidate>> found;
+void add_stretches(std::span<const Candidate> candidates, Key key, std::vector<std::span<const Candidate>>& found) {
     for (std::size_t begin = 0, end = 0; begin < candidates.size(); begin = end) {
         while (end < candidates.size() && key(candidates[end]) == key(candidates[begin])) ++end;
         found.push_back(candidates.subspan(begin, end - begin));
     }
-    return found;
 }
 
 }  // namespace strandline

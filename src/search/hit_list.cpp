@@ -18,7 +18,9 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), same), candidates_.end());
     const std::optional<Rank> last = bar();
-    for (const auto some : stretches(candidates_, [](const Candidate& one) { return one.subject; })) {
+    std::vector<std::span<const Candidate>> subjects;
+    add_stretches(candidates_, [](const Candidate& one) { return one.subject; }, subjects);
+    for (const auto some : subjects) {
         const SubjectCandidates subject{&query, some};
         if (const std::optional<Rank> rank = finisher.best_case(subject); rank && (!last || *rank < *last))
             line_.push_back({*rank, subject, finisher.bytes_to_finish(subject)});

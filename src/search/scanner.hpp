@@ -19,6 +19,9 @@ struct QueryStrand {
 
 inline constexpr int kUnknownScore = std::numeric_limits<int>::max();
 
+// A full scan may lower a threshold to fit its numbers, but not below this.
+inline constexpr int kLeastLoweredThreshold = 128;
+
 // Either a whole pair with its exact score, or one of the regions of a long pair.
 struct Candidate {
     std::uint64_t subject = 0;
@@ -26,6 +29,8 @@ struct Candidate {
     int frame = 0;              // Of the subject; 0 unless it is translated.
     int score = kUnknownScore;  // No alignment found from this candidate scores more.
     Region region = {};         // As PairSearch::regions wants it; empty for a whole pair.
+
+    [[nodiscard]] bool is_whole_pair() const { return region.query.end == 0; }
 };
 
 // What the search offers a scanner. All functions may be called from several threads.

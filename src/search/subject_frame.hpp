@@ -1,4 +1,4 @@
-// One subject, or one frame of its translation: read once if it is short, or else piece by piece.
+// One subject, or one frame of its translation: read piece by piece from the database, or once and kept.
 #pragma once
 #include <algorithm>
 #include <vector>
@@ -11,12 +11,11 @@ namespace strandline {
 
 class SubjectFrame final : public LetterSource {
 public:
-    static constexpr std::uint64_t kLongestKept = 1 << 16;  // In stored letters.
-
     // `code` is null, and `frame` 0, unless the subject is translated.
     SubjectFrame(const SubjectSource& source, Range letters, const GeneticCode* code, int frame)
-        : source_(source), letters_(letters), code_(code), frame_(frame) {
-        if (letters.size() > kLongestKept) return;
+        : source_(source), letters_(letters), code_(code), frame_(frame) {}
+
+    void keep() {
         kept_.resize(length());
         fetch({0, length()}, kept_.data());
     }
@@ -24,6 +23,8 @@ public:
     [[nodiscard]] std::uint32_t length() const override {
         return code_ != nullptr ? frame_length(letters_.size(), frame_) : letters_.size();
     }
+
+    [[nodiscard]] std::uint32_t stored_length() const { return letters_.size(); }
 
     void read(Interval positions, Letter* out) const override {
         if (kept_.empty()) return fetch(positions, out);

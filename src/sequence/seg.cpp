@@ -20,18 +20,17 @@ constexpr int kMaxOddResidues = 2;  // Ambiguous, rare or stops. A window with m
 using FixedBits = std::int64_t;
 constexpr double kOneBit = 1 << 24;
 
-FixedBits compute_log(std::size_t n) {
+[[gnu::noinline]] FixedBits compute_log(std::size_t n) {
     return n == 0 ? 0 : std::llround(std::log2(static_cast<double>(n)) * kOneBit);
 }
 
-FixedBits log_of(std::size_t n) {
-    static const auto kSmall = [] {
-        std::array<FixedBits, 512> logs{};
-        for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = compute_log(i);
-        return logs;
-    }();
-    return n < kSmall.size() ? kSmall[n] : compute_log(n);
-}
+const auto kSmallLogs = [] {
+    std::array<FixedBits, 512> logs{};
+    for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = compute_log(i);
+    return logs;
+}();
+
+inline FixedBits log_of(std::size_t n) { return n < kSmallLogs.size() ? kSmallLogs[n] : compute_log(n); }
 
 // The chance that L random residues have the counts n(r), in any assignment of residues to counts, is
 //   20! / product of F(k)!  *  L! / product of n(r)!  /  20^L,    where F(k) residues occur k times.

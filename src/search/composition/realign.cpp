@@ -18,7 +18,6 @@ namespace {
 constexpr double kMaxDropBits = 25;
 constexpr SegOptions kSubjectSeg{10, 1.8, 2.1};
 constexpr double kIdenticalBits = 1.74, kIdenticalShare = 0.95;
-constexpr std::uint32_t kIdenticalLength = 50;
 
 // Takes an alignment of a window, on the finer scale, to the whole pair.
 Alignment placed(Alignment alignment, const Region& window) {
@@ -107,7 +106,7 @@ PairSearch Realigner::prepare(Job& job, const Window& window, const PairBatch& p
     const Alignment* best = window.best;
     job.subject = read_letters(*pair.subject, region.subject);
     bool stays_unmasked = false;
-    if (best && best->subject.size() >= std::min(pair.query.length(), kIdenticalLength) - 1) {
+    if (best && best->subject.size() >= shortest_identical(pair)) {
         const Letters aligned = part_of(job.subject, relative_to(region.subject, best->subject));
         const Tally counts = tally(*best, pair.query.part(best->query), aligned, pair.gaps);
         const bool is_nearly_identical = counts.identities > kIdenticalShare * shorter_side(*best);

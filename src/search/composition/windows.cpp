@@ -70,6 +70,9 @@ bool share_enough_words(Letters query, Letters subject, int score) {
     return shared >= std::max(score / kScorePerWord, 1);
 }
 
+// For each letter of nearly identical stretches, under any of the standard matrices.
+constexpr std::int64_t kLeastScoreOfIdentity = 2;
+
 struct PairKind {
     bool query_is_frame = false, subject_is_frame = false;
     bool needs_alignment = true;
@@ -81,7 +84,7 @@ PairKind kind_of(const PairSearch& pair) {
     const std::optional<std::vector<Letter>> protein = read_if_protein(*pair.subject);
     PairKind kind{is_frame(pair.query.letters), !protein};
     if (protein && !kind.query_is_frame && pair.best_score)
-        kind.needs_alignment = share_enough_words(pair.query.letters, *protein, *pair.best_score);
+        kind.needs_alignment = *pair.best_score >= kLeastScoreOfIdentity * shortest_identical(pair) && share_enough_words(pair.query.letters, *protein, *pair.best_score);
     return kind;
 }
 

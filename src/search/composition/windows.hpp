@@ -3,11 +3,17 @@
 // Proteins are realigned whole. A translated frame, which shows by its inner stops or its length, is only
 // realigned near its uncorrected alignments, and takes its composition from there.
 #pragma once
+#include <algorithm>
 #include <vector>
 
 #include "align/aligner.hpp"
 
 namespace strandline {
+
+// The fewest letters of an alignment that counts as nearly identical. It is BLAST's figure.
+[[nodiscard]] inline std::uint32_t shortest_identical(const PairSearch& pair) {
+    return std::min(pair.query.length(), 50U) - 1;
+}
 
 struct Window {
     std::size_t pair;

@@ -7,6 +7,8 @@ namespace {
 
 // The exact recurrence pays if it spares the later, slower stages this share of the cells.
 constexpr double kBreakEvenShare = 0.1;
+// A region costs the aligner so many times what as many cells of a whole pair cost to rescore.
+constexpr std::uint64_t kRegionWeight = 3;
 constexpr int kGroupsBetweenComparisons = 24;
 
 // What one group of lanes found, and how many cells that leaves to later stages.
@@ -108,7 +110,7 @@ private:
                                columns = reported(lane, mark.first_column);
                 candidate.region = plan_.queries_in_lanes ? Region{columns, rows} : Region{rows, columns};
                 result.found.settled.push_back(candidate);
-                result.cells_left += rows.size() * columns.size();
+                result.cells_left += kRegionWeight * rows.size() * columns.size();
             }
             return;
         }
