@@ -40,6 +40,19 @@ void Grid::add(const Claim& claim) {
         stale_.insert({tile.row / stride_, tile.column / stride_});
 }
 
+void Grid::use_masked_scores() {
+    const PairSearch& search = tiling_.search();
+    tiling_.use_masked_scores();
+    std::set<TileIndex> live = start_blocks();
+    for (const TileIndex tile : borders_.entered_tiles()) live.insert({tile.row / stride_, tile.column / stride_});
+    for (const TileIndex block : live) {
+        const TileArea area = area_of(block);
+        const Interval rows{tiling_.letters_of({area.rows.begin, 0}).query.begin,
+                            tiling_.letters_of({area.rows.end - 1, 0}).query.end};
+        if (search.subject_mask || masked_letters(rows, search.query_mask) > 0) stale_.insert(block);
+    }
+}
+
 void Grid::start_from(const TileSet& seeds) {
     borders_ = {};
     findings_.clear();
@@ -49,9 +62,15 @@ void Grid::start_from(const TileSet& seeds) {
     const std::uint64_t affordable = tiling_.border_budget() / tiling_.tile_bytes();
     const std::uint32_t side = std::max(tiling_.rows(), tiling_.columns());
     for (stride_ = 1; stride_ < side && starts_.size() / stride_ > affordable;) stride_ *= 2;
+    stale_.merge(start_blocks());
+}
+
+std::set<TileIndex> Grid::start_blocks() const {
+    std::set<TileIndex> blocks;
     for (const auto& [column, rows] : starts_.runs())
         for (std::uint32_t row = rows.begin / stride_; row <= (rows.end - 1) / stride_; ++row)
-            stale_.insert({row, column / stride_});
+            blocks.insert({row, column / stride_});
+    return blocks;
 }
 
 void Grid::update() {

@@ -26,9 +26,12 @@ public:
     [[nodiscard]] std::optional<Alignment> best();
 
     void add(const Claim& claim);
+    // Scores only fall by it, so the tiles in which alignments may begin stay the same.
+    void use_masked_scores();
 
 private:
     void start_from(const TileSet& seeds);
+    [[nodiscard]] std::set<TileIndex> start_blocks() const;
     void update();
     void update_wave();
     void record(TileIndex block, Findings findings);

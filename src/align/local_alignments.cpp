@@ -66,62 +66,57 @@ public:
     PairAligner(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
 
     PairAlignments run() {
-        if (regions_are_much_masked(search_)) {
-            tuning_.border_bytes /= 2;
-            if (!masked_.emplace(search_, tuning_, Scores::masked).grid.has_alignment()) return {};
-        }
+        if (regions_are_much_masked(search_) && !ScoredPair(search_, tuning_, Scores::masked).grid.has_alignment())
+            return {};
         if (!add_with_own_scores()) add_with_masked_scores();
         return std::move(found_);
     }
 
 private:
+    // A sequence against itself may need none.
+    Grid& grid() { return (pair_ ? *pair_ : pair_.emplace(search_, tuning_, Scores::own)).grid; }
+
     // False if it ends at an alignment that fails the masks.
     bool add_with_own_scores() {
-        const std::size_t wanted = search_.max_alignments != 0 ? search_.max_alignments : kMaxPairAlignments + 1;
-        std::optional<ScoredPair> pair;
-        const auto grid = [&]() -> Grid& { return (pair ? *pair : pair.emplace(search_, tuning_, Scores::own)).grid; };
         std::optional<Alignment> next = whole_diagonal(search_);
         if (next && next->score < search_.min_score) return true;
         for (next = next ? next : grid().best(); next; next = grid().best()) {
             if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1))) return false;
-            if (!add(std::move(*next)) || found_.alignments.size() == wanted) break;
-            grid().add(claims_.back());
+            if (!add(std::move(*next), search_.max_alignments)) break;
         }
         return true;
     }
 
     void add_with_masked_scores() {
-        ScoredPair& pair = masked_ ? *masked_ : masked_.emplace(search_, tuning_, Scores::masked);
-        for (const Claim& claim : claims_) pair.grid.add(claim);
-        const auto is_barred = [&](std::uint32_t row, std::uint32_t column) {
-            return is_claimed(pair.tiling.claims_in(pair.tiling.tile_at(row, column)), Region::cell(row, column));
+        grid().use_masked_scores();
+        const auto is_barred = [&tiling = pair_->tiling](std::uint32_t row, std::uint32_t column) {
+            return is_claimed(tiling.claims_in(tiling.tile_at(row, column)), Region::cell(row, column));
         };
-        for (auto next = pair.grid.best(); next && add(without_masks(std::move(*next), search_, is_barred));
-             next = pair.grid.best())
-            pair.grid.add(claims_.back());
+        while (std::optional<Alignment> next = grid().best())
+            if (!add(without_masks(std::move(*next), search_, is_barred), 0)) break;
         std::ranges::stable_sort(found_.alignments, std::greater{}, &Alignment::score);
         if (search_.max_alignments != 0 && found_.alignments.size() > search_.max_alignments)
             found_.alignments.resize(search_.max_alignments);
     }
 
-    // Adds its claim, unless it returns false to end the search.
-    bool add(Alignment alignment) {
+    // False if no further alignment can be returned, or is wanted; 0 wants all.
+    bool add(Alignment alignment, std::size_t wanted) {
         const Alphabet alphabet = search_.query.alphabet();
         const Region box = alignment.box();
         const Nesting nesting = nesting_of(box, found_.alignments);
         const bool is_returned = !is_hidden(alphabet, nesting);
         found_.capped = is_returned && found_.alignments.size() == tuning_.most_alignments;
         if (found_.capped) return false;
-        claims_.push_back({box, claim_reach(alphabet, box, nesting), path_rows_.emplace_back(path_rows_of(alignment)).data()});
+        const bool is_last = (is_returned && found_.alignments.size() + 1 == wanted) || hides_all(alphabet, box, search_.query.length(), search_.subject->length());
+        if (!is_last) grid().add({box, claim_reach(alphabet, box, nesting), path_rows_.emplace_back(path_rows_of(alignment)).data()});
         if (is_returned) found_.alignments.push_back(std::move(alignment));
-        return !hides_all(alphabet, box, search_.query.length(), search_.subject->length());
+        return !is_last;
     }
 
     const PairSearch& search_;
-    Tuning tuning_;
-    std::vector<std::vector<std::uint32_t>> path_rows_;
-    std::vector<Claim> claims_;
-    std::optional<ScoredPair> masked_;
+    const Tuning& tuning_;
+    std::vector<std::vector<std::uint32_t>> path_rows_;  // Of the claims.
+    std::optional<ScoredPair> pair_;
     PairAlignments found_;
 };
 
@@ -132,9 +127,10 @@ Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
     Tuning tuning;
     tuning.border_bytes = std::min(memory, kAmplePairBytes) / 4 * 3;
     tuning.kept_cells = search.regions.empty() ? std::min(tuning.kept_cells, memory / 16) : 0;
-    if (!search.regions.empty())
-        tuning.tile_rows = tuning.tile_columns =
-            std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
+    if (!search.regions.empty()) {
+        tuning.tile_rows = 512;
+        tuning.tile_columns = std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
+    }
     return tuning;
 }
 

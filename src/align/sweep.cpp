@@ -79,6 +79,15 @@ Inlet Borders::inlet_of(TileIndex tile) const {
     return {find({Side::top, tile.row, tile.column}), find({Side::left, tile.column, tile.row})};
 }
 
+std::vector<TileIndex> Borders::entered_tiles() const {
+    std::vector<TileIndex> tiles;
+    for (const auto& [key, border] : borders_) {
+        const auto [side, line, place] = key;
+        tiles.push_back(side == Side::top ? TileIndex{line, place} : TileIndex{place, line});
+    }
+    return tiles;
+}
+
 void Borders::collect(const TileArea& area, std::map<TileIndex, Inlet>& inlets) const {
     for (const auto& [key, border] : along(Side::top, area.rows.begin, area.columns))
         inlets[{area.rows.begin, std::get<2>(key)}].top = border;

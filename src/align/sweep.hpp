@@ -23,6 +23,9 @@ public:
 
     [[nodiscard]] Inlet inlet_of(TileIndex tile) const;
 
+    // Some twice.
+    [[nodiscard]] std::vector<TileIndex> entered_tiles() const;
+
     // Adds to `inlets` what enters an area.
     void collect(const TileArea& area, std::map<TileIndex, Inlet>& inlets) const;
 

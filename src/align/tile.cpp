@@ -1,10 +1,13 @@
 #include "align/tile.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace strandline {
 
 TileScoring::TileScoring(const Profile& query, GapCosts gap_costs) : gaps(gap_costs) {
+    static std::atomic<std::uint64_t> made = 0;
+    serial_number = ++made;
     int low = lowest, high = highest;
     for (const ScoreRow& row : query.distinct_rows())
         for (const int score : row) {
@@ -39,6 +42,10 @@ int TileCells::at(std::uint32_t row, int column) const {
 void TileQuery::assign(TileRows new_rows, const TileScoring& new_scoring) {
     rows = new_rows;
     scoring = &new_scoring;
+    if (rows.scores.empty() && striped_scoring == scoring->serial_number && std::ranges::equal(rows.letters, striped_letters))
+        return;
+    striped_scoring = scoring->serial_number;
+    striped_letters.assign(rows.letters.begin(), rows.letters.end());
     for (Stripes& width : stripes) width.ready = 0;
 }
 

@@ -42,6 +42,7 @@ struct TileScoring {
 
     using Plane = std::array<std::array<std::uint8_t, kMaxLetters>, kMaxLetters>;
 
+    std::uint64_t serial_number;  // From 1.
     GapCosts gaps;
     int lowest = -1, highest = 0;  // Bounds on the letter scores.
     int planes = 0;                // None if the query has scores by position.
@@ -118,7 +119,7 @@ struct TileRows {
 
 // A piece of a query, with the profiles and buffers that its tiles need. One thread at a time.
 struct TileQuery {
-    // Both must outlive the tiles that follow.
+    // Both must outlive the tiles that follow. Profiles are kept if they are the same as before.
     void assign(TileRows new_rows, const TileScoring& new_scoring);
 
     // With the narrowest lanes that hold the scores. Throws Fault::input if one would pass kMaxScore.
@@ -133,6 +134,8 @@ struct TileQuery {
     const TileScoring* scoring = nullptr;
     std::array<Stripes, 3> stripes;  // For lanes of 1, 2 and 4 bytes.
     LaneBuffer work;
+    std::vector<Letter> striped_letters;  // What the stripes were made from.
+    std::uint64_t striped_scoring = 0;
 };
 
 }  // namespace strandline

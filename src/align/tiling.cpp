@@ -22,9 +22,9 @@ TileScratch& thread_scratch() {
 
 std::uint32_t pieces(std::uint64_t length, std::uint32_t piece) { return (length + piece - 1) / piece; }
 
-// Cuts evenly, so that the last piece is no sliver.
-std::uint32_t piece_length(std::uint32_t length, std::uint32_t longest) {
-    return pieces(length, pieces(length, longest));
+// Cuts evenly, so that the last piece is no sliver. Regions lie on a grid that tiles had better share.
+std::uint32_t piece_length(std::uint32_t length, std::uint32_t longest, const PairSearch& search) {
+    return search.regions.empty() ? pieces(length, pieces(length, longest)) : std::min(length, longest);
 }
 
 Interval piece_of(std::uint32_t index, std::uint32_t piece, std::uint32_t length) {
@@ -40,8 +40,8 @@ Tiling::Tiling(const PairSearch& search, const Tuning& tuning, Scores scores)
       scoring_(search.query, search.gaps),
       query_length_(search.query.length()),
       subject_length_(search.subject->length()),
-      height_(in_whole_vectors(piece_length(query_length_, tuning.tile_rows))),
-      width_(piece_length(subject_length_, tuning.tile_columns)),
+      height_(in_whole_vectors(piece_length(query_length_, tuning.tile_rows, search))),
+      width_(piece_length(subject_length_, tuning.tile_columns, search)),
       rows_(pieces(query_length_, height_)),
       columns_(pieces(subject_length_, width_)),
       border_budget_(tuning.border_bytes),

@@ -61,6 +61,8 @@ public:
     const TileCells& cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
                               int score);
 
+    void use_masked_scores() { scores_ = Scores::masked; }
+
     // Bars the pairs of letters from later alignments, and returns the tiles that hold them. The claim's rows
     // must outlive the tiling.
     std::vector<TileIndex> add(const Claim& claim);

@@ -67,7 +67,7 @@ std::vector<Region> random_cover(std::mt19937& random, const Pair& pair, std::si
     } else {
         const int min_score = pair.search.min_score;
         for (const Alignment& alignment : reference_alignments(pair.search, count).alignments)
-            regions.push_back(first_reaching(pair, alignment, random() % 2 ? min_score : between(random, 1, min_score)));
+            regions.push_back(first_reaching(pair, alignment, random() % 2 ? min_score : between(random, pair.search.region_score, min_score)));
     }
     for (int alarms = between(random, regions.empty() ? 1 : 0, 2); alarms > 0; --alarms)
         regions.push_back(random_region(random, pair, 200));
@@ -103,6 +103,7 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyRegionsAndThreads) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 560);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
+        if (seed % 2) pair->search.region_score = between(random, pair->search.min_score / 2 + 1, pair->search.min_score);
         const std::vector<Region> regions = random_cover(random, *pair, kSmallCap + 1);
         pair->search.regions = regions;
         if (seed % 8 == 0) pair->search.pool = &pool;

@@ -71,6 +71,7 @@ public:
     // A scanner lowers thresholds to `highest`, the most that its numbers can show. Returns the cells that
     // the scan left to others.
     std::uint64_t run(Scanner& scanner, int highest = kUnknownScore) const {
+        EXPECT_GE(highest, kLeastLoweredThreshold);
         RecordingListener listener(case_.subjects.size(), case_.threshold, case_.threshold_step);
         scanner.scan(job(&listener));
         EXPECT_TRUE(listener.completed_once({0, case_.subjects.size()}));
