@@ -150,7 +150,7 @@ __device__ Nesting nesting_of(const Region& box, const Region* earlier, std::uin
 __device__ std::uint32_t store(const AlignLaunch& launch, const DevicePair& pair, const FoundAlignment& found) {
     const std::uint32_t lane = lane_number(), words = kFoundWords + found.runs;
     const unsigned long long place =
-        __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(launch.output_words, 0ULL + words) : 0, 0);
+        __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(&launch.counters->output_words, 0ULL + words) : 0, 0);
     if (place + words > launch.output_capacity) return kNoAlignment;
     if (lane == 0) *reinterpret_cast<FoundAlignment*>(launch.output + place) = found;
     for (std::uint32_t i = lane; i < found.runs; i += 32)
@@ -224,10 +224,17 @@ __device__ TaskResult align_pair(const AlignLaunch& launch, const AlignTask& tas
     }
 }
 
+__device__ unsigned long long nanoseconds() {
+    unsigned long long now = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
 __global__ void __launch_bounds__(32 * kMostTeamWarps, 2) align_pairs(const __grid_constant__ AlignLaunch launch) {
     extern __shared__ uint4 all_warps[];
     __shared__ std::uint32_t next;
     WarpMemory& memory = reinterpret_cast<WarpMemory*>(all_warps)[warp_number()];
+    if (threadIdx.x == 0) atomicMin(&launch.counters->began, nanoseconds());
     for (std::uint32_t index = blockIdx.x; index < launch.task_count;) {
         const TaskResult result = align_pair(launch, launch.tasks[index], memory);
         __syncthreads();
@@ -238,6 +245,7 @@ __global__ void __launch_bounds__(32 * kMostTeamWarps, 2) align_pairs(const __gr
         __syncthreads();
         index = next;
     }
+    if (threadIdx.x == 0) atomicMax(&launch.counters->ended, nanoseconds());
 }
 
 }  // namespace

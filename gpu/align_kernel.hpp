@@ -105,8 +105,9 @@ struct TaskResult {
 };
 
 struct AlignCounters {
-    unsigned long long output_words;  // More than there is room for if some tasks found none.
-    unsigned next_task[2];            // Of the two launches that share an output.
+    unsigned long long output_words = 0;  // More than there is room for if some tasks found none.
+    unsigned next_task[2] = {};           // Of the two launches that share an output.
+    unsigned long long began = ~0ULL, ended = 0;  // The first block and the last, in nanoseconds.
 };
 
 // Block b begins with task b, and then takes tasks from the counter. They come largest first, so its memory,
@@ -121,8 +122,8 @@ struct AlignLaunch {
     TaskResult* results;
     std::uint32_t* output;
     std::uint32_t output_capacity;
-    unsigned long long* output_words;
-    unsigned* next_task;
+    AlignCounters* counters;
+    unsigned* next_task;  // Among those.
 };
 
 // How the current device runs the kernel.

@@ -65,12 +65,6 @@ void Device::restart_clock() {
     check(cudaStreamSynchronize(nullptr), "record a GPU event");
 }
 
-double Device::time_of(const Event& event) const {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, origin_.get(), event.get()), "read the GPU's clock");
-    return milliseconds / 1e3;
-}
-
 void ResidentChunks::reserve(std::size_t bytes) {
     for (size_ = bytes; size_ > 0; size_ /= 2) {
         try {

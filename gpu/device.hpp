@@ -39,7 +39,7 @@ public:
 
     // Event times are floats, so they are counted from a recent origin.
     void restart_clock();
-    [[nodiscard]] double time_of(const Event& event) const;
+    [[nodiscard]] double time_of(const Event& event) const { return seconds_between(origin_, event); }
 
     const int index, processors;
     const bool dpx;

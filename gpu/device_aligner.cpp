@@ -72,8 +72,8 @@ std::size_t DeviceAligner::start_async(std::span<const PairSearch> pairs, std::s
     upload_async(input_.letters, buffers_.letters, stream_);
     upload_async(input_.score_rows, buffers_.score_rows, stream_);
     upload_async(work_offsets_, buffers_.work_offsets, stream_);
-    static constexpr AlignCounters kZeros{};
-    upload_async({&kZeros, 1}, buffers_.counters, stream_);
+    static constexpr AlignCounters kAtStart{};
+    upload_async({&kAtStart, 1}, buffers_.counters, stream_);
     record(uploaded_, stream_);
     wait_async(team_stream_, uploaded_);
     launch_async(teams, limits_.team_warps, &buffers_.counters.data()->next_task[0], team_stream_);
@@ -116,14 +116,14 @@ void DeviceAligner::launch_async(const Group& group, int warps, unsigned* next_t
                  .results = buffers_.results.data() + group.tasks.begin,
                  .output = buffers_.output.data(),
                  .output_capacity = static_cast<std::uint32_t>(buffers_.output.size()),
-                 .output_words = &buffers_.counters.data()->output_words,
+                 .counters = buffers_.counters.data(),
                  .next_task = next_task},
                 static_cast<int>(group.blocks.size()), warps, stream.get());
     check(cudaGetLastError(), "start a GPU kernel");
 }
 
-void DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool) {
-    if (input_.tasks.empty()) return;
+double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool) {
+    if (input_.tasks.empty()) return 0;
     check(cudaSetDevice(device_.index), "use the GPU");
     wait_for(ended_);
     AlignCounters counters{};
@@ -136,6 +136,8 @@ void DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::
                           [&](std::size_t i) { results[input_.sources[i]] = unpack(task_results_[i], output_); });
     for (std::size_t i = 0; i < task_results_.size(); ++i)
         if (task_results_[i].is_for_host) left.push_back(input_.sources[i]);
+    if (getenv("TRACE")) { std::uint64_t t=0; for (auto& k: input_.tasks) t+=shape_of(k).tiles(); fprintf(stderr, "launch %zu tasks %lu tiles, top %u, teams %u: %.1f ms of %.1f\n", input_.tasks.size(), t, shape_of(input_.tasks[0]).tiles(), tasks_for_teams(), (counters.ended - counters.began) / 1e6, 1e3*seconds_between(uploaded_, ended_)); }
+    return std::max(0.0, seconds_between(uploaded_, ended_) - (counters.ended - counters.began) / 1e9);
 }
 
 }  // namespace strandline::gpu

@@ -20,7 +20,8 @@ public:
     std::size_t start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen, ThreadPool& pool);
 
     // Waits, and fills in the results. The pairs that are left to the host are added to `left`.
-    void collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool);
+    // Returns the seconds for which other kernels kept the launch from starting.
+    double collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool);
 
 private:
     // Tasks that run with one size of block.

@@ -41,7 +41,8 @@ std::vector<PairAlignments> GpuAligner::align(std::span<const PairSearch> pairs,
             for (DeviceAligner& device : devices_)
                 left = left.subspan(device.start_async(pairs, left.first(std::min(share, left.size())), resources.pool));
             align_on_host(pairs, std::exchange(for_host, {}), resources, results);
-            for (DeviceAligner& device : devices_) device.collect(results, handed_back, resources.pool);
+            for (DeviceAligner& device : devices_)
+                wait_seconds_ += device.collect(results, handed_back, resources.pool) / devices_.size();
         }
     }
     pairs_aligned_ += for_devices.size() - handed_back.size();

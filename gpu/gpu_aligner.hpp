@@ -22,12 +22,15 @@ public:
 
     // The pairs that the GPUs have aligned so far.
     [[nodiscard]] std::uint64_t pairs_aligned() const { return pairs_aligned_; }
+    // How long its launches have waited for the scan's kernels.
+    [[nodiscard]] double wait_seconds() const { return wait_seconds_; }
 
 private:
     bool takes_few_;
     mutable std::mutex mutex_;
     mutable std::deque<DeviceAligner> devices_;
     mutable std::atomic<std::uint64_t> pairs_aligned_ = 0;
+    mutable std::atomic<double> wait_seconds_ = 0;
 };
 
 }  // namespace strandline::gpu

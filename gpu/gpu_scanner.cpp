@@ -104,6 +104,7 @@ public:
         const std::lock_guard lock(report_mutex_);
         ScannerReport report = report_;
         report.pairs_aligned = aligner_.pairs_aligned();
+        report.align_wait_seconds = aligner_.wait_seconds();
         return report;
     }
 

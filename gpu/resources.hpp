@@ -89,6 +89,12 @@ inline void record(const Event& event, const Stream& stream) {
     check(cudaEventRecord(event.get(), stream.get()), "record a GPU event");
 }
 
+inline double seconds_between(const Event& first, const Event& second) {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, first.get(), second.get()), "read the GPU's clock");
+    return milliseconds / 1e3;
+}
+
 // Waking up takes as long as a short query's scan of a chunk, so the thread polls for a while. Then it
 // sleeps, and leaves its core to the alignments.
 inline void wait_for(const Event& event) {

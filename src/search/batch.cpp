@@ -14,10 +14,9 @@ constexpr std::size_t kFewRegions = 1024;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
-// The memory is shared out in equal parts: to the waiting candidates of the batch that is scanned, to those
-// of the batches before it, to the hits of lists that settle early, to the lists that are being finished, and
-// to the pairs that are being aligned. Vectors and the allocator waste the rest.
-std::uint64_t part_of_memory(const BatchServices& services) { return std::min<std::uint64_t>(services.memory / 6, 256 << 20); }
+// The memory is shared out in equal parts. Three batches can have waiting candidates, and the hits of lists that
+// settled early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at their limit.
+std::uint64_t part_of_memory(const BatchServices& services) { return std::min<std::uint64_t>(services.memory / 8, 256 << 20); }
 
 std::uint64_t most_in_memory(const BatchServices& services) { return part_of_memory(services) / sizeof(Candidate); }
 

@@ -7,6 +7,7 @@
 
 #include "search/batch.hpp"
 #include "search/query_queue.hpp"
+#include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
 
 namespace strandline {
@@ -38,11 +39,12 @@ public:
           scanner_(scanner),
           cancelled_(cancelled),
           subjects_(streams.subjects.value_or(Range{0, setting.source.subject_count()})),
-          finisher_(setting, scanner.aligner(), {pool, memory / 2, [this] { advance(0, 0); }}),
-          services_{setting, finisher_, pool, memory / 2,
+          finisher_(setting, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
+          services_{setting, finisher_, pool, memory / 3 * 2,
                     [this](auto scanned, auto rescored) { advance(scanned, rescored); }},
           queue_(streams.next_query, batch_size(scanner, setting)),
-          launch_(pool.size() > 1 || scanner.report().is_gpu ? std::launch::async : std::launch::deferred) {}
+          is_gpu_(scanner.report().is_gpu),
+          launch_(pool.size() > 1 || is_gpu_ ? std::launch::async : std::launch::deferred) {}
 
     SearchTotals run() {
         std::future<std::unique_ptr<Batch>> reading;
@@ -57,8 +59,7 @@ public:
                 if (finishing_before.valid()) finishing_before.get();
                 finishing_before = finishing;
                 finishing = std::async(launch, [this, before = finishing, done = std::move(batch)]() mutable {
-                    if (before.valid()) std::exchange(before, {}).get();
-                    finish(std::move(done));
+                    finish(std::move(done), std::move(before));
                 });
                 if (launch == std::launch::deferred) finishing.get();
             }
@@ -71,6 +72,7 @@ public:
         }
         totals_.queries = queue_.queries_read();
         totals_.query_letters = queue_.letters_read();
+        totals_.finish_seconds = finishing_.seconds();
         totals_.aligned_pairs = finisher_.subjects();
         totals_.align_seconds = finisher_.aligner_seconds();
         totals_.cells = scanned_cells_;
@@ -103,12 +105,16 @@ private:
         totals_.scan_seconds += stopwatch.seconds();
     }
 
-    // A failure here, such as a full disk, also stops the scan that runs beside it.
-    void finish(std::unique_ptr<Batch> batch) try {
+    // Beside a GPU, a batch begins before the last is written: while one waits for the device, the other has the
+    // threads. A failure here, such as a full disk, also stops the scan that runs beside it.
+    void finish(std::unique_ptr<Batch> batch, std::shared_future<void> before) try {
+        const auto wait_for_turn = [&] {
+            if (before.valid()) std::exchange(before, {}).get();
+        };
+        if (!is_gpu_) wait_for_turn();
         for (;;) {
-            const Stopwatch aligning;
-            std::vector<QueryResult> results = batch->finish_some();
-            totals_.finish_seconds += aligning.seconds();
+            std::vector<QueryResult> results = finishing_.time([&] { return batch->finish_some(); });
+            wait_for_turn();
             if (results.empty()) break;
             for (QueryResult& result : results) result.number = streams_.first_number + written_++;
             const Stopwatch writing;
@@ -149,7 +155,9 @@ private:
     const Finisher finisher_;
     const BatchServices services_;
     QueryQueue queue_;
+    const bool is_gpu_;
     const std::launch launch_;
+    BusyClock finishing_;
 
     SearchTotals totals_;  // Each stage adds to its own members.
     std::uint64_t written_ = 0;

@@ -10,7 +10,6 @@
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
 #include "search/subject_frames.hpp"
-#include "support/stopwatch.hpp"
 
 namespace strandline {
 namespace {
@@ -63,10 +62,7 @@ struct Finisher::Pair {
 
 std::vector<PairAlignments> Finisher::TimedAligner::align(std::span<const PairSearch> pairs,
                                                           const AlignResources& resources) const {
-    const Stopwatch stopwatch;
-    std::vector<PairAlignments> found = inner.align(pairs, resources);
-    seconds += stopwatch.seconds();
-    return found;
+    return clock.time([&] { return inner.align(pairs, resources); });
 }
 
 Finisher::Finisher(const SearchSetting& setting, const Aligner& aligner, AlignResources resources)

@@ -8,6 +8,7 @@
 #include "search/query.hpp"
 #include "search/ranking.hpp"
 #include "search/scanner.hpp"
+#include "support/busy_clock.hpp"
 
 namespace strandline {
 
@@ -40,7 +41,7 @@ public:
 
     // So far.
     [[nodiscard]] std::uint64_t subjects() const { return subjects_; }
-    [[nodiscard]] double aligner_seconds() const { return aligner_.seconds; }
+    [[nodiscard]] double aligner_seconds() const { return aligner_.clock.seconds(); }
 
 private:
     struct Pair;
@@ -50,7 +51,7 @@ private:
         [[nodiscard]] std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
                                                         const AlignResources& resources) const override;
         const Aligner& inner;
-        mutable std::atomic<double> seconds = 0;
+        mutable BusyClock clock;
     };
 
     [[nodiscard]] PairSearch search_of(Pair& pair) const;

@@ -72,6 +72,7 @@ struct ScannerReport {
     double copy_seconds = 0, kernel_seconds = 0;
     std::uint64_t copied_bytes = 0, pool_overflows = 0;
     std::uint64_t pairs_aligned = 0;  // On a GPU, so far. Each strand and frame counts.
+    double align_wait_seconds = 0;    // For which the scan kept the aligner off the GPU.
 };
 
 // A scanner is bound to one SubjectSource and may keep parts of it between scans.

@@ -37,7 +37,10 @@ TEST_F(GpuAlignments, EqualTheReference) {
     while (pairs.size() < 400) {
         pairs.push_back(random_pair(random, pairs.size() % 4 ? 300 : 800));
         PairSearch& search = pairs.back()->search;
-        if (search.max_alignments == 0) search.max_alignments = 12;
+        // The reference fills the matrix for each alignment.
+        PairSearch all = search;
+        all.max_alignments = 0;
+        while (local_alignments(all).alignments.size() > 8) search.min_score = all.min_score += all.min_score / 2 + 1;
     }
     EXPECT_GT(expect_alignments(by_reference), 280U);
 }
@@ -76,7 +79,7 @@ TEST_F(GpuAlignments, EqualThoseOfTheCpuForLargePairsInAnyMemory) {
 TEST_F(GpuAlignments, AFullOutputLosesNothing) {
     const Codes word = random_letters(random, Alphabet::dna, 12);
     while (pairs.size() < 700)
-        pairs.push_back(std::make_unique<Pair>(word, repeated(word, between(random, 500, 900)), match_mismatch(2, -3, {5, 2}), 20));
+        pairs.push_back(std::make_unique<Pair>(word, repeated(word, between(random, 1000, 1500)), match_mismatch(2, -3, {5, 2}), 20));
     const std::uint64_t on_gpu = expect_alignments(on_cpu, {.devices = {0}, .memory = kLeastMemory});
     EXPECT_GT(on_gpu, 0U);
     EXPECT_LT(on_gpu, pairs.size());

@@ -89,6 +89,7 @@ std::string stats_json(const SearchSummary& summary) {
     stats["kernel_seconds"] = scanner.kernel_seconds;
     stats["finish_seconds"] = totals.finish_seconds;
     stats["align_seconds"] = totals.align_seconds;
+    stats["align_wait_seconds"] = scanner.align_wait_seconds;
     stats["write_seconds"] = totals.write_seconds;
     stats["total_seconds"] = summary.total_seconds;
     stats["scan_tcups"] = ratio(totals.cells, totals.scan_seconds) / 1e12;
