@@ -9,6 +9,10 @@
 #include <algorithm>
 #include <cmath>
 
+// Vectors without a size cannot form arrays.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scoring/pair_fit.cpp"
 #include <hwy/foreach_target.h>
@@ -36,14 +40,18 @@ HWY_INLINE Doubles all(double value) { return hn::Set(kTag, value); }
 HWY_INLINE void exponentials(const Frequencies& logs, double power, int squarings, Frequencies& out) {
     constexpr int kVectors = kN / kLanes;
     constexpr std::array kTerms = {1 / 40320., 1 / 5040., 1 / 720., 1 / 120., 1 / 24., 1 / 6., 1 / 2., 1., 1.};
+    Doubles sums[kVectors];
+#pragma GCC unroll 5
     for (int i = 0; i < kVectors; ++i) {
         const Doubles x = hn::Mul(hn::LoadU(kTag, &logs[i * kLanes]), all(power));
-        Doubles sum = all(1 / 362880.);
+        sums[i] = all(1 / 362880.);
 #pragma GCC unroll 9
-        for (const double term : kTerms) sum = hn::Add(hn::Mul(sum, x), all(term));
-        for (int round = 0; round < squarings; ++round) sum = hn::Mul(sum, sum);
-        hn::StoreU(sum, kTag, &out[i * kLanes]);
+        for (const double term : kTerms) sums[i] = hn::Add(hn::Mul(sums[i], x), all(term));
     }
+    for (int round = 0; round < squarings; ++round)
+#pragma GCC unroll 5
+        for (Doubles& sum : sums) sum = hn::Mul(sum, sum);
+    for (int i = 0; i < kVectors; ++i) hn::StoreU(sums[i], kTag, &out[i * kLanes]);
 }
 
 // The sum of the rows, weighted.

@@ -40,7 +40,7 @@ TEST_F(GpuAlignments, EqualTheReference) {
         // The reference fills the matrix for each alignment.
         PairSearch all = search;
         all.max_alignments = 0;
-        while (local_alignments(all).alignments.size() > 8) search.min_score = all.min_score += all.min_score / 2 + 1;
+        while (local_alignments(all, Tuning{.most_alignments = 8}).capped) search.min_score = all.min_score += all.min_score / 2 + 1;
     }
     EXPECT_GT(expect_alignments(by_reference), 280U);
 }
