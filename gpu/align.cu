@@ -29,18 +29,21 @@ __device__ bool update_tile(const DevicePair& pair, TilePlace tile, bool is_fres
     bool bottom_differs = false, right_differs = false;
     if (tile.row + 1 < pair.shape.rows)
         for (std::uint32_t i = lane; i < letters.subject.size(); i += 32)
-            bottom_differs |= replace(pair.bottom_border(tile)[i], memory.edge[WarpMemory::kLeadIn + i], is_fresh);
+            bottom_differs |=
+                replace(pair.bottom_border(tile)[i], memory.edge[WarpMemory::kLeadIn + i], is_fresh);
     if (tile.column + 1 < pair.shape.columns) {
 #pragma unroll
         for (std::uint32_t r = 0; r < kLaneRows; ++r)
-            right_differs |= replace(pair.right_border(tile)[r * 32 + lane], {cells.h[r], cells.e[r]}, is_fresh);
+            right_differs |=
+                replace(pair.right_border(tile)[r * 32 + lane], {cells.h[r], cells.e[r]}, is_fresh);
     }
     bottom_differs = __any_sync(kAllLanes, bottom_differs);
     right_differs = __any_sync(kAllLanes, right_differs);
 
     int best = cells.best, column = cells.best_step - lane;
     for (int distance = 16; distance > 0; distance /= 2) {
-        const int other = __shfl_xor_sync(kAllLanes, best, distance), its = __shfl_xor_sync(kAllLanes, column, distance);
+        const int other = __shfl_xor_sync(kAllLanes, best, distance),
+                  its = __shfl_xor_sync(kAllLanes, column, distance);
         if (other > best || (other == best && its < column)) column = its;
         best = max(best, other);
     }
@@ -60,18 +63,21 @@ __device__ void update(const DevicePair& pair, const Region& letters, bool is_fr
     const TilePlace first = pair.tile_at(letters.query.begin, letters.subject.begin),
                     last = pair.tile_at(letters.query.end - 1, letters.subject.end - 1);
     __syncthreads();
-    for (std::uint32_t wave = first.row + first.column, last_wave = last.row + last.column; wave <= last_wave; ++wave) {
+    for (std::uint32_t wave = first.row + first.column, last_wave = last.row + last.column; wave <= last_wave;
+         ++wave) {
         const std::uint32_t top = max(first.row, wave - min(wave, pair.shape.columns - 1));
         const std::uint32_t end = min(pair.shape.rows, wave - first.column + 1);
         bool spreads = false;
         for (std::uint32_t row = top + warp_number(); row < end; row += warp_count())
-            if (pair.state({row, wave - row}).is_stale) spreads |= update_tile(pair, {row, wave - row}, is_fresh, memory);
+            if (pair.state({row, wave - row}).is_stale)
+                spreads |= update_tile(pair, {row, wave - row}, is_fresh, memory);
         if (__syncthreads_or(spreads)) last_wave = max(last_wave, wave + 2);
     }
 }
 
 template <class Visit>
-__device__ void for_each_state(const DevicePair& pair, std::uint32_t first, std::uint32_t stride, Visit visit) {
+__device__ void for_each_state(const DevicePair& pair, std::uint32_t first, std::uint32_t stride,
+                               Visit visit) {
     TileState* states = &pair.state({0, 0});
     for (std::uint32_t i = first; i < pair.shape.tiles(); i += stride) visit(states[i], i);
 }
@@ -88,7 +94,8 @@ __device__ End best_end(const DevicePair& pair) {
         const std::uint32_t place = std::uint32_t{state.column} << 16 | index / pair.shape.columns;
         best = max(best, static_cast<unsigned long long>(state.score) << 32 | ~place);
     });
-    for (int distance = 16; distance > 0; distance /= 2) best = max(best, __shfl_xor_sync(kAllLanes, best, distance));
+    for (int distance = 16; distance > 0; distance /= 2)
+        best = max(best, __shfl_xor_sync(kAllLanes, best, distance));
     const auto place = static_cast<std::uint32_t>(~best);
     return {static_cast<int>(best >> 32), place >> 16, place & 0xffff};
 }
@@ -104,7 +111,9 @@ __device__ void claim_in_tile(const DevicePair& pair, TilePlace tile, const Clai
         const std::uint32_t begin = max(claim.box.subject.begin, letters.subject.begin),
                             end = min(claim.box.subject.end, letters.subject.end);
         const std::uint32_t top = letters.query.begin + lane * kLaneRows;
-        const auto rows_before = [&](std::uint32_t row) { return (1U << min(row - min(row, top), 0U + kLaneRows)) - 1; };
+        const auto rows_before = [&](std::uint32_t row) {
+            return (1U << min(row - min(row, top), 0U + kLaneRows)) - 1;
+        };
         std::uint32_t* words = pair.claims(tile) + lane;
 #pragma unroll 2
         for (std::uint32_t word = 0; word < kTileSteps / kStepsPerWord; ++word) {
@@ -129,7 +138,8 @@ __device__ void claim_in_tile(const DevicePair& pair, TilePlace tile, const Clai
 __device__ void add_claim(const DevicePair& pair, const Claim& claim) {
     const std::uint32_t width = pair.shape.width;
     std::uint32_t turn = 0;
-    for (std::uint32_t column = claim.box.subject.begin / width; column * width < claim.box.subject.end; ++column) {
+    for (std::uint32_t column = claim.box.subject.begin / width; column * width < claim.box.subject.end;
+         ++column) {
         const Interval rows = claim.rows_within({column * width, (column + 1) * width});
         for (std::uint32_t row = rows.begin / kTileRows; row * kTileRows < rows.end; ++row)
             if (turn++ % warp_count() == warp_number()) claim_in_tile(pair, {row, column}, claim);
@@ -147,7 +157,8 @@ __device__ Nesting nesting_of(const Region& box, const Region* earlier, std::uin
 }
 
 // Returns its place in the output, or kNoAlignment if there is no room.
-__device__ std::uint32_t store(const AlignLaunch& launch, const DevicePair& pair, const FoundAlignment& found) {
+__device__ std::uint32_t store(const AlignLaunch& launch, const DevicePair& pair,
+                               const FoundAlignment& found) {
     const std::uint32_t lane = lane_number(), words = kFoundWords + found.runs;
     const unsigned long long place =
         __shfl_sync(kAllLanes, lane == 0 ? atomicAdd(&launch.counters->output_words, 0ULL + words) : 0, 0);
@@ -168,14 +179,15 @@ struct Verdict {
     std::uint32_t first_row, end_row, first_column, end_column;  // A Region could not be shared.
 };
 
-__device__ Verdict trace_and_judge(const AlignLaunch& launch, const DevicePair& pair, End end, TaskResult so_far,
-                                   WarpMemory& memory) {
+__device__ Verdict trace_and_judge(const AlignLaunch& launch, const DevicePair& pair, End end,
+                                   TaskResult so_far, WarpMemory& memory) {
     const auto [box, runs, masked_score] = Walker(pair, memory, end.score).walk(end.tile_row, end.column);
     if (pair.task.has_mask && masked_score < pair.task.min_score) return {Verdict::Kind::fails_mask};
     __syncwarp();
     const Nesting nesting = nesting_of(box, pair.boxes(), so_far.alignments);
-    Verdict verdict{Verdict::Kind::hidden, kNoAlignment, claim_reach(pair.task.alphabet, box, nesting),
-                    box.query.begin, box.query.end, box.subject.begin, box.subject.end};
+    Verdict verdict{Verdict::Kind::hidden, kNoAlignment,  claim_reach(pair.task.alphabet, box, nesting),
+                    box.query.begin,       box.query.end, box.subject.begin,
+                    box.subject.end};
     if (is_hidden(pair.task.alphabet, nesting)) return verdict;
     if (so_far.alignments < pair.shape.most_alignments()) {
         if (lane_number() == 0) pair.boxes()[so_far.alignments] = box;
@@ -190,8 +202,9 @@ __device__ TaskResult align_pair(const AlignLaunch& launch, const AlignTask& tas
     __shared__ Verdict shared_verdict;
     if (task.is_for_host) return kForHost;
     DevicePair pair(launch, task);
-    for_each_state(pair, threadIdx.x, blockDim.x,
-                   [](TileState& state, std::uint32_t) { state = {0, 0, true, TileState::Claims::none}; });
+    for_each_state(pair, threadIdx.x, blockDim.x, [](TileState& state, std::uint32_t) {
+        state = {0, 0, true, TileState::Claims::none};
+    });
     const Region everything{{0, task.query_length}, {0, task.subject_length}};
     Region changed = everything;
     TaskResult result{kNoAlignment, 0, false};
@@ -209,7 +222,8 @@ __device__ TaskResult align_pair(const AlignLaunch& launch, const AlignTask& tas
         if (verdict.kind == Verdict::Kind::has_no_room) return kForHost;
         if (verdict.kind == Verdict::Kind::fails_mask) {
             pair.uses_masked_scores = true;
-            for_each_state(pair, threadIdx.x, blockDim.x, [](TileState& state, std::uint32_t) { state.is_stale = true; });
+            for_each_state(pair, threadIdx.x, blockDim.x,
+                           [](TileState& state, std::uint32_t) { state.is_stale = true; });
             changed = everything;
             continue;
         }
@@ -230,7 +244,8 @@ __device__ unsigned long long nanoseconds() {
     return now;
 }
 
-__global__ void __launch_bounds__(32 * kMostTeamWarps, 2) align_pairs(const __grid_constant__ AlignLaunch launch) {
+__global__ void __launch_bounds__(32 * kMostTeamWarps, 2)
+    align_pairs(const __grid_constant__ AlignLaunch launch) {
     extern __shared__ uint4 all_warps[];
     __shared__ std::uint32_t next;
     WarpMemory& memory = reinterpret_cast<WarpMemory*>(all_warps)[warp_number()];
@@ -256,11 +271,11 @@ cudaError_t prepare_aligner(AlignLimits& limits) {
     cudaGetDevice(&device);
     cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
     limits.team_warps = std::min<int>((most_bytes - kStaticBytes) / sizeof(WarpMemory), kMostTeamWarps);
-    if (getenv("TEAM")) limits.team_warps = atoi(getenv("TEAM"));
     const std::size_t team_bytes = limits.team_warps * sizeof(WarpMemory);
     cudaFuncSetAttribute(align_pairs, cudaFuncAttributeMaxDynamicSharedMemorySize, team_bytes);
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&limits.lone_warps, align_pairs, 32, sizeof(WarpMemory));
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&limits.team_blocks, align_pairs, 32 * limits.team_warps, team_bytes);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&limits.team_blocks, align_pairs, 32 * limits.team_warps,
+                                                  team_bytes);
     return cudaGetLastError();
 }
 

@@ -35,8 +35,8 @@ struct Packed {
 };
 
 // Finds each pair's places, and sizes the arrays.
-std::vector<Packed> lay_out(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen, InputLimits limits,
-                            AlignInput& input) {
+std::vector<Packed> lay_out(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
+                            InputLimits limits, AlignInput& input) {
     std::vector<Packed> packed;
     packed.reserve(std::min(chosen.size(), limits.tasks));
     std::uint32_t letters = 0, rows = 0;
@@ -45,7 +45,8 @@ std::vector<Packed> lay_out(std::span<const PairSearch> pairs, std::span<const s
         const PairSearch& pair = pairs[index];
         const bool brings_query = !before || !is_same_span(before->query.letters, pair.query.letters) ||
                                   !is_same_span(before->query_mask, pair.query_mask);
-        const bool brings_scores = !before || !is_same_span(before->query.distinct_rows(), pair.query.distinct_rows());
+        const bool brings_scores =
+            !before || !is_same_span(before->query.distinct_rows(), pair.query.distinct_rows());
         const std::uint32_t subject = letters + (brings_query ? pair.query.length() : 0);
         const std::uint32_t end_row = rows + (brings_scores ? pair.query.distinct_rows().size() : 0);
         const std::uint32_t subject_length = pair.subject->length();
@@ -57,7 +58,8 @@ std::vector<Packed> lay_out(std::span<const PairSearch> pairs, std::span<const s
                              .first_score_row = brings_scores ? rows : packed.back().task.first_score_row,
                              .gaps = pair.gaps,
                              .min_score = std::max(pair.min_score, 1),
-                             .max_alignments = static_cast<std::uint32_t>(std::min(pair.max_alignments, kMaxPairAlignments + 1)),
+                             .max_alignments = static_cast<std::uint32_t>(
+                                 std::min(pair.max_alignments, kMaxPairAlignments + 1)),
                              .alphabet = pair.query.alphabet(),
                              .is_by_position = !pair.query.rows.empty(),
                              .has_mask = !pair.query_mask.empty(),
@@ -92,7 +94,8 @@ void pack_pairs(std::span<const PairSearch> pairs, std::span<const std::size_t> 
         }
         pair.subject->read({0, task.subject_length}, &input.letters[task.subject]);
         if (packed[i].scores_from == i)
-            packed[i].largest_score = narrow(pair.query.distinct_rows(), &input.score_rows[task.first_score_row]);
+            packed[i].largest_score =
+                narrow(pair.query.distinct_rows(), &input.score_rows[task.first_score_row]);
         task.is_for_host = pair.subject_mask && !pair.subject_mask({0, task.subject_length}).empty();
     });
 

@@ -12,8 +12,8 @@ namespace strandline::gpu {
 [[nodiscard]] bool is_ordinary(const PairSearch& pair);
 
 struct AlignInput {
-    std::vector<AlignTask> tasks;       // Those with the most tiles first.
-    std::vector<std::size_t> sources;   // The pair of each task.
+    std::vector<AlignTask> tasks;      // Those with the most tiles first.
+    std::vector<std::size_t> sources;  // The pair of each task.
     std::vector<Letter> letters;
     std::vector<ShortScoreRow> score_rows;
 };

@@ -66,11 +66,17 @@ struct PairShape {
     // The trace of one tile comes first. The rest has a part for each tile.
     [[nodiscard]] constexpr std::size_t claims() const { return kTraceBytes; }
     [[nodiscard]] constexpr std::size_t right_borders() const { return claims() + tiles() * kClaimBytes; }
-    [[nodiscard]] constexpr std::size_t bottom_borders() const { return right_borders() + tiles() * kBorderBytes; }
+    [[nodiscard]] constexpr std::size_t bottom_borders() const {
+        return right_borders() + tiles() * kBorderBytes;
+    }
     [[nodiscard]] constexpr std::size_t path() const { return bottom_borders() + tiles() * kBorderBytes; }
     [[nodiscard]] constexpr std::size_t path_rows() const { return path() + (tiles() + 1) * kPathBytes; }
-    [[nodiscard]] constexpr std::size_t boxes() const { return path_rows() + tiles() * kTileColumns * sizeof(std::uint32_t); }
-    [[nodiscard]] constexpr std::size_t states() const { return boxes() + most_alignments() * sizeof(Region); }
+    [[nodiscard]] constexpr std::size_t boxes() const {
+        return path_rows() + tiles() * kTileColumns * sizeof(std::uint32_t);
+    }
+    [[nodiscard]] constexpr std::size_t states() const {
+        return boxes() + most_alignments() * sizeof(Region);
+    }
     [[nodiscard]] constexpr std::size_t bytes() const {
         constexpr std::size_t kAlignment = 256;
         return (states() + tiles() * sizeof(TileState) + kAlignment - 1) / kAlignment * kAlignment;
@@ -95,18 +101,21 @@ inline constexpr std::uint32_t kFoundWords = sizeof(FoundAlignment) / sizeof(std
 [[nodiscard]] constexpr std::uint32_t packed_run(EditRun run) {
     return run.length << 2 | static_cast<std::uint32_t>(run.edit);
 }
-[[nodiscard]] constexpr EditRun unpacked_run(std::uint32_t word) { return {static_cast<Edit>(word & 3), word >> 2}; }
+[[nodiscard]] constexpr EditRun unpacked_run(std::uint32_t word) {
+    return {static_cast<Edit>(word & 3), word >> 2};
+}
 
 struct TaskResult {
     std::uint32_t last_alignment;
     std::uint32_t alignments;
-    // The host must align the pair: it has too many alignments for the memory, or an alignment lies behind a masked one.
+    // The host must align the pair: it has too many alignments for the memory, or an alignment lies behind a
+    // masked one.
     bool is_for_host;
 };
 
 struct AlignCounters {
-    unsigned long long output_words = 0;  // More than there is room for if some tasks found none.
-    unsigned next_task[2] = {};           // Of the two launches that share an output.
+    unsigned long long output_words = 0;          // More than there is room for if some tasks found none.
+    unsigned next_task[2] = {};                   // Of the two launches that share an output.
     unsigned long long began = ~0ULL, ended = 0;  // The first block and the last, in nanoseconds.
 };
 

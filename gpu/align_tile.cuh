@@ -51,7 +51,9 @@ struct DevicePair {
     }
     __device__ std::uint32_t* path() const { return reinterpret_cast<std::uint32_t*>(work + shape.path()); }
     // As Claim::path_rows, but for all columns.
-    __device__ std::uint32_t* path_rows() const { return reinterpret_cast<std::uint32_t*>(work + shape.path_rows()); }
+    __device__ std::uint32_t* path_rows() const {
+        return reinterpret_cast<std::uint32_t*>(work + shape.path_rows());
+    }
     // Of the alignments returned so far.
     __device__ Region* boxes() const { return reinterpret_cast<Region*>(work + shape.boxes()); }
     __device__ TileState& state(TilePlace tile) const {
@@ -77,8 +79,8 @@ struct WarpMemory {
     // Both arrays by column begin so many columns before the tile, and reach past its last step.
     static constexpr int kLeadIn = 32;
 
-    uint4 profile[kLetters][32];         // The scores of a lane's rows, in 16 bits.
-    int2 edge[kLeadIn + kTileSteps + 2];     // The top border. The bottom border overwrites it.
+    uint4 profile[kLetters][32];          // The scores of a lane's rows, in 16 bits.
+    int2 edge[kLeadIn + kTileSteps + 2];  // The top border. The bottom border overwrites it.
     Letter letters[kLeadIn + kTileSteps + 16];
 
     __device__ int score(std::uint32_t row, std::uint32_t column) const {
@@ -106,9 +108,11 @@ __device__ inline void load_profile(const DevicePair& pair, std::uint32_t first_
     std::uint32_t ceilings[kLaneRows / 2] = {};
 #pragma unroll
     for (std::uint32_t r = 0; r < kLaneRows; ++r) {
-        const std::uint32_t row = first_row + lane * kLaneRows + r, read = min(row, pair.task.query_length - 1);
+        const std::uint32_t row = first_row + lane * kLaneRows + r,
+                            read = min(row, pair.task.query_length - 1);
         const Letter letter = pair.query[read];
-        rows[r] = reinterpret_cast<const uint4*>(pair.score_rows + (pair.task.is_by_position ? read : unmasked(letter)));
+        rows[r] = reinterpret_cast<const uint4*>(pair.score_rows +
+                                                 (pair.task.is_by_position ? read : unmasked(letter)));
         const bool is_masked = pair.uses_masked_scores && letter & kMaskedBit;
         ceilings[r / 2] |= (row != read ? kLowest : is_masked ? 0 : ~kLowest) >> 16 << 16 * (r % 2);
     }
@@ -184,11 +188,13 @@ __device__ inline LaneCells load_tile(const DevicePair& pair, TilePlace tile, co
     load_profile(pair, letters.query.begin, memory);
     for (std::uint32_t i = lane; i < sizeof memory.letters; i += 32) {
         const std::uint32_t column = i - WarpMemory::kLeadIn;
-        memory.letters[i] = column < letters.subject.size() ? pair.subject[letters.subject.begin + column] : 0;
+        memory.letters[i] =
+            column < letters.subject.size() ? pair.subject[letters.subject.begin + column] : 0;
     }
     for (std::uint32_t i = lane; i < kTileColumns; i += 32)
-        memory.edge[WarpMemory::kLeadIn + i] = tile.row > 0 && i < letters.subject.size() ? pair.bottom_border({tile.row - 1, tile.column})[i]
-                                                                    : int2{};
+        memory.edge[WarpMemory::kLeadIn + i] = tile.row > 0 && i < letters.subject.size()
+                                                   ? pair.bottom_border({tile.row - 1, tile.column})[i]
+                                                   : int2{};
     LaneCells cells;
     if (tile.column > 0) {
         const int2* left = pair.right_border({tile.row, tile.column - 1});
@@ -200,7 +206,9 @@ __device__ inline LaneCells load_tile(const DevicePair& pair, TilePlace tile, co
         }
         cells.corner = __shfl_up_sync(kAllLanes, cells.h[kLaneRows - 1], 1);
         if (lane == 0)
-            cells.corner = tile.row > 0 ? pair.bottom_border({tile.row - 1, tile.column - 1})[pair.shape.width - 1].x : 0;
+            cells.corner = tile.row > 0
+                               ? pair.bottom_border({tile.row - 1, tile.column - 1})[pair.shape.width - 1].x
+                               : 0;
     }
     __syncwarp();
     return cells;
@@ -208,7 +216,8 @@ __device__ inline LaneCells load_tile(const DevicePair& pair, TilePlace tile, co
 
 // Computes `letters`, which begin where the tile does. The bottom border is left in memory.edge.
 template <TileKind kKind>
-__device__ LaneCells compute_tile(const DevicePair& pair, TilePlace tile, const Region& letters, WarpMemory& memory) {
+__device__ LaneCells compute_tile(const DevicePair& pair, TilePlace tile, const Region& letters,
+                                  WarpMemory& memory) {
     const int lane = lane_number();
     LaneCells cells = load_tile(pair, tile, letters, memory);
     const int lanes_used = (letters.query.size() + kLaneRows - 1) / kLaneRows;
@@ -220,7 +229,8 @@ __device__ LaneCells compute_tile(const DevicePair& pair, TilePlace tile, const 
     const std::uint32_t* claim_words = pair.claims(tile) + lane;
     const auto claims_at = [&](int step) {
         if (kKind == TileKind::plain || claimed == TileState::Claims::none) return 0U;
-        return claimed == TileState::Claims::all || step >= steps ? ~0U : claim_words[step / kStepsPerWord * 32];
+        return claimed == TileState::Claims::all || step >= steps ? ~0U
+                                                                  : claim_words[step / kStepsPerWord * 32];
     };
     // Each step loads for the next, which hides the wait.
     const Letter* letter = memory.letters + WarpMemory::kLeadIn - lane;

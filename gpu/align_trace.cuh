@@ -47,7 +47,9 @@ public:
     }
 
 private:
-    static __device__ int leading_lanes(bool holds) { return __clz(__brev(~__ballot_sync(kAllLanes, holds))); }
+    static __device__ int leading_lanes(bool holds) {
+        return __clz(__brev(~__ballot_sync(kAllLanes, holds)));
+    }
 
     __device__ std::uint32_t first_row_with_score(const LaneCells& cells) const {
         std::uint32_t row = kLaneRows;
@@ -67,7 +69,8 @@ private:
 
     __device__ bool take_pairs() {
         const std::uint32_t lane = lane_number();
-        const bool is_pair = lane < min(query_ - top_, subject_ - left_) && !(bits_at(lane, lane) & kNotFromPair);
+        const bool is_pair =
+            lane < min(query_ - top_, subject_ - left_) && !(bits_at(lane, lane) & kNotFromPair);
         const int own = is_pair ? memory_.score(query_ - 1 - lane - top_, subject_ - 1 - lane - left_) : 0;
         int sum = own;
         for (std::uint32_t distance = 1; distance < 32; distance *= 2)
@@ -93,8 +96,8 @@ private:
         const std::uint32_t lane = lane_number();
         const bool is_down = run_.edit == Edit::query_only;
         const std::uint32_t room = min(is_down ? query_ - top_ : subject_ - left_, 32U);
-        const std::uint32_t count =
-            leading_lanes(lane < room && (is_down ? bits_at(lane, 0) & kDownGoesOn : bits_at(0, lane) & kAcrossGoesOn));
+        const std::uint32_t count = leading_lanes(
+            lane < room && (is_down ? bits_at(lane, 0) & kDownGoesOn : bits_at(0, lane) & kAcrossGoesOn));
         is_in_gap_ = count == room;
         pay(count * pair_.task.gaps.extend);
         move(run_.edit, count);
@@ -128,7 +131,7 @@ private:
 
     const DevicePair& pair_;
     WarpMemory& memory_;
-    int score_;                              // Of the cell reached; in a gap, what it must score to have opened it.
+    int score_;  // Of the cell reached; in a gap, what it must score to have opened it.
     std::uint32_t query_ = 0, subject_ = 0;  // The letters before these are not yet passed.
     std::uint32_t top_ = 0, left_ = 0;       // Of the tile.
     bool is_in_gap_ = false;

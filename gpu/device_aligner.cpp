@@ -21,7 +21,8 @@ PairAlignments unpack(const TaskResult& result, std::span<const std::uint32_t> o
         FoundAlignment stored{};
         std::memcpy(static_cast<void*>(&stored), &output[place], sizeof stored);
         *alignment = {stored.score, stored.box.query, stored.box.subject, std::vector<EditRun>(stored.runs)};
-        std::ranges::transform(output.subspan(place + kFoundWords, stored.runs), alignment->path.begin(), unpacked_run);
+        std::ranges::transform(output.subspan(place + kFoundWords, stored.runs), alignment->path.begin(),
+                               unpacked_run);
         place = stored.previous;
     }
     return found;
@@ -48,7 +49,8 @@ DeviceAligner::DeviceAligner(const Device& device, std::uint64_t memory)
     : device_(device),
       limits_(find_limits()),
       memory_(allocate_on_device(memory)),
-      buffers_(memory, std::size_t{1} * device.processors * (limits_.lone_warps + limits_.team_blocks), memory_.get()) {}
+      buffers_(memory, std::size_t{1} * device.processors * (limits_.lone_warps + limits_.team_blocks),
+               memory_.get()) {}
 
 bool DeviceAligner::admits(const PairSearch& pair) const {
     return is_ordinary(pair) && pair.query.length() + pair.subject->length() <= buffers_.letters.size() &&
@@ -58,7 +60,8 @@ bool DeviceAligner::admits(const PairSearch& pair) const {
 
 std::size_t DeviceAligner::start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
                                        ThreadPool& pool) {
-    pack_pairs(pairs, chosen, {buffers_.tasks.size(), buffers_.letters.size(), buffers_.score_rows.size()}, pool, input_);
+    pack_pairs(pairs, chosen, {buffers_.tasks.size(), buffers_.letters.size(), buffers_.score_rows.size()},
+               pool, input_);
     const auto count = static_cast<std::uint32_t>(input_.tasks.size());
     if (count == 0) return 0;
     const std::uint32_t large = tasks_for_teams();
@@ -89,23 +92,26 @@ std::uint32_t DeviceAligner::tasks_for_teams() const {
     constexpr std::uint64_t kFewestTiles = 16;
     std::uint64_t tiles = 0;
     for (const AlignTask& task : input_.tasks) tiles += shape_of(task).tiles();
-    const std::uint64_t least = std::max(kFewestTiles, tiles / device_.processors / limits_.lone_warps / (getenv("DIV") ? atoi(getenv("DIV")) : 1));
+    const std::uint64_t least = std::max(kFewestTiles, tiles / device_.processors / limits_.lone_warps);
     const auto is_large = [&](const AlignTask& task) { return shape_of(task).tiles() >= least; };
     return std::ranges::partition_point(input_.tasks, is_large) - input_.tasks.begin();
 }
 
-DeviceAligner::Group DeviceAligner::place_blocks(Interval tasks, std::size_t most_blocks, std::size_t end_of_room) {
+DeviceAligner::Group DeviceAligner::place_blocks(Interval tasks, std::size_t most_blocks,
+                                                 std::size_t end_of_room) {
     const auto first = static_cast<std::uint32_t>(work_offsets_.size() - 1);
     Group group{tasks, {first, first}};
     for (; group.blocks.size() < std::min<std::size_t>(tasks.size(), most_blocks); ++group.blocks.end) {
-        const std::size_t end = work_offsets_.back() + shape_of(input_.tasks[tasks.begin + group.blocks.size()]).bytes();
+        const std::size_t end =
+            work_offsets_.back() + shape_of(input_.tasks[tasks.begin + group.blocks.size()]).bytes();
         if (end > end_of_room) break;
         work_offsets_.push_back(end);
     }
     return group;
 }
 
-void DeviceAligner::launch_async(const Group& group, int warps, unsigned* next_task, const Stream& stream) const {
+void DeviceAligner::launch_async(const Group& group, int warps, unsigned* next_task,
+                                 const Stream& stream) const {
     if (group.tasks.empty()) return;
     align_async({.tasks = buffers_.tasks.data() + group.tasks.begin,
                  .task_count = group.tasks.size(),
@@ -122,7 +128,8 @@ void DeviceAligner::launch_async(const Group& group, int warps, unsigned* next_t
     check(cudaGetLastError(), "start a GPU kernel");
 }
 
-double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool) {
+double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::size_t>& left,
+                              ThreadPool& pool) {
     if (input_.tasks.empty()) return 0;
     check(cudaSetDevice(device_.index), "use the GPU");
     wait_for(ended_);
@@ -132,11 +139,11 @@ double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std
     download(buffers_.results.data(), std::span(task_results_), stream_);
     output_.resize(std::min<std::size_t>(counters.output_words, buffers_.output.size()));
     download(buffers_.output.data(), std::span(output_), stream_);
-    pool.for_each_of_many(task_results_.size(),
-                          [&](std::size_t i) { results[input_.sources[i]] = unpack(task_results_[i], output_); });
+    pool.for_each_of_many(task_results_.size(), [&](std::size_t i) {
+        results[input_.sources[i]] = unpack(task_results_[i], output_);
+    });
     for (std::size_t i = 0; i < task_results_.size(); ++i)
         if (task_results_[i].is_for_host) left.push_back(input_.sources[i]);
-    if (getenv("TRACE")) { std::uint64_t t=0; for (auto& k: input_.tasks) t+=shape_of(k).tiles(); fprintf(stderr, "launch %zu tasks %lu tiles, top %u, teams %u: %.1f ms of %.1f\n", input_.tasks.size(), t, shape_of(input_.tasks[0]).tiles(), tasks_for_teams(), (counters.ended - counters.began) / 1e6, 1e3*seconds_between(uploaded_, ended_)); }
     return std::max(0.0, seconds_between(uploaded_, ended_) - (counters.ended - counters.began) / 1e9);
 }
 

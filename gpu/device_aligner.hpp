@@ -17,7 +17,8 @@ public:
     [[nodiscard]] bool admits(const PairSearch& pair) const;
 
     // Starts on as many of the `chosen` pairs as fit, from the first, and returns their number.
-    std::size_t start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen, ThreadPool& pool);
+    std::size_t start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
+                            ThreadPool& pool);
 
     // Waits, and fills in the results. The pairs that are left to the host are added to `left`.
     // Returns the seconds for which other kernels kept the launch from starting.

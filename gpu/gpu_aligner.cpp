@@ -20,7 +20,8 @@ void align_on_host(std::span<const PairSearch> pairs, std::span<const std::size_
 
 }  // namespace
 
-std::vector<PairAlignments> GpuAligner::align(std::span<const PairSearch> pairs, const AlignResources& resources) const {
+std::vector<PairAlignments> GpuAligner::align(std::span<const PairSearch> pairs,
+                                              const AlignResources& resources) const {
     std::vector<std::size_t> for_devices, for_host;
     std::uint64_t cells = 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -39,7 +40,8 @@ std::vector<PairAlignments> GpuAligner::align(std::span<const PairSearch> pairs,
         for (std::span<const std::size_t> left = for_devices; !left.empty();) {
             resources.poll();
             for (DeviceAligner& device : devices_)
-                left = left.subspan(device.start_async(pairs, left.first(std::min(share, left.size())), resources.pool));
+                left = left.subspan(
+                    device.start_async(pairs, left.first(std::min(share, left.size())), resources.pool));
             align_on_host(pairs, std::exchange(for_host, {}), resources, results);
             for (DeviceAligner& device : devices_)
                 wait_seconds_ += device.collect(results, handed_back, resources.pool) / devices_.size();

@@ -116,7 +116,8 @@ private:
         // Windows of long subjects overlap, and each chunk is rounded up.
         const std::uint64_t letters = source_.letter_count();
         const std::uint64_t whole = packed_size(letters + letters / 16 + (1 << 20), plan_.alphabet);
-        const std::uint64_t room = choice.size.memory - plan_.aligner_bytes - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
+        const std::uint64_t room =
+            choice.size.memory - plan_.aligner_bytes - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
         Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx);
         for (std::size_t i = 0; i < plan_.pipes; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
         aligner_.add_device(device, plan_.aligner_bytes);

@@ -39,7 +39,7 @@ struct GpuOptions {
     std::uint32_t pool_capacity = 0, window_length = 0;
     std::uint64_t chunk_letters = 0;
     std::optional<int> tape_shape = std::nullopt;  // Forces one of the scan's kTapeShapeCount kernels.
-    bool aligns_few = false;  // Even a few small pairs are aligned on the GPU.
+    bool aligns_few = false;                       // Even a few small pairs are aligned on the GPU.
 };
 
 // Throws Fault::gpu, with the cause, if a device cannot be used.

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t kMaxWholeLength = 1 << 16;
 struct MemoryPlan {
     Alphabet alphabet = Alphabet::protein;  // Of the database.
     std::uint64_t aligner_bytes = 0;
-    std::size_t pipes = 0;                  // Of each device; the rest is for each pipe.
+    std::size_t pipes = 0;  // Of each device; the rest is for each pipe.
     std::uint64_t chunk_letters = 0, chunk_segments = 0;
     std::uint32_t window_length = 0;
     std::uint64_t tape_rows = 0;

@@ -75,7 +75,8 @@ enum class Priority { usual = 0, high = -1 };  // As CUDA numbers them.
 
 inline Stream make_stream(Priority priority = Priority::usual) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)), "create a GPU stream");
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)),
+          "create a GPU stream");
     return Stream(stream);
 }
 
@@ -120,7 +121,8 @@ void upload_async(std::span<const std::type_identity_t<T>> from, std::span<T> to
 // Waits for the stream.
 template <class T>
 void download(const T* from, std::span<T> to, const Stream& stream) {
-    check(cudaMemcpyAsync(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost, stream.get()), "copy from the GPU");
+    check(cudaMemcpyAsync(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost, stream.get()),
+          "copy from the GPU");
     check(cudaStreamSynchronize(stream.get()), "copy from the GPU");
 }
 

@@ -38,12 +38,14 @@ std::uint32_t Scratch::take_slot() {
 
 std::uint32_t Scratch::write_page(std::string_view bytes) {
     const std::uint32_t slot = take_slot();
-    if (!write_fully(file_.get(), slot * kSpoolPageBytes, bytes.size(), bytes.data())) throw temporary_file_error(folder_, "write");
+    if (!write_fully(file_.get(), slot * kSpoolPageBytes, bytes.size(), bytes.data()))
+        throw temporary_file_error(folder_, "write");
     return slot;
 }
 
 void Scratch::read_page(std::uint32_t slot, std::size_t offset, std::size_t bytes, void* out) const {
-    if (!read_fully(file_.get(), slot * kSpoolPageBytes + offset, bytes, out)) throw temporary_file_error(folder_, "read");
+    if (!read_fully(file_.get(), slot * kSpoolPageBytes + offset, bytes, out))
+        throw temporary_file_error(folder_, "read");
 }
 
 void Scratch::release(const std::vector<std::uint32_t>& slots) {

@@ -13,7 +13,8 @@ std::vector<PairAlignments> CpuAligner::align(std::span<const PairSearch> pairs,
     for (std::size_t i = 0; i < pairs.size(); ++i)
         order[i] = {std::uint64_t{pairs[i].query.length()} * pairs[i].subject->length(), i};
     std::ranges::sort(order, std::greater{});
-    const std::uint64_t share = resources.memory / std::clamp<std::size_t>(pairs.size(), 1, resources.pool.size());
+    const std::uint64_t share =
+        resources.memory / std::clamp<std::size_t>(pairs.size(), 1, resources.pool.size());
     std::vector<PairAlignments> results(pairs.size());
     resources.pool.for_each(order.size(), [&](std::size_t place) {
         resources.poll();

@@ -30,7 +30,8 @@ struct Nesting {
     return alphabet == Alphabet::protein && nesting.around_all > 0;
 }
 
-[[nodiscard]] constexpr bool hides_all(Alphabet alphabet, const Region& box, std::uint32_t rows, std::uint32_t columns) {
+[[nodiscard]] constexpr bool hides_all(Alphabet alphabet, const Region& box, std::uint32_t rows,
+                                       std::uint32_t columns) {
     return alphabet == Alphabet::protein && box.query.size() == rows && box.subject.size() == columns;
 }
 
@@ -40,7 +41,8 @@ struct Nesting {
     constexpr std::uint64_t kNestingOfWholeBox = 256;
     if (is_hidden(alphabet, nesting)) return box.query.size();
     if (alphabet == Alphabet::protein) return box.subject.size() / 2;
-    const std::uint64_t widened = std::uint64_t{box.subject.size()} * nesting.around_middle / kNestingOfWholeBox;
+    const std::uint64_t widened =
+        std::uint64_t{box.subject.size()} * nesting.around_middle / kNestingOfWholeBox;
     return std::clamp<std::uint64_t>(widened, kDistinctDiagonals - 1, std::uint64_t{kMaxSequenceLength});
 }
 
@@ -53,7 +55,8 @@ struct Claim {
 
     [[nodiscard]] constexpr Interval rows_at(std::uint32_t column) const {
         const std::uint32_t row = path_rows[column - box.subject.begin];
-        return {row - std::min(reach, row - box.query.begin), row + 1 + std::min(reach, box.query.end - row - 1)};
+        return {row - std::min(reach, row - box.query.begin),
+                row + 1 + std::min(reach, box.query.end - row - 1)};
     }
     // In any of these columns, some of which must be the box's.
     [[nodiscard]] constexpr Interval rows_within(Interval columns) const {

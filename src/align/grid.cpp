@@ -44,7 +44,8 @@ void Grid::use_masked_scores() {
     const PairSearch& search = tiling_.search();
     tiling_.use_masked_scores();
     std::set<TileIndex> live = start_blocks();
-    for (const TileIndex tile : borders_.entered_tiles()) live.insert({tile.row / stride_, tile.column / stride_});
+    for (const TileIndex tile : borders_.entered_tiles())
+        live.insert({tile.row / stride_, tile.column / stride_});
     for (const TileIndex block : live) {
         const TileArea area = area_of(block);
         const Interval rows{tiling_.letters_of({area.rows.begin, 0}).query.begin,

@@ -66,7 +66,8 @@ public:
     PairAligner(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
 
     PairAlignments run() {
-        if (regions_are_much_masked(search_) && !ScoredPair(search_, tuning_, Scores::masked).grid.has_alignment())
+        if (regions_are_much_masked(search_) &&
+            !ScoredPair(search_, tuning_, Scores::masked).grid.has_alignment())
             return {};
         if (!add_with_own_scores()) add_with_masked_scores();
         return std::move(found_);
@@ -81,7 +82,8 @@ private:
         std::optional<Alignment> next = whole_diagonal(search_);
         if (next && next->score < search_.min_score) return true;
         for (next = next ? next : grid().best(); next; next = grid().best()) {
-            if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1))) return false;
+            if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1)))
+                return false;
             if (!add(std::move(*next), search_.max_alignments)) break;
         }
         return true;
@@ -107,8 +109,11 @@ private:
         const bool is_returned = !is_hidden(alphabet, nesting);
         found_.capped = is_returned && found_.alignments.size() == tuning_.most_alignments;
         if (found_.capped) return false;
-        const bool is_last = (is_returned && found_.alignments.size() + 1 == wanted) || hides_all(alphabet, box, search_.query.length(), search_.subject->length());
-        if (!is_last) grid().add({box, claim_reach(alphabet, box, nesting), path_rows_.emplace_back(path_rows_of(alignment)).data()});
+        const bool is_last = (is_returned && found_.alignments.size() + 1 == wanted) ||
+                             hides_all(alphabet, box, search_.query.length(), search_.subject->length());
+        if (!is_last)
+            grid().add({box, claim_reach(alphabet, box, nesting),
+                        path_rows_.emplace_back(path_rows_of(alignment)).data()});
         if (is_returned) found_.alignments.push_back(std::move(alignment));
         return !is_last;
     }

@@ -61,7 +61,8 @@ std::uint32_t masked_letters(Interval positions, std::span<const Interval> mask)
 bool passes_masks(const Alignment& alignment, const PairSearch& search, int needed) {
     std::vector<Interval> subject_mask;
     if (search.subject_mask) subject_mask = search.subject_mask(alignment.subject);
-    if (subject_mask.empty() && masked_letters(alignment.query, search.query_mask) == 0 && alignment.score >= needed)
+    if (subject_mask.empty() && masked_letters(alignment.query, search.query_mask) == 0 &&
+        alignment.score >= needed)
         return true;
     const Profile rows = search.query.part(alignment.query);
     std::vector<Letter> query(rows.letters.begin(), rows.letters.end());

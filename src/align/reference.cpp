@@ -27,7 +27,8 @@ public:
 
     void use_masked_scores() {
         mark_masked(query_, 0, search_.query_mask);
-        if (search_.subject_mask) mark_masked(subject_, 0, search_.subject_mask({0, search_.subject->length()}));
+        if (search_.subject_mask)
+            mark_masked(subject_, 0, search_.subject_mask({0, search_.subject->length()}));
     }
 
     [[nodiscard]] bool is_claimed(std::uint32_t row, std::uint32_t column) const {
@@ -66,9 +67,7 @@ public:
 private:
     using Cell = std::pair<std::uint32_t, std::uint32_t>;
 
-    [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const {
-        return j * (query_.size() + 1) + i;
-    }
+    [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const { return j * (query_.size() + 1) + i; }
 
     [[nodiscard]] WideScore by_pair(std::uint32_t i, std::uint32_t j) const {
         if (claimed_[at(i, j)]) return 0;
@@ -142,7 +141,8 @@ PairAlignments reference_alignments(const PairSearch& search, std::size_t most_a
         Alignment next = matrix.best();
         if (next.score < min_score) break;
         if (is_masked) {
-            next = without_masks(next, search, [&](auto row, auto column) { return matrix.is_claimed(row, column); });
+            next = without_masks(next, search,
+                                 [&](auto row, auto column) { return matrix.is_claimed(row, column); });
         } else if (!passes_masks(next, search, min_score)) {
             matrix.use_masked_scores();
             is_masked = true;

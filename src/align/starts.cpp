@@ -54,7 +54,8 @@ TileSet tiles_of_regions(const Tiling& tiling) {
     for (const auto& [query, subject] : search.regions) {
         const std::uint32_t query_end = std::min(query.end, search.query.length());
         const std::uint32_t subject_end = std::min(subject.end, search.subject->length());
-        if (query.begin >= query_end || subject.begin >= subject_end || tiling.gains_nothing({query.begin, query_end}))
+        if (query.begin >= query_end || subject.begin >= subject_end ||
+            tiling.gains_nothing({query.begin, query_end}))
             continue;
         const TileIndex first = tiling.tile_at(query.begin, subject.begin);
         const TileIndex last = tiling.tile_at(query_end - 1, subject_end - 1);

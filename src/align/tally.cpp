@@ -21,8 +21,8 @@ Tally tally(const Alignment& alignment, const Profile& query, Letters subject, G
 }
 
 Tally tally(const Alignment& alignment, const PairSearch& search) {
-    return tally(alignment, search.query.part(alignment.query), read_letters(*search.subject, alignment.subject),
-                 search.gaps);
+    return tally(alignment, search.query.part(alignment.query),
+                 read_letters(*search.subject, alignment.subject), search.gaps);
 }
 
 }  // namespace strandline

@@ -42,7 +42,8 @@ int TileCells::at(std::uint32_t row, int column) const {
 void TileQuery::assign(TileRows new_rows, const TileScoring& new_scoring) {
     rows = new_rows;
     scoring = &new_scoring;
-    if (rows.scores.empty() && striped_scoring == scoring->serial_number && std::ranges::equal(rows.letters, striped_letters))
+    if (rows.scores.empty() && striped_scoring == scoring->serial_number &&
+        std::ranges::equal(rows.letters, striped_letters))
         return;
     striped_scoring = scoring->serial_number;
     striped_letters.assign(rows.letters.begin(), rows.letters.end());

@@ -44,8 +44,8 @@ struct TileScoring {
 
     std::uint64_t serial_number;  // From 1.
     GapCosts gaps;
-    int lowest = -1, highest = 0;  // Bounds on the letter scores.
-    int planes = 0;                // None if the query has scores by position.
+    int lowest = -1, highest = 0;            // Bounds on the letter scores.
+    int planes = 0;                          // None if the query has scores by position.
     alignas(16) std::array<Plane, 3> bytes;  // Of score - lowest: [byte][subject letter][query letter].
 };
 

@@ -197,9 +197,10 @@ private:
         profile_ = stripes.scores.reserve<Lane>(size_ * 2 * kMaxLetters);
         if (stripes.ready == 0) {
             std::fill_n(letters, size_, kPadding);
-            for_each_row([letters, from = query_.rows.letters.data()](auto row, auto place, auto /*segment*/) {
-                letters[place] = static_cast<Lane>(from[row]);
-            });
+            for_each_row(
+                [letters, from = query_.rows.letters.data()](auto row, auto place, auto /*segment*/) {
+                    letters[place] = static_cast<Lane>(from[row]);
+                });
         }
         std::uint64_t wanted = 0;
         for (const Letter letter : tile_.subject) wanted |= std::uint64_t{1} << letter;
@@ -235,8 +236,9 @@ private:
         for (std::size_t place = 0; place < size; place += lanes()) {
             const V marked = hn::Load(d, letters + place), rows = hn::And(marked, splat(kMaskedBit - 1));
             const V score = is_by_position ? hn::Load(d, scores + place) : from_matrix(rows);
-            hn::Store(hn::IfThenElse(hn::Eq(hn::Or(marked, column_mask), rows), score, hn::Min(score, splat(0))),
-                      d, scores + place);
+            hn::Store(
+                hn::IfThenElse(hn::Eq(hn::Or(marked, column_mask), rows), score, hn::Min(score, splat(0))), d,
+                scores + place);
         }
     }
 
@@ -298,12 +300,14 @@ private:
     HWY_INLINE void bar_rows(std::uint32_t begin, std::uint32_t end, bool are_first) {
         const auto lane_of = [&](std::uint32_t row) -> std::uint32_t { return row * per_segments_ >> 32; };
         const std::uint32_t first_lane = lane_of(begin), end_lane = lane_of(end);
-        const std::uint32_t first_segment = begin - first_lane * segments_, end_segment = end - end_lane * segments_;
+        const std::uint32_t first_segment = begin - first_lane * segments_,
+                            end_segment = end - end_lane * segments_;
         const V lane = hn::Iota(d, 0);
         Lane* const limits = limits_;
         std::size_t segment = 0;
         // Between these segments the same lanes are barred.
-        for (const std::uint32_t stop : {std::min(first_segment, end_segment), std::max(first_segment, end_segment), segments_}) {
+        for (const std::uint32_t stop :
+             {std::min(first_segment, end_segment), std::max(first_segment, end_segment), segments_}) {
             const auto inside = hn::AndNot(hn::Lt(lane, splat(first_lane + (segment < first_segment))),
                                            hn::Lt(lane, splat(end_lane + (segment < end_segment))));
             const V limit = hn::IfThenElse(inside, splat(scale_.floor), splat(kTop));
@@ -318,7 +322,9 @@ private:
     HWY_INLINE bool apply_claims(std::size_t column) {
         const std::uint32_t position = tile_.first_column + column, last = tile_.first_column + columns_ - 1;
         const auto rows_at = [&](const Claim& claim, std::uint32_t at) {
-            const auto in_tile = [&](std::uint32_t row) { return std::min(row - std::min(row, tile_.first_row), rows_); };
+            const auto in_tile = [&](std::uint32_t row) {
+                return std::min(row - std::min(row, tile_.first_row), rows_);
+            };
             const Interval rows = claim.rows_at(at);
             return Interval{in_tile(rows.begin), in_tile(rows.end)};
         };

@@ -115,8 +115,8 @@ private:
         for (; row >= 0 && column >= 0 && score_ > 0; ++count, --row, --column) {
             const std::uint32_t query = query_ - 1 - count, subject = subject_ - 1 - count;
             if (is_claimed(view.claims, Region::cell(query, subject))) break;
-            const std::int64_t before =
-                score_ - marked_score(search_.query.row(query), query_letters_[row], subject_letters_[column]);
+            const std::int64_t before = score_ - marked_score(search_.query.row(query), query_letters_[row],
+                                                              subject_letters_[column]);
             if (view.at(row - 1, column - 1) != before) break;
             score_ = before;
         }

@@ -126,8 +126,9 @@ ScoreMatrix MatrixAdjuster::scores(const PairModel& model, double factor, const 
     RealMatrix real = odds_with_ambiguous(model);
     const double per_nat = factor / nats_;
     for (int a = 0; a < kAnyResidue; ++a)
-        for (int b = 0; b < kAnyResidue; ++b) 
-            real[a][b] = (std::max(a, b) < kStandardResidues ? model.log_odds[a][b] : std::log(real[a][b])) * per_nat;
+        for (int b = 0; b < kAnyResidue; ++b)
+            real[a][b] =
+                (std::max(a, b) < kStandardResidues ? model.log_odds[a][b] : std::log(real[a][b])) * per_nat;
     add_unknown_residue(real, query, subject);
 
     ScoreMatrix matrix;

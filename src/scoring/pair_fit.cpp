@@ -39,7 +39,8 @@ HWY_INLINE Doubles all(double value) { return hn::Set(kTag, value); }
 // exp(power * x) for each x of a row: a short series for a small part of the power, squared again and again.
 HWY_INLINE void exponentials(const Frequencies& logs, double power, int squarings, Frequencies& out) {
     constexpr int kVectors = kN / kLanes;
-    constexpr std::array kTerms = {1 / 40320., 1 / 5040., 1 / 720., 1 / 120., 1 / 24., 1 / 6., 1 / 2., 1., 1.};
+    constexpr std::array kTerms = {1 / 40320., 1 / 5040., 1 / 720., 1 / 120., 1 / 24.,
+                                   1 / 6.,     1 / 2.,    1.,       1.};
     Doubles sums[kVectors];
 #pragma GCC unroll 5
     for (int i = 0; i < kVectors; ++i) {
@@ -61,7 +62,8 @@ HWY_INLINE Frequencies weighted_rows(const PairTable& table, const Frequencies& 
     for (int b = 0; b < kN; b += kLanes) {
         Doubles sum = all(0);
 #pragma GCC unroll 20
-        for (int a = 0; a < kN; ++a) sum = hn::Add(sum, hn::Mul(all(weights[a]), hn::LoadU(kTag, &table[a][b])));
+        for (int a = 0; a < kN; ++a)
+            sum = hn::Add(sum, hn::Mul(all(weights[a]), hn::LoadU(kTag, &table[a][b])));
         hn::StoreU(sum, kTag, &sums[b]);
     }
     return sums;
@@ -77,7 +79,8 @@ public:
         power_ = power;
         // No log-odds pass 16 in size, so the series gets less than 1/8.
         const int squarings = std::max(std::ilogb(power), 0) + 8;
-        for (int a = 0; a < kN; ++a) exponentials(log_odds_[a], std::ldexp(power, -squarings), squarings, kernel_[a]);
+        for (int a = 0; a < kN; ++a)
+            exponentials(log_odds_[a], std::ldexp(power, -squarings), squarings, kernel_[a]);
     }
 
     // Scales until no factor changes by more than `tolerance`, relatively; false if that does not happen.
@@ -145,7 +148,8 @@ std::optional<PairModel> fit(const FitProblem& problem) {
     constexpr double kTolerance = 2e-6, kMaxPower = 16;
     constexpr int kMaxSteps = 40;
     // The secant method on the logarithms of power and information, which lie nearly on a line.
-    double slope = 2, step = std::log(information / problem.standard_information) / slope, log_power = 0, last_miss = 0;
+    double slope = 2, step = std::log(information / problem.standard_information) / slope, log_power = 0,
+           last_miss = 0;
     ScaledKernel kernel(problem.log_odds, problem.query, problem.subject);
     for (int steps = 0; steps < kMaxSteps; ++steps) {
         log_power += step;
@@ -169,7 +173,9 @@ namespace strandline {
 
 HWY_EXPORT(fit);
 
-std::optional<PairModel> fit_pair_model(const FitProblem& problem) { return HWY_DYNAMIC_DISPATCH(fit)(problem); }
+std::optional<PairModel> fit_pair_model(const FitProblem& problem) {
+    return HWY_DYNAMIC_DISPATCH(fit)(problem);
+}
 
 }  // namespace strandline
 #endif

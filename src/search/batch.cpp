@@ -14,11 +14,16 @@ constexpr std::size_t kFewRegions = 1024;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
-// The memory is shared out in equal parts. Three batches can have waiting candidates, and the hits of lists that
-// settled early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at their limit.
-std::uint64_t part_of_memory(const BatchServices& services) { return std::min<std::uint64_t>(services.memory / 8, 256 << 20); }
+// The memory is shared out in equal parts. Three batches can have waiting candidates, and the hits of lists
+// that settled early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at
+// their limit.
+std::uint64_t part_of_memory(const BatchServices& services) {
+    return std::min<std::uint64_t>(services.memory / 8, 256 << 20);
+}
 
-std::uint64_t most_in_memory(const BatchServices& services) { return part_of_memory(services) / sizeof(Candidate); }
+std::uint64_t most_in_memory(const BatchServices& services) {
+    return part_of_memory(services) / sizeof(Candidate);
+}
 
 // One hit more than is asked for tells whether the list was cut. Culling needs them all.
 std::uint64_t list_size(const SearchOptions& options) {
@@ -52,7 +57,8 @@ void join_regions(std::vector<Candidate>& candidates) {
 
 Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
     : services_(services),
-      settle_at_(std::min({kWaitingPerQuery * sequences.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
+      settle_at_(std::min(
+          {kWaitingPerQuery * sequences.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
     std::vector<std::optional<Query>> queries(sequences.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
         queries[i].emplace(std::move(sequences[i]), services.setting);

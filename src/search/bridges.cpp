@@ -26,7 +26,8 @@ std::vector<Column> columns_of(const Alignment& whole, const PairSearch& pair) {
         for (std::uint32_t step = 0; step < length; ++step) {
             if (edit == Edit::pair) {
                 const Letter letter = subject[j - whole.subject.begin];
-                columns.push_back({i, j, pair.query.row(i)[letter], edit, letter == any || pair.query.letters[i] == any});
+                columns.push_back(
+                    {i, j, pair.query.row(i)[letter], edit, letter == any || pair.query.letters[i] == any});
             } else {
                 columns.push_back({i, j, step == 0 ? -pair.gaps.first() : -pair.gaps.extend, edit, true});
             }
@@ -65,7 +66,8 @@ Columns bridge_in(Columns columns, BridgeRule rule) {
 
 Alignment alignment_of(const Stretch& stretch) {
     const Column &first = stretch.columns.front(), &last = stretch.columns.back();
-    Alignment part{checked_score(stretch.sum), {first.query, last.query + 1}, {first.subject, last.subject + 1}, {}};
+    Alignment part{
+        checked_score(stretch.sum), {first.query, last.query + 1}, {first.subject, last.subject + 1}, {}};
     for (const Column& column : stretch.columns) append(part.path, column.edit);
     return part;
 }

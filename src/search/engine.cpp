@@ -105,8 +105,8 @@ private:
         totals_.scan_seconds += stopwatch.seconds();
     }
 
-    // Beside a GPU, a batch begins before the last is written: while one waits for the device, the other has the
-    // threads. A failure here, such as a full disk, also stops the scan that runs beside it.
+    // Beside a GPU, a batch begins before the last is written: while one waits for the device, the other has
+    // the threads. A failure here, such as a full disk, also stops the scan that runs beside it.
     void finish(std::unique_ptr<Batch> batch, std::shared_future<void> before) try {
         const auto wait_for_turn = [&] {
             if (before.valid()) std::exchange(before, {}).get();
@@ -170,7 +170,8 @@ private:
 
 }  // namespace
 
-Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool, std::uint64_t memory)
+Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
+               std::uint64_t memory)
     : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
 SearchTotals Engine::search(const SearchOptions& options, const SearchStreams& streams) {

@@ -29,14 +29,16 @@ bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
 std::int64_t bridge_drop(const SearchSetting& setting) {
     if (!setting.statistics) return std::numeric_limits<std::int64_t>::max();
     const double bits = setting.options.mode == SearchMode::blastn ? 100 : 25;
-    return std::llround(bits * std::numbers::ln2 / setting.statistics->lambda * setting.options.scoring.scale);
+    return std::llround(bits * std::numbers::ln2 / setting.statistics->lambda *
+                        setting.options.scoring.scale);
 }
 
 }  // namespace
 
 // One strand of a query with one frame of a subject.
 struct Finisher::Pair {
-    Pair(const Query& its_query, std::span<const Candidate> its_candidates, std::shared_ptr<const SubjectFrame> frame)
+    Pair(const Query& its_query, std::span<const Candidate> its_candidates,
+         std::shared_ptr<const SubjectFrame> frame)
         : query(its_query),
           candidates(its_candidates),
           strand(query.strands()[candidates.front().strand]),
@@ -49,7 +51,8 @@ struct Finisher::Pair {
     // Seeds lie outside the query's mask, and as in blastn, what grows from one counts in full.
     void add_masks(PairSearch& search, const SearchSetting& setting) const {
         if (setting.scan_is_exact) search.query_mask = strand.masked;
-        if (setting.options.masks.lowercase) search.subject_mask = [this](Interval part) { return subject->lowercase(part); };
+        if (setting.options.masks.lowercase)
+            search.subject_mask = [this](Interval part) { return subject->lowercase(part); };
     }
 
     const Query& query;
@@ -96,8 +99,8 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
 
 std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
     const std::uint64_t length = setting_.source.letters_of(subject.candidates.front().subject).size();
-    const std::uint64_t pairs =
-        std::min(subject.candidates.size(), subject.query->strands().size() * (setting_.subject_code ? 6 : 1));
+    const std::uint64_t pairs = std::min(subject.candidates.size(),
+                                         subject.query->strands().size() * (setting_.subject_code ? 6 : 1));
     const std::uint64_t kept = subject.candidates.front().is_whole_pair() ? length : 0;
     return pairs * (sizeof(Pair) + 2 * sizeof(PairSearch) + kept +
                     bytes_of_hit(std::min<std::uint64_t>(length, subject.query->sequence().letters.size()))) +
@@ -160,7 +163,8 @@ PairSearch Finisher::search_of(Pair& pair) const {
         search.regions = pair.regions;
         // The scan took the threshold for some range of lengths, and rounded it.
         const std::span<const LengthRun> runs = setting_.source.length_runs();
-        const int lowest = pair.query.threshold(pair.strand, setting_.candidate_evalue, setting_.aligned_length(runs.back().length, 3),
+        const int lowest = pair.query.threshold(pair.strand, setting_.candidate_evalue,
+                                                setting_.aligned_length(runs.back().length, 3),
                                                 setting_.aligned_length(runs.front().length, 1));
         search.region_score = std::min(lowest - 1, kLeastLoweredThreshold);
     }
@@ -174,7 +178,8 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
     if (options.composition != CompositionMode::adjust_matrix) return search.min_score;
     const std::uint32_t length = pair.subject->length();
     const auto& statistics = pair.strand.statistics;
-    return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1, options.min_score);
+    return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1,
+                    options.min_score);
 }
 
 // Adds the alignment if it passes, or else those of its parts that do.
@@ -194,7 +199,8 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
         if (fails || !has_cover(hsp, pair.aligned, options.filters)) return true;
         hsp.score = score;
         hsp.evalue = evalue;
-        // Under adjust_matrix BLAST takes the bits from the rounded score, and only E from the fractional one.
+        // Under adjust_matrix BLAST takes the bits from the rounded score, and only E from the fractional
+        // one.
         const double bit_basis =
             options.composition == CompositionMode::adjust_matrix ? one.alignment.score : one.effective_score;
         hsp.bits = statistics ? statistics->bits(bit_basis) : kNoStatistics;

@@ -74,7 +74,8 @@ private:
 
 // Cuts a sorted list into its stretches of equal key, and adds them to `found`.
 template <class Key>
-void add_stretches(std::span<const Candidate> candidates, Key key, std::vector<std::span<const Candidate>>& found) {
+void add_stretches(std::span<const Candidate> candidates, Key key,
+                   std::vector<std::span<const Candidate>>& found) {
     for (std::size_t begin = 0, end = 0; begin < candidates.size(); begin = end) {
         while (end < candidates.size() && key(candidates[end]) == key(candidates[begin])) ++end;
         found.push_back(candidates.subspan(begin, end - begin));

@@ -19,7 +19,8 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), same), candidates_.end());
     const std::optional<Rank> last = bar();
     std::vector<std::span<const Candidate>> subjects;
-    add_stretches(candidates_, [](const Candidate& one) { return one.subject; }, subjects);
+    add_stretches(
+        candidates_, [](const Candidate& one) { return one.subject; }, subjects);
     for (const auto some : subjects) {
         const SubjectCandidates subject{&query, some};
         if (const std::optional<Rank> rank = finisher.best_case(subject); rank && (!last || *rank < *last))
@@ -64,7 +65,8 @@ void HitList::drop_hopeless() {
     finished_ = 0;
 }
 
-void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadPool& pool, std::uint64_t memory) {
+void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadPool& pool,
+                  std::uint64_t memory) {
     for (;;) {
         std::erase_if(lists, [](const HitList* list) { return list->line_.empty(); });
         if (lists.empty()) return;

@@ -29,7 +29,8 @@ SubjectFrames::SubjectFrames(std::span<const std::span<const Candidate>> pairs, 
 
 std::shared_ptr<const SubjectFrame> SubjectFrames::of(std::size_t pair) const {
     const Candidate& first = pairs_[pair].front();
-    if (const auto found = shared_.find({first.subject, first.frame}); found != shared_.end()) return found->second;
+    if (const auto found = shared_.find({first.subject, first.frame}); found != shared_.end())
+        return found->second;
     std::shared_ptr<SubjectFrame> frame = frame_of(first);
     if (first.is_whole_pair()) frame->keep();
     return frame;
@@ -37,7 +38,8 @@ std::shared_ptr<const SubjectFrame> SubjectFrames::of(std::size_t pair) const {
 
 std::shared_ptr<SubjectFrame> SubjectFrames::frame_of(const Candidate& candidate) const {
     return std::make_shared<SubjectFrame>(setting_.source, setting_.source.letters_of(candidate.subject),
-                                          setting_.subject_code ? &*setting_.subject_code : nullptr, candidate.frame);
+                                          setting_.subject_code ? &*setting_.subject_code : nullptr,
+                                          candidate.frame);
 }
 
 }  // namespace strandline

@@ -14,8 +14,8 @@ namespace strandline {
 class SubjectFrames {
 public:
     // Each list holds the candidates of one pair.
-    SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchSetting& setting, ThreadPool& pool,
-                  std::uint64_t memory);
+    SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchSetting& setting,
+                  ThreadPool& pool, std::uint64_t memory);
 
     // May be called from several threads.
     [[nodiscard]] std::shared_ptr<const SubjectFrame> of(std::size_t pair) const;

@@ -19,7 +19,8 @@ bool read_fully(int descriptor, std::uint64_t offset, std::size_t bytes, void* o
 
 bool write_fully(int descriptor, std::uint64_t offset, std::size_t bytes, const void* from) {
     for (std::size_t done = 0; done < bytes;) {
-        const ssize_t count = pwrite(descriptor, static_cast<const char*>(from) + done, bytes - done, offset + done);
+        const ssize_t count =
+            pwrite(descriptor, static_cast<const char*>(from) + done, bytes - done, offset + done);
         if (count >= 0)
             done += count;
         else if (errno != EINTR)

@@ -67,7 +67,9 @@ std::vector<Region> random_cover(std::mt19937& random, const Pair& pair, std::si
     } else {
         const int min_score = pair.search.min_score;
         for (const Alignment& alignment : reference_alignments(pair.search, count).alignments)
-            regions.push_back(first_reaching(pair, alignment, random() % 2 ? min_score : between(random, pair.search.region_score, min_score)));
+            regions.push_back(first_reaching(
+                pair, alignment,
+                random() % 2 ? min_score : between(random, pair.search.region_score, min_score)));
     }
     for (int alarms = between(random, regions.empty() ? 1 : 0, 2); alarms > 0; --alarms)
         regions.push_back(random_region(random, pair, 200));
@@ -89,7 +91,8 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyTilesOnEveryTarget) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 280);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
-        ASSERT_EQ(text_of(local_alignments(pair->search, Tuning{.most_alignments = kSmallCap})), expected) << "seed " << seed;
+        ASSERT_EQ(text_of(local_alignments(pair->search, Tuning{.most_alignments = kSmallCap})), expected)
+            << "seed " << seed;
         on_every_target([&] {
             ASSERT_EQ(text_of(local_alignments(pair->search, random_tuning(random, kSmallCap))), expected)
                 << "seed " << seed;
@@ -103,7 +106,9 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyRegionsAndThreads) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 560);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
-        if (seed % 2) pair->search.region_score = between(random, pair->search.min_score / 2 + 1, pair->search.min_score);
+        if (seed % 2)
+            pair->search.region_score =
+                between(random, pair->search.min_score / 2 + 1, pair->search.min_score);
         const std::vector<Region> regions = random_cover(random, *pair, kSmallCap + 1);
         pair->search.regions = regions;
         if (seed % 8 == 0) pair->search.pool = &pool;
@@ -138,7 +143,8 @@ TEST(LocalAlignments, EqualTheReferenceInALongTandemRepeat) {
         return claim_reach(Alphabet::dna, one.box(), nesting_of(one.box(), earlier)) > kDistinctDiagonals;
     };
     ASSERT_TRUE(std::ranges::any_of(expected.alignments, is_widened));
-    EXPECT_EQ(text_of(local_alignments(pair.search, Tuning{.tile_rows = 192, .tile_columns = 200})), text_of(expected));
+    EXPECT_EQ(text_of(local_alignments(pair.search, Tuning{.tile_rows = 192, .tile_columns = 200})),
+              text_of(expected));
 }
 
 TEST(CpuAligner, GivesEachPairItsOwnAlignments) {
@@ -149,7 +155,8 @@ TEST(CpuAligner, GivesEachPairItsOwnAlignments) {
     ThreadPool pool(3);
     const std::vector<PairAlignments> found = CpuAligner().align(searches, resources_of(pool));
     ASSERT_EQ(found.size(), searches.size());
-    for (std::size_t i = 0; i < found.size(); ++i) EXPECT_EQ(text_of(found[i]), text_of(reference_alignments(searches[i])));
+    for (std::size_t i = 0; i < found.size(); ++i)
+        EXPECT_EQ(text_of(found[i]), text_of(reference_alignments(searches[i])));
 }
 
 // A long relative lifts whole tiles far above 0, so that their lanes count from a higher base.
@@ -186,10 +193,10 @@ TEST(LocalAlignments, FollowALowScoreFarFromItsRegion) {
         const PairAlignments expected = reference_alignments(pair.search);
         ASSERT_EQ(expected.alignments.at(0).query, (Interval{0, pair.search.query.length()}));
         for (const std::uint32_t columns : {20, 50, 110, 200})
-            EXPECT_EQ(
-                local_alignments(pair.search, Tuning{.tile_rows = 256, .tile_columns = columns, .kept_cells = 0})
-                    .alignments,
-                expected.alignments);
+            EXPECT_EQ(local_alignments(pair.search,
+                                       Tuning{.tile_rows = 256, .tile_columns = columns, .kept_cells = 0})
+                          .alignments,
+                      expected.alignments);
     }
 }
 
@@ -249,7 +256,8 @@ TEST(LongPairs, GiveTheSameWithAnyMemoryRegionsAndThreads) {
     };
     const Codes query = genome(), subject = genome();
     Pair pair(query, subject, match_mismatch(2, -3, {5, 2}), 50);
-    const PairAlignments expected = local_alignments(pair.search, Tuning{.tile_rows = 8192, .tile_columns = 8192});
+    const PairAlignments expected =
+        local_alignments(pair.search, Tuning{.tile_rows = 8192, .tile_columns = 8192});
     ASSERT_GE(expected.alignments.size(), 8U);
     // One region is large, so that some of its tiles lie deep inside it.
     const Region crossing = first_reaching(pair, expected.alignments[0], 50);

@@ -97,7 +97,8 @@ inline Scoring harsh_scoring(std::mt19937& random, Alphabet alphabet) {
 }
 
 // Random letters with relatives of the motifs and with tandem repeats among them.
-inline Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<Codes>& motifs, std::size_t length) {
+inline Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<Codes>& motifs,
+                    std::size_t length) {
     Codes letters;
     while (letters.size() < length) {
         const Codes& motif = motifs[random() % motifs.size()];
@@ -112,7 +113,8 @@ inline Codes mosaic(std::mt19937& random, Alphabet alphabet, const std::vector<C
 
 inline std::vector<Interval> random_mask(std::mt19937& random, std::uint32_t length) {
     std::vector<Interval> mask;
-    for (std::uint32_t begin = between(random, 0, 40); begin < length; begin = mask.back().end + between(random, 1, 80))
+    for (std::uint32_t begin = between(random, 0, 40); begin < length;
+         begin = mask.back().end + between(random, 1, 80))
         mask.push_back({begin, std::min<std::uint32_t>(begin + between(random, 1, 150), length)});
     return mask;
 }

@@ -1,4 +1,5 @@
-// The tie rule, the rule for further alignments, masks and the cap, on small cases with their answers written out.
+// The tie rule, the rule for further alignments, masks and the cap, on small cases with their answers written
+// out.
 #include <algorithm>
 
 #include "align/exact_score.hpp"
@@ -51,10 +52,13 @@ TEST(TieRule, OrdersEqualScoresByTheirEndInTheSubjectAndThenInTheQuery) {
 TEST(TieRule, KeepsACleanIndelWholeUnderLinearGapCosts) {
     for (unsigned seed = 0; seed < 100; ++seed) {
         std::mt19937 random(seed);
-        const Codes left = bases(random, 120), right = bases(random, 120), inserted = bases(random, between(random, 2, 40));
+        const Codes left = bases(random, 120), right = bases(random, 120),
+                    inserted = bases(random, between(random, 2, 40));
         const Codes plain = left + right, longer = left + inserted + right;
-        const Pair pair(seed % 2 ? plain : longer, seed % 2 ? longer : plain, match_mismatch(2, -4, {0, 5}), 100);
-        const PairAlignments found = local_alignments(pair.search, Tuning{.tile_rows = 64, .tile_columns = 9});
+        const Pair pair(seed % 2 ? plain : longer, seed % 2 ? longer : plain, match_mismatch(2, -4, {0, 5}),
+                        100);
+        const PairAlignments found =
+            local_alignments(pair.search, Tuning{.tile_rows = 64, .tile_columns = 9});
         ASSERT_EQ(text_of(found), text_of(reference_alignments(pair.search))) << "seed " << seed;
         EXPECT_EQ(found.alignments.at(0).path.size(), 3U) << "seed " << seed;
     }
@@ -65,7 +69,8 @@ TEST(FurtherAlignments, OfDnaAreThoseOnADistinctDiagonal) {
     const Codes end = bases(random, 30);
     const Codes near = end + Codes(19, kAnyBase) + end, far = end + Codes(20, kAnyBase) + end;
     expect_alignments({near, near, blastn(), 50}, "158 q0-79 s0-79 79M\n");
-    expect_alignments({far, far, blastn(), 50}, "160 q0-80 s0-80 80M\n60 q50-80 s0-30 30M\n60 q0-30 s50-80 30M\n");
+    expect_alignments({far, far, blastn(), 50},
+                      "160 q0-80 s0-80 80M\n60 q50-80 s0-30 30M\n60 q0-30 s50-80 30M\n");
 }
 
 TEST(FurtherAlignments, OfProteinsAreHiddenWithinAnEarlierOne) {
@@ -73,7 +78,8 @@ TEST(FurtherAlignments, OfProteinsAreHiddenWithinAnEarlierOne) {
     Scoring scoring = blastn();
     scoring.matrix.alphabet = Alphabet::protein;
     const Codes end = bases(random, 30), both = end + Codes(40, kAnyBase) + end;
-    expect_alignments({both + query_spacer(200), both + subject_spacer(200), scoring, 50}, "200 q0-100 s0-100 100M\n");
+    expect_alignments({both + query_spacer(200), both + subject_spacer(200), scoring, 50},
+                      "200 q0-100 s0-100 100M\n");
     expect_alignments({both, both + subject_spacer(200) + end, scoring, 50},
                       "200 q0-100 s0-100 100M\n60 q0-30 s300-330 30M\n60 q70-100 s300-330 30M\n");
 }

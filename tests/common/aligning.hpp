@@ -8,7 +8,9 @@
 
 namespace strandline::testing {
 
-inline AlignResources resources_of(ThreadPool& pool) { return {pool, kAmplePairBytes, [] {}}; }
+inline AlignResources resources_of(ThreadPool& pool) {
+    return {pool, kAmplePairBytes, [] {}};
+}
 
 // For PairSearch::subject_mask.
 inline auto mask_reader(std::vector<Interval> mask) {

@@ -12,7 +12,8 @@ class GpuAlignments : public NeedsGpu {
 protected:
     // Aligns all the pairs in one call. Returns how many of them the GPU did not leave to the host.
     template <class Expected>
-    std::uint64_t expect_alignments(Expected expected, GpuOptions options = {.devices = {0}, .memory = 1 << 30}) {
+    std::uint64_t expect_alignments(Expected expected,
+                                    GpuOptions options = {.devices = {0}, .memory = 1 << 30}) {
         options.aligns_few = true;
         Sequences subjects{{0}};
         const auto database = database_of(subjects, Alphabet::dna);
@@ -40,7 +41,8 @@ TEST_F(GpuAlignments, EqualTheReference) {
         // The reference fills the matrix for each alignment.
         PairSearch all = search;
         all.max_alignments = 0;
-        while (local_alignments(all, Tuning{.most_alignments = 8}).capped) search.min_score = all.min_score += all.min_score / 2 + 1;
+        while (local_alignments(all, Tuning{.most_alignments = 8}).capped)
+            search.min_score = all.min_score += all.min_score / 2 + 1;
     }
     EXPECT_GT(expect_alignments(by_reference), 280U);
 }
@@ -54,7 +56,8 @@ TEST_F(GpuAlignments, EqualTheReferenceInEveryTie) {
         return some;
     };
     while (pairs.size() < 300) {
-        Scoring scoring = match_mismatch(between(random, 1, 2), -between(random, 1, 3), {between(random, 0, 2), 1});
+        Scoring scoring =
+            match_mismatch(between(random, 1, 2), -between(random, 1, 3), {between(random, 0, 2), 1});
         if (random() % 2) scoring.matrix.alphabet = Alphabet::protein;
         pairs.push_back(std::make_unique<Pair>(letters(), letters(), scoring));
         pairs.back()->search.max_alignments = 6;
@@ -67,10 +70,13 @@ TEST_F(GpuAlignments, EqualThoseOfTheCpuForLargePairsInAnyMemory) {
     while (pairs.size() < 24) {
         pairs.push_back(random_pair(random, 3500));
         PairSearch& search = pairs.back()->search;
-        search.min_score = std::max(1, local_alignments({search.query, search.subject, search.gaps, 1, 1}).alignments.at(0).score / 12);
+        search.min_score = std::max(
+            1,
+            local_alignments({search.query, search.subject, search.gaps, 1, 1}).alignments.at(0).score / 12);
     }
     const Codes array = repeated(random_letters(random, Alphabet::dna, 26), 2500);
-    pairs.push_back(std::make_unique<Pair>(array, mutate(random, Alphabet::dna, array, 1), match_mismatch(2, -3, {5, 2}), 200));
+    pairs.push_back(std::make_unique<Pair>(array, mutate(random, Alphabet::dna, array, 1),
+                                           match_mismatch(2, -3, {5, 2}), 200));
     EXPECT_GT(expect_alignments(on_cpu), 14U);
     EXPECT_GT(expect_alignments(on_cpu, {.devices = {0, 0}, .memory = kLeastMemory}), 7U);
 }
@@ -79,7 +85,8 @@ TEST_F(GpuAlignments, EqualThoseOfTheCpuForLargePairsInAnyMemory) {
 TEST_F(GpuAlignments, AFullOutputLosesNothing) {
     const Codes word = random_letters(random, Alphabet::dna, 12);
     while (pairs.size() < 700)
-        pairs.push_back(std::make_unique<Pair>(word, repeated(word, between(random, 1000, 1500)), match_mismatch(2, -3, {5, 2}), 20));
+        pairs.push_back(std::make_unique<Pair>(word, repeated(word, between(random, 1000, 1500)),
+                                               match_mismatch(2, -3, {5, 2}), 20));
     const std::uint64_t on_gpu = expect_alignments(on_cpu, {.devices = {0}, .memory = kLeastMemory});
     EXPECT_GT(on_gpu, 0U);
     EXPECT_LT(on_gpu, pairs.size());
@@ -92,8 +99,11 @@ TEST_F(GpuAlignments, GiveTheResultsOfTheCpuWithEveryCorrection) {
         planted.options.evalue = 10;
         Engine cpu(*planted.database, make_cpu_scanner(*planted.database, pool), pool);
         Engine gpu(*planted.database,
-                   make_gpu_scanner(*planted.database, pool, {.devices = {0}, .memory = 1 << 30, .aligns_few = true}), pool);
-        for (const auto correction : {CompositionMode::none, CompositionMode::demote, CompositionMode::adjust_matrix}) {
+                   make_gpu_scanner(*planted.database, pool,
+                                    {.devices = {0}, .memory = 1 << 30, .aligns_few = true}),
+                   pool);
+        for (const auto correction :
+             {CompositionMode::none, CompositionMode::demote, CompositionMode::adjust_matrix}) {
             if (mode != SearchMode::blastn) planted.options.composition = correction;
             const std::uint64_t before = gpu.scanner().report().pairs_aligned;
             EXPECT_EQ(rows_of(results_of(gpu, planted.options, planted.queries)),

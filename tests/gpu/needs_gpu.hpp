@@ -11,7 +11,8 @@ inline constexpr std::uint64_t kLeastMemory = 64 << 20;
 class NeedsGpu : public ::testing::Test {
 protected:
     void SetUp() override {
-        if (const GpuInventory inventory = find_gpus(); inventory.gpus.empty()) GTEST_SKIP() << inventory.problem;
+        if (const GpuInventory inventory = find_gpus(); inventory.gpus.empty())
+            GTEST_SKIP() << inventory.problem;
     }
 
     ThreadPool pool{4};

@@ -64,7 +64,8 @@ std::vector<CorrectedAlignment> correct(CompositionMode mode, Letters query, Let
     pair.query_mask = search.query_mask;
     ThreadPool pool(1);
     return CompositionCorrector(mode, search.scoring)
-        .align({{pair}, {search.least_score.value_or(search.min_score + 1)}}, CpuAligner(), testing::resources_of(pool))
+        .align({{pair}, {search.least_score.value_or(search.min_score + 1)}}, CpuAligner(),
+               testing::resources_of(pool))
         .front()
         .alignments;
 }
@@ -175,7 +176,8 @@ TEST(Realignment, ScoresAsBlastpDoes) {
 TEST(Realignment, LeavesOutPairsBelowTheUncorrectedThreshold) {
     std::mt19937 random(5);
     const Residues query = ordinary(random, 80), subject = with_changes(random, query, 30);
-    Search search{.min_score = static_cast<int>(best_score(correct(kNone, query, subject))), .least_score = 60};
+    Search search{.min_score = static_cast<int>(best_score(correct(kNone, query, subject))),
+                  .least_score = 60};
     EXPECT_EQ(correct(kAdjust, query, subject, search).size(), 1U);
     ++search.min_score;
     EXPECT_TRUE(correct(kAdjust, query, subject, search).empty());
@@ -217,7 +219,8 @@ TEST(Realignment, KeepsTheCopyOfARepetitiveProteinWhole) {
         const Residues query = protein(text + "VSKI");
         Residues near_copy = query;
         near_copy[50] = protein("W")[0];
-        for (const Residues& subject : {query, near_copy, joined({protein("KW*DE"), query, protein("*HH")})}) {
+        for (const Residues& subject :
+             {query, near_copy, joined({protein("KW*DE"), query, protein("*HH")})}) {
             const auto found = correct(kAdjust, query, subject, {.min_score = 20});
             ASSERT_FALSE(found.empty()) << unit;
             const auto best = std::ranges::max_element(found, {}, &CorrectedAlignment::effective_score);

@@ -236,7 +236,8 @@ TEST(Engine, MemoryChangesNothing) {
             const auto expected = rows_of(search(*planted.database, planted.options, planted.queries));
             ThreadPool pool(3);
             Engine engine(*planted.database, make_cpu_scanner(*planted.database, pool), pool, 4000);
-            EXPECT_EQ(rows_of(results_of(engine, planted.options, planted.queries)), expected) << static_cast<int>(mode);
+            EXPECT_EQ(rows_of(results_of(engine, planted.options, planted.queries)), expected)
+                << static_cast<int>(mode);
         }
     }
 }

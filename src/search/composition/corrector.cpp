@@ -58,7 +58,8 @@ CorrectedAlignment CompositionCorrector::correct_part(Alignment part, const Corr
 }
 
 CorrectedAlignment CompositionCorrector::demoted(Alignment alignment, const PairSearch& pair) const {
-    const double score = state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
+    const double score =
+        state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
     const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
     return {std::move(alignment), score, correction};
 }

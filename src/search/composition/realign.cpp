@@ -120,8 +120,9 @@ PairSearch Realigner::prepare(Job& job, const Window& window, const PairBatch& p
     const Letters query = part_of(pair.query.letters, region.query), subject = job.subject;
     const ResidueCounts query_counts(
         window.query_is_frame ? open_stretch(query, relative_to(region.query, best->query)) : query);
-    const ResidueCounts subject_counts(
-        window.subject_is_frame ? open_stretch(subject, relative_to(region.subject, best->subject)) : subject);
+    const ResidueCounts subject_counts(window.subject_is_frame
+                                           ? open_stretch(subject, relative_to(region.subject, best->subject))
+                                           : subject);
     if (query_counts.total() > 0 && subject_counts.total() > 0) {
         job.adjusted =
             adjuster_.adjust({query_counts, region.query.size()}, {subject_counts, region.subject.size()});
@@ -130,14 +131,18 @@ PairSearch Realigner::prepare(Job& job, const Window& window, const PairBatch& p
     // Effective scores are fractional, so one just short of the lowest whole score may still pass.
     const int min_score =
         std::clamp(pairs.least_scores[window.pair] - 1, 1, std::numeric_limits<int>::max() / kAdjustedScale);
-    return {{query, &job.adjusted.matrix}, &job.source, finer(pair.gaps), min_score * kAdjustedScale,
+    return {{query, &job.adjusted.matrix},
+            &job.source,
+            finer(pair.gaps),
+            min_score * kAdjustedScale,
             pair.max_alignments};
 }
 
 CorrectedAlignments Realigner::conclude(const Job& job, const PairSearch& search, PairAlignments found,
                                         const Window& window, const PairBatch& pairs) const {
     const PairSearch& pair = pairs.searches[window.pair];
-    const Correction correction = job.adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix;
+    const Correction correction =
+        job.adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix;
     CorrectedAlignments result{{}, found.capped};
     for (Alignment& fine :
          within_drop(std::move(found.alignments), {search.query, job.subject, search.gaps, max_drop_})) {

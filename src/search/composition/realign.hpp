@@ -17,8 +17,8 @@ public:
 private:
     struct Job;
 
-    [[nodiscard]] std::vector<CorrectedAlignments> realign(std::span<const Window> windows, const PairBatch& pairs,
-                                                           const Aligner& aligner,
+    [[nodiscard]] std::vector<CorrectedAlignments> realign(std::span<const Window> windows,
+                                                           const PairBatch& pairs, const Aligner& aligner,
                                                            const AlignResources& resources) const;
     [[nodiscard]] PairSearch prepare(Job& job, const Window& window, const PairBatch& pairs) const;
     [[nodiscard]] CorrectedAlignments conclude(const Job& job, const PairSearch& search, PairAlignments found,

@@ -84,18 +84,20 @@ PairKind kind_of(const PairSearch& pair) {
     const std::optional<std::vector<Letter>> protein = read_if_protein(*pair.subject);
     PairKind kind{is_frame(pair.query.letters), !protein};
     if (protein && !kind.query_is_frame && pair.best_score)
-        kind.needs_alignment = *pair.best_score >= kLeastScoreOfIdentity * shortest_identical(pair) && share_enough_words(pair.query.letters, *protein, *pair.best_score);
+        kind.needs_alignment = *pair.best_score >= kLeastScoreOfIdentity * shortest_identical(pair) &&
+                               share_enough_words(pair.query.letters, *protein, *pair.best_score);
     return kind;
 }
 
-void add_windows(std::size_t index, const PairSearch& pair, PairKind kind, std::span<const Alignment> uncorrected,
-                 std::vector<Window>& windows) {
+void add_windows(std::size_t index, const PairSearch& pair, PairKind kind,
+                 std::span<const Alignment> uncorrected, std::vector<Window>& windows) {
     const Region whole{{0, pair.query.length()}, {0, pair.subject->length()}};
     std::vector<Neighbourhood> surroundings;
     for (const Alignment& found : uncorrected)
         surroundings.push_back(
             {{kind.query_is_frame ? widened(found.query, kWindowBorder, whole.query.end) : whole.query,
-              kind.subject_is_frame ? widened(found.subject, kWindowBorder, whole.subject.end) : whole.subject},
+              kind.subject_is_frame ? widened(found.subject, kWindowBorder, whole.subject.end)
+                                    : whole.subject},
              &found});
     if (!kind.has_frame() && uncorrected.empty() && pair.best_score >= pair.min_score)
         surroundings.push_back({whole, nullptr});
@@ -105,7 +107,8 @@ void add_windows(std::size_t index, const PairSearch& pair, PairKind kind, std::
 
 }  // namespace
 
-Windows find_windows(std::span<const PairSearch> pairs, const Aligner& aligner, const AlignResources& resources) {
+Windows find_windows(std::span<const PairSearch> pairs, const Aligner& aligner,
+                     const AlignResources& resources) {
     std::vector<PairKind> kinds(pairs.size());
     resources.pool.for_each_of_many(pairs.size(), [&](std::size_t i) { kinds[i] = kind_of(pairs[i]); });
     std::vector<PairSearch> searches;

@@ -310,7 +310,8 @@ public:
 
 private:
     [[nodiscard]] PairAlignments align_one(const PairSearch& pair, std::uint64_t /*memory*/) const override {
-        return align_candidates(pair, ExtensionRules(*pair.query.matrix, pair.gaps, database_letters_, word_size_));
+        return align_candidates(pair,
+                                ExtensionRules(*pair.query.matrix, pair.gaps, database_letters_, word_size_));
     }
 
     std::uint64_t database_letters_;

@@ -89,9 +89,11 @@ protected:
         for (const auto& [pair, found] : pairs) {
             const std::vector<Region> regions(found.first.begin(), found.first.end());
             const LettersInMemory subject(subjects[pair.second]);
-            PairSearch search{strands[pair.first].profile, &subject, scoring.gaps, min_score, max_alignments, regions};
+            PairSearch search{
+                strands[pair.first].profile, &subject, scoring.gaps, min_score, max_alignments, regions};
             if (!subject_mask.empty()) search.subject_mask = testing::mask_reader(subject_mask);
-            const PairAlignments aligned = scanner->aligner().align({&search, 1}, testing::resources_of(pool)).front();
+            const PairAlignments aligned =
+                scanner->aligner().align({&search, 1}, testing::resources_of(pool)).front();
             capped |= aligned.capped;
             int bound = found.second;
             for (const Alignment& alignment : aligned.alignments) {

@@ -107,8 +107,9 @@ void add_totals(SearchTotals& sum, const SearchTotals& part, Division division) 
     sum.rescored_cells += part.rescored_cells;
     sum.candidates += part.candidates;
     sum.aligned_pairs += part.aligned_pairs;
-    for (const auto stage : {&SearchTotals::read_seconds, &SearchTotals::scan_seconds,
-                             &SearchTotals::finish_seconds, &SearchTotals::align_seconds, &SearchTotals::write_seconds})
+    for (const auto stage :
+         {&SearchTotals::read_seconds, &SearchTotals::scan_seconds, &SearchTotals::finish_seconds,
+          &SearchTotals::align_seconds, &SearchTotals::write_seconds})
         sum.*stage = std::max(sum.*stage, part.*stage);
 }
 
