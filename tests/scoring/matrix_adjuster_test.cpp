@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "common/every_target.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/parameter_tables.hpp"
 #include "scoring/schemes.hpp"
@@ -72,6 +73,21 @@ TEST(PairModel, FitsAreOptimalForEveryMatrix) {
         EXPECT_EQ(fitted->query, query);
         EXPECT_EQ(fitted->subject, subject);
         expect_optimal(*fitted, model->pairs(), 0.44);
+    }
+}
+
+TEST(PairModel, FitsHaveTheSameBitsOnEveryTarget) {
+    const StandardModel* model = StandardModel::find("BLOSUM62");
+    ASSERT_NE(model, nullptr);
+    for (unsigned seed = 0; seed < 50; ++seed) {
+        std::mt19937 random(seed);
+        const Frequencies query = biased_frequencies(random), subject = biased_frequencies(random);
+        const auto log_odds = [&] {
+            const std::optional<PairModel> fitted = model->fit(query, subject, 0.44);
+            return fitted ? fitted->log_odds : throw std::runtime_error("no fit");
+        };
+        const PairTable expected = log_odds();
+        testing::on_every_target([&] { EXPECT_EQ(log_odds(), expected) << "seed " << seed; });
     }
 }
 

@@ -19,6 +19,15 @@ TEST(ThreadPool, NestedLoopsRunEveryStepOnce) {
     }
 }
 
+TEST(ThreadPool, GroupedStepsRunOnceEach) {
+    ThreadPool pool(3);
+    for (const std::size_t count : {0, 1, 97, 10'001}) {
+        std::vector<int> runs(count);
+        pool.for_each_of_many(count, [&](std::size_t i) { ++runs.at(i); });
+        EXPECT_EQ(runs, std::vector(count, 1));
+    }
+}
+
 TEST(ThreadPool, AFailureArrivesAfterTheRunningStepsHaveEnded) {
     ThreadPool pool(4);
     std::atomic<int> running = 0;
