@@ -15,6 +15,11 @@ struct EditRun {
     friend bool operator==(EditRun, EditRun) = default;
 };
 
+// A pair of letters, one of each sequence.
+struct Anchor {
+    std::uint32_t query = 0, subject = 0;
+};
+
 // A rectangle of the dynamic-programming matrix.
 struct Region {
     Interval query, subject;

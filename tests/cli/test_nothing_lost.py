@@ -70,10 +70,10 @@ class BehindMasks(AlignmentsCase):
         protein = self.letters(RESIDUES, 100)
         self.fasta("q.fa", protein=protein + "K" * 60)
         for runs in [20, 300]:
-            before = "".join(self.letters(BASES, 300) + "A" * 120 for _ in range(runs)) + self.letters(
-                BASES, 300
-            )
-            after = self.letters(BASES, 1500) + before  # Too far for a gap to reach a run.
+            stops = "TAA" * 40  # They keep chance from lengthening the alignment.
+            tails = "".join(self.letters(BASES, 300) + "A" * 120 for _ in range(runs))
+            before = tails + self.letters(BASES, 300) + stops
+            after = stops + self.letters(BASES, 1500) + tails  # Too far for a gap to reach a run.
             self.fasta("d.fa", chromosome=before + gene_of(protein[30:55]) + after)
             for correction in [0, 1, 2]:
                 rows = self.find(ENDS, "--comp-stats", correction)

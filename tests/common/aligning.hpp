@@ -1,5 +1,7 @@
 // What tests need in order to call an aligner.
 #pragma once
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -10,6 +12,26 @@ namespace strandline::testing {
 
 inline AlignResources resources_of(ThreadPool& pool) {
     return {pool, kAmplePairBytes, [] {}};
+}
+
+// The path spans the box, begins and ends with a pair, and has the score.
+inline void expect_consistent(const Alignment& alignment, Letters query, Letters subject,
+                              const Scoring& scoring) {
+    ASSERT_FALSE(alignment.path.empty());
+    EXPECT_TRUE(alignment.path.front().edit == Edit::pair && alignment.path.back().edit == Edit::pair);
+    std::uint32_t q = alignment.query.begin, s = alignment.subject.begin;
+    std::int64_t score = 0;
+    for (const auto [edit, length] : alignment.path) {
+        if (edit != Edit::pair) score -= scoring.gaps.open + std::int64_t{length} * scoring.gaps.extend;
+        for (std::uint32_t i = 0; i < length; ++i) {
+            if (edit == Edit::pair) score += scoring.matrix.rows[query[q]][subject[s]];
+            q += edit != Edit::subject_only;
+            s += edit != Edit::query_only;
+        }
+    }
+    EXPECT_EQ(score, alignment.score);
+    EXPECT_EQ(q, alignment.query.end);
+    EXPECT_EQ(s, alignment.subject.end);
 }
 
 // For PairSearch::subject_mask.

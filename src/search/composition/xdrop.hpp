@@ -9,7 +9,7 @@
 namespace strandline {
 
 struct DropRule {
-    Profile query;
+    Profile query;  // With a matrix.
     Letters subject;
     GapCosts gaps;
     int max_drop;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "align/score_limit.hpp"
+#include "sequence/equal_bases.hpp"
 
 namespace strandline::seeds {
 namespace {

@@ -16,14 +16,6 @@ inline constexpr unsigned kWordLetters = 28;
 
 [[nodiscard]] constexpr std::uint64_t letter_mask(unsigned letters) { return (1ULL << 2 * letters) - 1; }
 
-// Whether the next eight unpacked letters are equal, plain bases.
-[[nodiscard]] inline bool eight_match(const Letter* a, const Letter* b) {
-    std::uint64_t x = 0, y = 0;
-    std::memcpy(&x, a, sizeof x);
-    std::memcpy(&y, b, sizeof y);
-    return ((x ^ y) | (x & 0xfcfc'fcfc'fcfc'fcfc)) == 0;
-}
-
 // A part of a strand or a subject. Seeds belong to the part in which they begin, and parts are cut at fixed
 // places in their sequence, so that results do not depend on how the work was shared out.
 struct Part {

@@ -68,7 +68,7 @@ std::vector<Alignment> trace_candidates(const PairSearch& pair, const ExtensionR
     constexpr std::size_t kShare = 64;
     std::vector<Alignment> alignments(pair.regions.size());
     const auto trace_share = [&](std::size_t share) {
-        Extender extender(*pair.query.matrix, pair.gaps, rules, Extender::Paths::traced);
+        HitExtender extender(*pair.query.matrix, pair.gaps, rules, Extender::Paths::traced);
         for (std::size_t i = share * kShare; i < std::min(alignments.size(), (share + 1) * kShare); ++i) {
             if (pair.regions[i] == kCapped) continue;
             const auto [hit, halvings] = Origin::of(pair.regions[i]);

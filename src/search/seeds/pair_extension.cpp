@@ -37,7 +37,7 @@ Budget budget_inside(std::int64_t pair_letters) {
 // and follow that to its end, so the drop is halved until it cannot pay for the gap. Scores 0 if nothing
 // helps.
 Alignment extend_apart(Origin& origin, Letters query, const LetterSource& subject, const PathMap& paths,
-                       Extender& extender, std::uint64_t& abandoned_cells) {
+                       HitExtender& extender, std::uint64_t& abandoned_cells) {
     const Extender::IsTaken is_taken = [&](Anchor pair) { return paths.takes(pair, origin.hit); };
     origin.halvings = abandoned_cells > kMostAbandonedCells ? kSkippedTries : 0;
     for (int drop = extender.rules().final_drop() >> origin.halvings; drop > 0;
@@ -53,7 +53,7 @@ Alignment extend_apart(Origin& origin, Letters query, const LetterSource& subjec
 }  // namespace
 
 void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource& subject, int threshold,
-                    Extender& extender, ScanListener& listener, std::vector<Candidate>& candidates) {
+                    HitExtender& extender, ScanListener& listener, std::vector<Candidate>& candidates) {
     const auto pair_letters = static_cast<std::int64_t>(query.size() + subject.length());
     Budget inside = budget_inside(pair_letters), outside = budget_outside(pair_letters);
     std::uint64_t polled_at = extender.cells(), abandoned_cells = 0;

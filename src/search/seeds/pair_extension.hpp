@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "search/scanner.hpp"
-#include "search/seeds/extender.hpp"
+#include "search/seeds/hit_extender.hpp"
 #include "search/seeds/hit_finder.hpp"
 
 namespace strandline::seeds {
@@ -31,6 +31,6 @@ inline constexpr Region kCapped{{0, 1}, {0, 0}};
 // `hits` are in the order of sort_and_cut. Those hidden by an alignment grown from a better one are passed
 // over. The listener is only asked whether the search goes on.
 void add_candidates(std::span<const Hit> hits, Letters query, const LetterSource& subject, int threshold,
-                    Extender& extender, ScanListener& listener, std::vector<Candidate>& candidates);
+                    HitExtender& extender, ScanListener& listener, std::vector<Candidate>& candidates);
 
 }  // namespace strandline::seeds

@@ -8,11 +8,6 @@
 
 namespace strandline::seeds {
 
-// A pair of letters, one of each sequence.
-struct Anchor {
-    std::uint32_t query = 0, subject = 0;
-};
-
 // Every question is about a box, and concerns only the alignments that enclose it on both sequences.
 class PathMap {
 public:

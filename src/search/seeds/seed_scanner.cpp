@@ -246,7 +246,7 @@ private:
     // Most hits are chance ones. Their trials are run while the subject's letters are at hand.
     void drop_failed_trials(std::vector<Hit>& hits, const Unpacked& unpacked) const {
         sort_and_cut(hits);
-        Extender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
+        HitExtender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
         std::vector<Hit> kept;
         for (std::span<const Hit> left = hits; !left.empty();) {
             const std::span<const Hit> pair = take_pair(left);
@@ -278,7 +278,7 @@ private:
     }
 
     void extend_share(std::span<const Hit> hits, const Unpacked& unpacked) const {
-        Extender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
+        HitExtender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
         std::vector<Candidate> candidates;
         while (!hits.empty()) {
             const std::span<const Hit> pair = take_pair(hits);

@@ -103,7 +103,7 @@ TEST_F(Seeds, ALongPerfectRepeatIsCappedAndLeavesRoomForWhatLiesOutside) {
     for (std::uint32_t copy = 0; copy < 1000; ++copy) hits.push_back({0, 0, 200, 40, 101 * copy, 100});
     hits.push_back({0, 0, 80, 0, 202'000, 40});
     const ExtensionRules rules(scoring.matrix, scoring.gaps, subject.size());
-    Extender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
+    HitExtender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
     RecordingListener listener(1, 80);
     std::vector<Candidate> candidates;
     add_candidates(hits, query, LettersInMemory(subject), 80, extender, listener, candidates);

@@ -39,25 +39,6 @@ inline Scoring megablast() {
     return make_scoring(Alphabet::dna, {.match = 1, .mismatch = -2, .gap_open = 0, .gap_extend = 0});
 }
 
-inline void expect_consistent(const Alignment& alignment, Letters query, Letters subject,
-                              const Scoring& scoring) {
-    ASSERT_FALSE(alignment.path.empty());
-    EXPECT_TRUE(alignment.path.front().edit == Edit::pair && alignment.path.back().edit == Edit::pair);
-    std::uint32_t q = alignment.query.begin, s = alignment.subject.begin;
-    std::int64_t score = 0;
-    for (const auto [edit, length] : alignment.path) {
-        if (edit != Edit::pair) score -= scoring.gaps.open + std::int64_t{length} * scoring.gaps.extend;
-        for (std::uint32_t i = 0; i < length; ++i) {
-            if (edit == Edit::pair) score += scoring.matrix.rows[query[q]][subject[s]];
-            q += edit != Edit::subject_only;
-            s += edit != Edit::query_only;
-        }
-    }
-    EXPECT_EQ(score, alignment.score);
-    EXPECT_EQ(q, alignment.query.end);
-    EXPECT_EQ(s, alignment.subject.end);
-}
-
 // A search as the engine runs it.
 class Seeds : public ::testing::Test {
 protected:

@@ -153,7 +153,7 @@ TEST_F(Seeds, TheCapOnHitsIsReported) {
     const Bases word = plain_bases(random, 11);
     const ExtensionRules rules(scoring.matrix, scoring.gaps, word.size());
     const std::vector<Hit> hits(kMaxPairHits + 1, Hit{0, 0, 22, 0, 0, 11});
-    Extender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
+    HitExtender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
     const LettersInMemory subject(word);
     RecordingListener listener(1, 22);
     for (const std::size_t count : {kMaxPairHits, kMaxPairHits + 1}) {

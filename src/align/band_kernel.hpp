@@ -7,7 +7,7 @@
 #include "scoring/scoring.hpp"
 #include "sequence/sequence.hpp"
 
-namespace strandline::seeds {
+namespace strandline {
 
 // The letters of a sequence from some point outward, read as they are needed.
 class Ray {
@@ -53,18 +53,18 @@ struct Band {
     const ScoreMatrix* matrix = nullptr;
     GapCosts gaps;
     int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
-    int match = 0;  // ExtensionRules::uniform_match.
+    int match = 0;  // The extender's uniform_match.
     bool traced = false;
     int enough = 0;           // A leg ends as soon as it scores this much.
     bool takes_ties = false;  // Of equally good ends, the one in the last row is chosen, not the first.
     Ray query, subject;
 
-    std::vector<std::int32_t> h, f;                                    // By column.
-    std::array<std::vector<std::int32_t>, kDnaLetters.size()> scores;  // By query letter and column.
+    std::vector<std::int32_t> h, f;                             // By column.
+    std::array<std::vector<std::int32_t>, kMaxLetters> scores;  // By query letter and column.
     std::vector<std::uint8_t> trace;
     std::vector<std::int64_t> trace_rows;  // Where the column 0 of rows 1, 2 ... would lie in it.
 };
 
 void run_leg(Band& band, Leg& leg);
 
-}  // namespace strandline::seeds
+}  // namespace strandline

@@ -1,4 +1,4 @@
-#include "search/seeds/band_kernel.hpp"
+#include "align/band_kernel.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,13 +9,13 @@
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #endif
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "search/seeds/band_kernel.cpp"
+#define HWY_TARGET_INCLUDE "align/band_kernel.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace strandline::seeds::HWY_NAMESPACE {
+namespace strandline::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -27,6 +27,8 @@ constexpr Tag kTag;
 constexpr std::size_t kLanes = hn::MaxLanes(kTag);
 
 constexpr std::int32_t kDead = -(1 << 29);
+// No cell lies so far above the best of the earlier rows, on any scale of scores.
+constexpr int kMoreThanAPair = 64 * kMaxLetterScore;
 // These bound a leg's scores and the memory of its trace.
 constexpr std::uint32_t kMostRows = 1 << 14;
 constexpr std::uint64_t kMostCells = 1 << 25;
@@ -67,8 +69,8 @@ public:
     LegRunner(Band& band, const Leg& leg)
         : band_(band),
           leg_(leg),
-          open_(std::min(band.gaps.open, band.drop + 1)),
-          extend_(std::min(band.gaps.extend, band.drop + 1)),
+          open_(std::min(band.gaps.open, band.drop + kMoreThanAPair)),
+          extend_(std::min(band.gaps.extend, band.drop + kMoreThanAPair)),
           last_column_(band.subject.length() - leg.subject_start),
           ramp_(Mul(Iota(kTag, 0), all(extend_))) {}
 
@@ -256,7 +258,7 @@ private:
     const std::size_t last_column_;
     const Scores ramp_;
     std::size_t begin_ = 0, end_ = 0, prepared_ = 0, traced_ = 0;
-    std::array<std::size_t, kDnaLetters.size()> scored_{};
+    std::array<std::size_t, kMaxLetters> scored_{};
 };
 
 }  // namespace
@@ -265,11 +267,11 @@ void run(Band& band, Leg& leg) {
     leg = band.traced ? LegRunner<true>(band, leg).run() : LegRunner<false>(band, leg).run();
 }
 
-}  // namespace strandline::seeds::HWY_NAMESPACE
+}  // namespace strandline::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace strandline::seeds {
+namespace strandline {
 
 HWY_EXPORT(run);
 
@@ -295,5 +297,5 @@ void Ray::read_more(std::size_t count) {
     if (backward_) std::reverse(letters_.begin() + begin, letters_.end());
 }
 
-}  // namespace strandline::seeds
+}  // namespace strandline
 #endif

@@ -1,70 +1,22 @@
-#include "search/seeds/extender.hpp"
+#include "align/extender.hpp"
 
 #include <algorithm>
 
 #include "align/score_limit.hpp"
-#include "search/seeds/packed_text.hpp"
+#include "sequence/equal_bases.hpp"
 
-namespace strandline::seeds {
+namespace strandline {
 namespace {
 
 constexpr std::int64_t kNeverEnough = 1LL << 62;
 
-// How many equal, plain bases two sequences begin with.
-std::size_t common_prefix(Letters a, Letters b) {
-    const std::size_t size = std::min(a.size(), b.size());
-    std::size_t count = 0;
-    while (count + 8 <= size && eight_match(&a[count], &b[count])) count += 8;
-    while (count < size && a[count] == b[count] && a[count] < kPlainBases) ++count;
-    return count;
-}
-
 }  // namespace
 
-Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, const ExtensionRules& rules, Paths paths)
-    : rules_(rules) {
+Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, Paths paths, int uniform_match) {
     band_.matrix = &matrix;
     band_.gaps = gaps;
-    band_.match = rules.uniform_match();
+    band_.match = uniform_match;
     set_paths(paths);
-}
-
-Extender::Start Extender::examine(Letters query, const LetterSource& subject, Region hit) {
-    const std::uint32_t length = hit.query.size();
-    band_.subject.aim(subject, hit.subject.begin, false);
-    const Letters letters = band_.subject.reach(length);
-    std::int64_t score = 0;
-    std::uint32_t run = 0, longest = 0, longest_end = 0;
-    for (std::uint32_t i = 0; i < length; ++i) {
-        const int pair = band_.matrix->rows[query[hit.query.begin + i]][letters[i]];
-        score += pair;
-        run = pair > 0 ? run + 1 : 0;
-        longest_end = run > longest ? i : longest_end;
-        longest = std::max(longest, run);
-    }
-    cells_ += length;
-    // The middle of the longest run of matches is the pair most surely on the best path.
-    const std::uint32_t middle = longest_end - longest / 2;
-    return {checked_score(score), {hit.query.begin + middle, hit.subject.begin + middle}};
-}
-
-bool Extender::passes_trial(Letters query, const LetterSource& subject, Region hit, int needed) {
-    const auto [score, anchor] = examine(query, subject, hit);
-    return score >= needed ||
-           (score >= rules_.trigger(query.size()) &&
-            extend_from(query, subject, anchor, rules_.trial_drop(), needed).score >= needed);
-}
-
-Alignment Extender::extend(Letters query, const LetterSource& subject, Region hit, int drop,
-                           const IsTaken& is_taken) {
-    const auto [score, anchor] = examine(query, subject, hit);
-    if (score < rules_.trigger(query.size()))
-        return {score, hit.query, hit.subject, {{Edit::pair, hit.query.size()}}};
-    if (const int promising = rules_.promising(query.size()); score < promising) {
-        Alignment trial = extend_from(query, subject, anchor, std::min(drop, rules_.trial_drop()), promising);
-        if (trial.score < promising) return trial;
-    }
-    return extend_from(query, subject, anchor, drop, 0, is_taken);
 }
 
 Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anchor anchor, int drop,
@@ -175,4 +127,4 @@ void Extender::trace_back(const Leg& leg, Arm& arm) const {
     for (auto run = inward.rbegin(); run != inward.rend(); ++run) append(arm.path, run->edit, run->length);
 }
 
-}  // namespace strandline::seeds
+}  // namespace strandline
