@@ -151,6 +151,7 @@ TEST(CpuAligner, GivesEachPairItsOwnAlignments) {
     std::mt19937 random(5);
     std::vector<std::unique_ptr<Pair>> pairs(30);
     std::vector<PairSearch> searches;
+    searches.reserve(pairs.size());
     for (auto& pair : pairs) searches.push_back((pair = random_pair(random, 100))->search);
     ThreadPool pool(3);
     const std::vector<PairAlignments> found = CpuAligner().align(searches, resources_of(pool));
