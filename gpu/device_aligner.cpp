@@ -53,9 +53,12 @@ DeviceAligner::DeviceAligner(const Device& device, std::uint64_t memory)
                memory_.get()) {}
 
 bool DeviceAligner::admits(const PairSearch& pair) const {
+    // With room for fewer blocks than this, the host is faster.
+    constexpr std::size_t kFewestBlocks = 64;
     return is_ordinary(pair) && pair.query.length() + pair.subject->length() <= buffers_.letters.size() &&
            pair.query.distinct_rows().size() <= buffers_.score_rows.size() &&
-           PairShape(pair.query.length(), pair.subject->length()).bytes() <= buffers_.work.size() / 2;
+           PairShape(pair.query.length(), pair.subject->length()).bytes() <=
+               buffers_.work.size() / kFewestBlocks;
 }
 
 std::size_t DeviceAligner::start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,

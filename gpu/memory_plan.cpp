@@ -98,7 +98,8 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
     plan.alphabet = source.alphabet();
     // A third pipe covers the moments in which two drain together.
     plan.pipes = smallest.memory < 2 * kMinMemory ? 2 : 3;
-    plan.aligner_bytes = std::min(smallest.memory / 16, 2048 * kMebi);
+    // The aligner's speed follows its memory more closely than the scan's does.
+    plan.aligner_bytes = std::min(kMinMemory / 16 + (smallest.memory - kMinMemory) / 4, 2048 * kMebi);
     const std::uint64_t budget = (smallest.memory - plan.aligner_bytes) / plan.pipes;
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);

@@ -77,17 +77,23 @@ TEST_F(GpuAlignments, EqualThoseOfTheCpuForLargePairsInAnyMemory) {
     const Codes array = repeated(random_letters(random, Alphabet::dna, 26), 2500);
     pairs.push_back(std::make_unique<Pair>(array, mutate(random, Alphabet::dna, array, 1),
                                            match_mismatch(2, -3, {5, 2}), 200));
-    EXPECT_GT(expect_alignments(on_cpu), 14U);
-    EXPECT_GT(expect_alignments(on_cpu, {.devices = {0, 0}, .memory = kLeastMemory}), 7U);
+    const std::uint64_t with_much = expect_alignments(on_cpu, {.devices = {0}, .memory = 32 * kLeastMemory});
+    EXPECT_GT(with_much, 14U);
+    // The host takes the pairs of which only a few would fit at once.
+    const std::uint64_t with_little =
+        expect_alignments(on_cpu, {.devices = {0, 0}, .memory = 4 * kLeastMemory});
+    EXPECT_GT(with_little, 0U);
+    EXPECT_LT(with_little, with_much);
+    EXPECT_EQ(expect_alignments(on_cpu, {.devices = {0}, .memory = kLeastMemory}), 0U);
 }
 
 // They take several launches, and overflow the output of each.
 TEST_F(GpuAlignments, AFullOutputLosesNothing) {
     const Codes word = random_letters(random, Alphabet::dna, 12);
-    while (pairs.size() < 700)
+    while (pairs.size() < 1400)
         pairs.push_back(std::make_unique<Pair>(word, repeated(word, between(random, 1000, 1500)),
                                                match_mismatch(2, -3, {5, 2}), 20));
-    const std::uint64_t on_gpu = expect_alignments(on_cpu, {.devices = {0}, .memory = kLeastMemory});
+    const std::uint64_t on_gpu = expect_alignments(on_cpu, {.devices = {0}, .memory = 2 * kLeastMemory});
     EXPECT_GT(on_gpu, 0U);
     EXPECT_LT(on_gpu, pairs.size());
 }
