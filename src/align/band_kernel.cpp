@@ -1,8 +1,9 @@
 #include "align/band_kernel.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
+#include <limits>
+#include <optional>
 
 // Vectors without a size cannot be members or form arrays.
 #ifndef HWY_DISABLED_TARGETS
@@ -20,13 +21,10 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kWidestVector = 16;
-using Tag = hn::CappedTag<std::int32_t, kWidestVector>;
-using Scores = hn::Vec<Tag>;
-constexpr Tag kTag;
-constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+// Shuffles work within blocks of 16 bytes, and a vector has at most two.
+constexpr std::size_t kBlockBytes = 16, kVectorBytes = 2 * kBlockBytes;
+constexpr std::size_t kMostLanes = kVectorBytes / sizeof(std::int16_t);
 
-constexpr std::int32_t kDead = -(1 << 29);
 // No cell lies so far above the best of the earlier rows, on any scale of scores.
 constexpr int kMoreThanAPair = 64 * kMaxLetterScore;
 // These bound a leg's scores and the memory of its trace.
@@ -38,19 +36,37 @@ constexpr std::size_t kColumnsAhead = 32;
 // The band is narrowed, and a reason to end the leg is sought, once in so many rows.
 constexpr std::uint32_t kRowsPerCheck = 4;
 
-HWY_INLINE Scores all(std::int32_t value) { return hn::Set(kTag, value); }
-
-// Lane i takes lane i - count, or lane 0.
-HWY_INLINE Scores shifted_up(Scores v, int count) {
-    return TableLookupLanes(v, IndicesFromVec(kTag, Max(Iota(kTag, -count), Zero(kTag))));
+// Lane i takes lane i - 1, and lane 0 the last of `before`.
+template <class Tag, class V>
+HWY_INLINE V shifted_up(Tag tag, V v, V before) {
+    constexpr std::size_t kLaneBytes = sizeof(hn::TFromD<Tag>);
+    if constexpr (sizeof(V) == kLaneBytes) {
+        return before;
+    } else {
+        if constexpr (sizeof(V) > kBlockBytes) before = ConcatLowerUpper(tag, v, before);
+        return CombineShiftRightBytes<kBlockBytes - kLaneBytes>(tag, v, before);
+    }
 }
 
-HWY_INLINE Scores last_lane(Scores v) { return TableLookupLanes(v, IndicesFromVec(kTag, all(kLanes - 1))); }
+template <class Tag, class V>
+HWY_INLINE V last_lane(Tag tag, V v) {
+    constexpr std::size_t kLastOfBlock = std::min(sizeof(V), kBlockBytes) / sizeof(hn::TFromD<Tag>) - 1;
+    if constexpr (sizeof(V) > kBlockBytes) v = ConcatUpperUpper(tag, v, v);
+    return hn::Broadcast<kLastOfBlock>(v);
+}
 
-HWY_INLINE Scores running_max(Scores v) {
-#pragma GCC unroll 4
-    for (std::size_t count = 1; count < kLanes; count *= 2) v = Max(v, shifted_up(v, count));
-    return v;
+// Lane i takes the maximum of lanes 0 to i. It may be raised to `lowest`, which has one value in all lanes.
+template <class Tag, class V, std::size_t kShift = sizeof(hn::TFromD<Tag>)>
+HWY_INLINE V running_max(Tag tag, V v, V lowest) {
+    if constexpr (kShift >= sizeof(V)) {
+        return v;
+    } else if constexpr (kShift < kBlockBytes) {
+        v = Max(v, CombineShiftRightBytes<kBlockBytes - kShift>(tag, v, lowest));
+        return running_max<Tag, V, 2 * kShift>(tag, v, lowest);
+    } else {
+        constexpr std::size_t kLastOfBlock = kBlockBytes / sizeof(hn::TFromD<Tag>) - 1;
+        return Max(v, ConcatLowerLower(tag, hn::Broadcast<kLastOfBlock>(v), lowest));
+    }
 }
 
 template <class T>
@@ -63,24 +79,35 @@ HWY_INLINE void grow(std::vector<T>& values, std::size_t size) {
 //   G(i,j) = max(H(i-1,j-1) + s, F(i,j))
 //   H(i,j) = max(G(i,j), G(i,k) - open - (j - k) * extend for k < j)
 // Invariant: outside the vectors from begin_ to end_, the last row is dead.
-template <bool kTraced>
+template <class Score, bool kTraced>
 class LegRunner {
+    using Tag = hn::CappedTag<Score, kVectorBytes / sizeof(Score)>;
+    using Scores = hn::Vec<Tag>;
+    static constexpr Tag kTag{};
+    static constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+    // Two of these can be added, and a gap charged, without overflow.
+    static constexpr Score kDead = std::numeric_limits<Score>::min() / 4;
+    static constexpr Score kTop = std::numeric_limits<Score>::max();
+
 public:
     LegRunner(Band& band, const Leg& leg)
         : band_(band),
+          row_(std::get<BandRow<Score>>(band.rows)),
           leg_(leg),
           open_(std::min(band.gaps.open, band.drop + kMoreThanAPair)),
           extend_(std::min(band.gaps.extend, band.drop + kMoreThanAPair)),
           last_column_(band.subject.length() - leg.subject_start),
           ramp_(Mul(Iota(kTag, 0), all(extend_))) {}
 
-    Leg run() {
+    // Gives up if a score or a column's number outgrows 16 bits.
+    std::optional<Leg> run() {
         start();
         const std::uint32_t rows = band_.query.length() - leg_.query_start;
         const int least_gain = band_.takes_ties ? 0 : 1;
         for (std::uint32_t row = 1; row <= rows && leg_.score < band_.enough; ++row) {
             const std::size_t at = std::size_t{leg_.query_start} + row;
             const auto [score, column] = advance(band_.query.reach(at)[at - 1]);
+            if (sizeof(Score) == 2 && (score > kTop + kDead || end_ > kTop)) return std::nullopt;
             // No branch: whether a row improves on the last is as random as the letters.
             const std::uint32_t improves = 0U - (score - leg_.score >= least_gain);
             leg_.score = std::max(leg_.score, score);
@@ -99,33 +126,36 @@ private:
 
     // What a row hands on from one vector to the next.
     struct Sweep {
-        Scores corner, carried;    // In every lane: the last H above, and the best start of a gap.
+        Scores above;              // The last vector of the row above.
+        Scores carried;            // In every lane: the best start of a gap.
         Scores best, best_vector;  // For each lane.
     };
+
+    static HWY_INLINE Scores all(std::int64_t value) { return hn::Set(kTag, static_cast<Score>(value)); }
 
     void start() {
         const std::size_t alive =
             std::min<std::size_t>(last_column_, std::max(band_.drop - open_, 0) / extend_);
         end_ = (alive / kLanes + 1) * kLanes;
         prepare(end_);
-        band_.h[0] = 0;
-        for (std::size_t j = 1; j <= alive; ++j) band_.h[j] = -open_ - static_cast<int>(j) * extend_;
+        row_.h[0] = 0;
+        for (std::size_t j = 1; j <= alive; ++j) row_.h[j] = -open_ - static_cast<int>(j) * extend_;
         band_.trace_rows.clear();
     }
 
     // Makes the columns before `end` exist.
     void prepare(std::size_t end) {
         end += kColumnsAhead;
-        grow(band_.h, end);
-        grow(band_.f, end);
-        std::fill(band_.h.data() + prepared_, band_.h.data() + end, kDead);
-        std::fill(band_.f.data() + prepared_, band_.f.data() + end, kDead);
+        grow(row_.h, end);
+        grow(row_.f, end);
+        std::fill(row_.h.data() + prepared_, row_.h.data() + end, kDead);
+        std::fill(row_.f.data() + prepared_, row_.f.data() + end, kDead);
         prepared_ = end;
     }
 
     // Looks up a query letter's scores from begin_ to the last prepared column.
     void score_columns(Letter letter) {
-        std::vector<std::int32_t>& scores = band_.scores[letter];
+        std::vector<Score>& scores = row_.scores[letter];
         grow(scores, prepared_);
         const ScoreRow& row = band_.matrix->rows[letter];
         const Letter* subject =
@@ -154,12 +184,13 @@ private:
         if (HWY_UNLIKELY(spills_over(sweep))) sweep = widen(letter, sweep);
         const Scores top = MaxOfLanes(kTag, sweep.best);
         const Scores columns =
-            IfThenElse(Eq(sweep.best, top), Add(sweep.best_vector, Iota(kTag, 0)), all(-kDead));
+            IfThenElse(Eq(sweep.best, top), Add(sweep.best_vector, Iota(kTag, 0)), all(kTop));
         return {GetLane(top), static_cast<std::uint32_t>(GetLane(MinOfLanes(kTag, columns)))};
     }
 
     [[nodiscard]] HWY_INLINE bool spills_over(const Sweep& sweep) const {
-        return end_ <= last_column_ && (GetLane(sweep.corner) != kDead || band_.h[end_ - 1] != kDead);
+        return end_ <= last_column_ &&
+               (GetLane(last_lane(kTag, sweep.above)) != kDead || row_.h[end_ - 1] != kDead);
     }
 
     // Apart from advance, whose vectors a call would drive out of the registers.
@@ -177,28 +208,35 @@ private:
     HWY_INLINE void compute(Letter letter, std::size_t begin, Sweep& sweep) {
         const Scores open = all(open_), extend = all(extend_), dead = all(kDead);
         const Scores floor = all(leg_.score - band_.drop), vector_cost = all(kLanes * extend_);
-        std::int32_t *const hs = band_.h.data(), *const fs = band_.f.data();
-        const std::int32_t* const scores = band_.scores[letter].data();
+        Score *const hs = row_.h.data(), *const fs = row_.f.data();
+        const Score* const scores = row_.scores[letter].data();
+        // Copies, since a store to the trace could alias any member.
+        const Scores ramp = ramp_;
+        std::uint8_t* trace = kTraced ? band_.trace.data() + traced_ : nullptr;
+        if constexpr (kTraced) traced_ += end_ - begin;
         for (std::size_t j = begin, end = end_; j < end; j += kLanes) {
             const Scores above = LoadU(kTag, hs + j), f_above = LoadU(kTag, fs + j);
-            const Scores diagonal = IfThenElse(FirstN(kTag, 1), sweep.corner, shifted_up(above, 1));
+            const Scores diagonal = shifted_up(kTag, above, sweep.above);
             const Scores pair = Add(diagonal, LoadU(kTag, scores + j));
             const Scores f_start = Max(f_above, Sub(above, open)), f = Sub(f_start, extend);
             // With the ramp added, the best gap from the left starts at a running maximum.
-            const Scores g = Max(pair, f), within = running_max(Add(g, ramp_));
+            const Scores g = Max(pair, f), within = running_max(kTag, Add(g, ramp), dead);
             const Scores e_start = Max(within, sweep.carried);
-            const Scores h = Max(g, Sub(e_start, Add(ramp_, open)));
+            const Scores h = Max(g, Sub(e_start, Add(ramp, open)));
             const auto dies = Lt(h, floor);
             StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
             StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
             if constexpr (kTraced) {
-                const Scores e_before = IfThenElse(FirstN(kTag, 1), sweep.carried, shifted_up(e_start, 1));
-                trace(
+                const Scores e_before = shifted_up(kTag, e_start, sweep.carried);
+                const Scores bits =
                     Or(Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove)),
-                       Or(bit_if(f_start, f_above, kAboveExtends), bit_if(e_start, e_before, kLeftExtends))));
+                       Or(bit_if(f_start, f_above, kAboveExtends), bit_if(e_start, e_before, kLeftExtends)));
+                const hn::Rebind<std::uint8_t, Tag> bytes;
+                StoreU(DemoteTo(bytes, bits), bytes, trace);
+                trace += kLanes;
             }
-            sweep.corner = last_lane(above);
-            sweep.carried = Sub(Max(last_lane(within), sweep.carried), vector_cost);
+            sweep.above = above;
+            sweep.carried = Sub(Max(last_lane(kTag, within), sweep.carried), vector_cost);
             // A gap never leads to the best cell of an extension, so G will do, which is known sooner.
             sweep.best_vector = IfThenElse(Gt(g, sweep.best), all(j), sweep.best_vector);
             sweep.best = Max(sweep.best, g);
@@ -209,22 +247,15 @@ private:
         return IfThenElseZero(Eq(a, b), all(bit));
     }
 
-    HWY_INLINE void trace(Scores bits) {
-        const hn::Rebind<std::uint8_t, Tag> bytes;
-        StoreU(DemoteTo(bytes, bits), bytes, band_.trace.data() + traced_);
-        traced_ += kLanes;
-    }
-
-    [[nodiscard]] HWY_INLINE Scores h_at(std::size_t j) const { return LoadU(kTag, band_.h.data() + j); }
+    [[nodiscard]] HWY_INLINE Scores h_at(std::size_t j) const { return LoadU(kTag, row_.h.data() + j); }
 
     HWY_INLINE bool ends_after(std::uint32_t row) {
         // Gaps run on past the subject's end, as far as the last vector does.
-        for (std::size_t j = last_column_ + 1; j < end_; ++j) band_.h[j] = band_.f[j] = kDead;
+        for (std::size_t j = last_column_ + 1; j < end_; ++j) row_.h[j] = row_.f[j] = kDead;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(begin_), all(kDead)))) begin_ += kLanes;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(end_ - kLanes), all(kDead)))) end_ -= kLanes;
         if (begin_ == end_) return true;
-        leg_.cells +=
-            ((end_ - 1) / kWidestVector - begin_ / kWidestVector + 1) * kWidestVector * kRowsPerCheck;
+        leg_.cells += ((end_ - 1) / kMostLanes - begin_ / kMostLanes + 1) * kMostLanes * kRowsPerCheck;
         if (row >= kMostRows || leg_.cells > kMostCells) {
             leg_.goes_on = leg_.rows > row / 2;
             return true;
@@ -247,12 +278,13 @@ private:
         const auto end = static_cast<std::int64_t>(end_);
         for (auto j = static_cast<std::int64_t>(begin_); j < end; ++j) {
             const std::int64_t lag = j < best ? (best - j) * (extend_ + band_.match) : (j - best) * extend_;
-            if (j != best && band_.h[j] != kDead && band_.h[j] > leg_.score - open_ - lag) return false;
+            if (j != best && row_.h[j] != kDead && row_.h[j] > leg_.score - open_ - lag) return false;
         }
         return true;
     }
 
     Band& band_;
+    BandRow<Score>& row_;
     Leg leg_;
     const int open_, extend_;  // Cut to what no living cell can pay.
     const std::size_t last_column_;
@@ -261,10 +293,25 @@ private:
     std::array<std::size_t, kMaxLetters> scored_{};
 };
 
+template <class Score>
+std::optional<Leg> run_in(Band& band, const Leg& leg) {
+    return band.traced ? LegRunner<Score, true>(band, leg).run() : LegRunner<Score, false>(band, leg).run();
+}
+
+// Whether no step within a row can bridge the distance between a living cell and a dead one, in 16 bits.
+bool suits_16_bits(const Band& band) {
+    constexpr std::int64_t kLongestStep = 1 << 12;
+    return std::int64_t{band.drop} + band.widest_score + band.gaps.open +
+               std::int64_t{kMostLanes} * band.gaps.extend <=
+           kLongestStep;
+}
+
 }  // namespace
 
 void run(Band& band, Leg& leg) {
-    leg = band.traced ? LegRunner<true>(band, leg).run() : LegRunner<false>(band, leg).run();
+    std::optional<Leg> result = suits_16_bits(band) ? run_in<std::int16_t>(band, leg) : std::nullopt;
+    if (!result) result = run_in<std::int32_t>(band, leg);
+    leg = result.value();
 }
 
 }  // namespace strandline::HWY_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "scoring/scoring.hpp"
@@ -48,9 +49,17 @@ struct Leg {
     std::uint64_t cells = 0;                           // The work done, counted alike on every CPU.
 };
 
+// The last row of a leg, in lanes of one width.
+template <class Score>
+struct BandRow {
+    std::vector<Score> h, f;                             // By column.
+    std::array<std::vector<Score>, kMaxLetters> scores;  // By query letter and column.
+};
+
 // One thread's settings and memory.
 struct Band {
     const ScoreMatrix* matrix = nullptr;
+    int widest_score = 0;  // The largest magnitude in the matrix.
     GapCosts gaps;
     int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
     int match = 0;  // The extender's uniform_match.
@@ -59,8 +68,7 @@ struct Band {
     bool takes_ties = false;  // Of equally good ends, the one in the last row is chosen, not the first.
     Ray query, subject;
 
-    std::vector<std::int32_t> h, f;                             // By column.
-    std::array<std::vector<std::int32_t>, kMaxLetters> scores;  // By query letter and column.
+    std::tuple<BandRow<std::int16_t>, BandRow<std::int32_t>> rows;
     std::vector<std::uint8_t> trace;
     std::vector<std::int64_t> trace_rows;  // Where the column 0 of rows 1, 2 ... would lie in it.
 };

@@ -1,6 +1,7 @@
 #include "align/extender.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "align/score_limit.hpp"
 #include "sequence/equal_bases.hpp"
@@ -14,6 +15,8 @@ constexpr std::int64_t kNeverEnough = 1LL << 62;
 
 Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, Paths paths, int uniform_match) {
     band_.matrix = &matrix;
+    for (const ScoreRow& row : matrix.rows)
+        for (const int score : row) band_.widest_score = std::max(band_.widest_score, std::abs(score));
     band_.gaps = gaps;
     band_.match = uniform_match;
     set_paths(paths);

@@ -74,5 +74,71 @@ TEST(Extender, IsOptimalWithoutADropAndTheSameOnEveryTargetWithOne) {
     }
 }
 
+Scoring times(Scoring scoring, int factor) {
+    for (ScoreRow& row : scoring.matrix.rows)
+        for (int& score : row) score *= factor;
+    scoring.gaps = {scoring.gaps.open * factor, scoring.gaps.extend * factor};
+    return scoring;
+}
+
+// The smallest factor stays within 16 bits, the middle ones outgrow them, and the largest starts in 32.
+TEST(Extender, FindsTheSamePathOnAnyScaleOfScores) {
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        SCOPED_TRACE(seed);
+        std::mt19937 random(seed);
+        const Alphabet alphabet = seed % 2 == 0 ? Alphabet::protein : Alphabet::dna;
+        Scoring scoring = make_scoring(alphabet);
+        if (seed % 3 == 0) scoring.gaps.open = 0;
+        const int drop = between(random, 20, 80);
+        const std::vector<Letter> query = random_letters(random, alphabet, between(random, 500, 1500));
+        const std::vector<Letter> subject = mutate(random, alphabet, query, between(random, 0, 15));
+        const auto extend = [&](int factor) {
+            const Scoring scaled = times(scoring, factor);
+            return Extender(scaled.matrix, scaled.gaps, Extender::Paths::traced)
+                .extend_from(query, LettersInMemory(subject), {}, drop * factor);
+        };
+        on_every_target([&] {
+            for (const int factor : {16, 32, 128}) {
+                Alignment expected = extend(1);
+                expected.score *= factor;
+                EXPECT_TRUE(extend(factor) == expected) << "times " << factor;
+            }
+        });
+    }
+}
+
+TEST(Extender, FollowsALowScorePastTheColumnsThat16BitsCanNumber) {
+    constexpr int kPairs = 12000;
+    Scoring scoring;
+    scoring.matrix.rows[0][0] = 3;
+    scoring.matrix.rows[0][1] = -9;
+    scoring.gaps = {0, 1};
+    const std::vector<Letter> query(kPairs, 0);
+    std::vector<Letter> subject(3 * kPairs - 2, 1);
+    for (std::size_t i = 0; i < subject.size(); i += 3) subject[i] = 0;
+    on_every_target([&] {
+        const Alignment alignment = Extender(scoring.matrix, scoring.gaps, Extender::Paths::omitted)
+                                        .extend_from(query, LettersInMemory(subject), {}, 10);
+        EXPECT_EQ(alignment.score, 3 * kPairs - 2 * (kPairs - 1));
+        EXPECT_EQ(alignment.subject.end, subject.size());
+    });
+}
+
+TEST(Extender, PaysInFullForADipTooDeepFor16Bits) {
+    constexpr int kMismatches = 100, kMatches = 150, kScore = 100;
+    Scoring scoring;
+    for (ScoreRow& row : scoring.matrix.rows) row.fill(-kScore);
+    scoring.matrix.rows[0][0] = kScore;
+    scoring.gaps = {5 * kScore, kScore};
+    std::vector<Letter> query(1 + kMismatches + kMatches, 0), subject = query;
+    std::fill_n(query.begin() + 1, kMismatches, 1);
+    std::fill_n(subject.begin() + 1, kMismatches, 2);
+    on_every_target([&] {
+        Extender extender(scoring.matrix, scoring.gaps, Extender::Paths::omitted);
+        EXPECT_EQ(extender.extend_from(query, LettersInMemory(subject), {}, (kMismatches + 1) * kScore).score,
+                  (1 - kMismatches + kMatches) * kScore);
+    });
+}
+
 }  // namespace
 }  // namespace strandline::testing
