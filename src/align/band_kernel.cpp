@@ -15,6 +15,8 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "align/lane_shifts.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace strandline::HWY_NAMESPACE {
 namespace {
@@ -22,8 +24,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Shuffles work within blocks of 16 bytes, and a vector has at most two.
-constexpr std::size_t kBlockBytes = 16, kVectorBytes = 2 * kBlockBytes;
-constexpr std::size_t kMostLanes = kVectorBytes / sizeof(std::int16_t);
+constexpr std::size_t kBlockBytes = 16, kMostBytes = 2 * kBlockBytes;
+constexpr std::size_t kMostLanes = kMostBytes / sizeof(std::int16_t);
 
 // No cell lies so far above the best of the earlier rows, on any scale of scores.
 constexpr int kMoreThanAPair = 64 * kMaxLetterScore;
@@ -36,37 +38,11 @@ constexpr std::size_t kColumnsAhead = 32;
 // The band is narrowed, and a reason to end the leg is sought, once in so many rows.
 constexpr std::uint32_t kRowsPerCheck = 4;
 
-// Lane i takes lane i - 1, and lane 0 the last of `before`.
-template <class Tag, class V>
-HWY_INLINE V shifted_up(Tag tag, V v, V before) {
-    constexpr std::size_t kLaneBytes = sizeof(hn::TFromD<Tag>);
-    if constexpr (sizeof(V) == kLaneBytes) {
-        return before;
-    } else {
-        if constexpr (sizeof(V) > kBlockBytes) before = ConcatLowerUpper(tag, v, before);
-        return CombineShiftRightBytes<kBlockBytes - kLaneBytes>(tag, v, before);
-    }
-}
-
 template <class Tag, class V>
 HWY_INLINE V last_lane(Tag tag, V v) {
     constexpr std::size_t kLastOfBlock = std::min(sizeof(V), kBlockBytes) / sizeof(hn::TFromD<Tag>) - 1;
     if constexpr (sizeof(V) > kBlockBytes) v = ConcatUpperUpper(tag, v, v);
     return hn::Broadcast<kLastOfBlock>(v);
-}
-
-// Lane i takes the maximum of lanes 0 to i. It may be raised to `lowest`, which has one value in all lanes.
-template <class Tag, class V, std::size_t kShift = sizeof(hn::TFromD<Tag>)>
-HWY_INLINE V running_max(Tag tag, V v, V lowest) {
-    if constexpr (kShift >= sizeof(V)) {
-        return v;
-    } else if constexpr (kShift < kBlockBytes) {
-        v = Max(v, CombineShiftRightBytes<kBlockBytes - kShift>(tag, v, lowest));
-        return running_max<Tag, V, 2 * kShift>(tag, v, lowest);
-    } else {
-        constexpr std::size_t kLastOfBlock = kBlockBytes / sizeof(hn::TFromD<Tag>) - 1;
-        return Max(v, ConcatLowerLower(tag, hn::Broadcast<kLastOfBlock>(v), lowest));
-    }
 }
 
 template <class T>
@@ -81,7 +57,7 @@ HWY_INLINE void grow(std::vector<T>& values, std::size_t size) {
 // Invariant: outside the vectors from begin_ to end_, the last row is dead.
 template <class Score, bool kTraced>
 class LegRunner {
-    using Tag = hn::CappedTag<Score, kVectorBytes / sizeof(Score)>;
+    using Tag = hn::CappedTag<Score, kMostBytes / sizeof(Score)>;
     using Scores = hn::Vec<Tag>;
     static constexpr Tag kTag{};
     static constexpr std::size_t kLanes = hn::MaxLanes(kTag);
@@ -126,8 +102,7 @@ private:
 
     // What a row hands on from one vector to the next.
     struct Sweep {
-        Scores above;              // The last vector of the row above.
-        Scores carried;            // In every lane: the best start of a gap.
+        Scores corner, carried;    // In every lane: the last H above, and the best start of a gap.
         Scores best, best_vector;  // For each lane.
     };
 
@@ -189,8 +164,7 @@ private:
     }
 
     [[nodiscard]] HWY_INLINE bool spills_over(const Sweep& sweep) const {
-        return end_ <= last_column_ &&
-               (GetLane(last_lane(kTag, sweep.above)) != kDead || row_.h[end_ - 1] != kDead);
+        return end_ <= last_column_ && (GetLane(sweep.corner) != kDead || row_.h[end_ - 1] != kDead);
     }
 
     // Apart from advance, whose vectors a call would drive out of the registers.
@@ -216,18 +190,18 @@ private:
         if constexpr (kTraced) traced_ += end_ - begin;
         for (std::size_t j = begin, end = end_; j < end; j += kLanes) {
             const Scores above = LoadU(kTag, hs + j), f_above = LoadU(kTag, fs + j);
-            const Scores diagonal = shifted_up(kTag, above, sweep.above);
+            const Scores diagonal = shift_up<1>(kTag, above, sweep.corner);
             const Scores pair = Add(diagonal, LoadU(kTag, scores + j));
             const Scores f_start = Max(f_above, Sub(above, open)), f = Sub(f_start, extend);
             // With the ramp added, the best gap from the left starts at a running maximum.
-            const Scores g = Max(pair, f), within = running_max(kTag, Add(g, ramp), dead);
+            const Scores g = Max(pair, f), within = spread_maximum(kTag, Add(g, ramp));
             const Scores e_start = Max(within, sweep.carried);
             const Scores h = Max(g, Sub(e_start, Add(ramp, open)));
             const auto dies = Lt(h, floor);
             StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
             StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
             if constexpr (kTraced) {
-                const Scores e_before = shifted_up(kTag, e_start, sweep.carried);
+                const Scores e_before = shift_up<1>(kTag, e_start, sweep.carried);
                 const Scores bits =
                     Or(Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove)),
                        Or(bit_if(f_start, f_above, kAboveExtends), bit_if(e_start, e_before, kLeftExtends)));
@@ -235,7 +209,7 @@ private:
                 StoreU(DemoteTo(bytes, bits), bytes, trace);
                 trace += kLanes;
             }
-            sweep.above = above;
+            sweep.corner = last_lane(kTag, above);
             sweep.carried = Sub(Max(last_lane(kTag, within), sweep.carried), vector_cost);
             // A gap never leads to the best cell of an extension, so G will do, which is known sooner.
             sweep.best_vector = IfThenElse(Gt(g, sweep.best), all(j), sweep.best_vector);

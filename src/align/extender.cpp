@@ -1,7 +1,6 @@
 #include "align/extender.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "align/score_limit.hpp"
 #include "sequence/equal_bases.hpp"
@@ -15,8 +14,8 @@ constexpr std::int64_t kNeverEnough = 1LL << 62;
 
 Extender::Extender(const ScoreMatrix& matrix, GapCosts gaps, Paths paths, int uniform_match) {
     band_.matrix = &matrix;
-    for (const ScoreRow& row : matrix.rows)
-        for (const int score : row) band_.widest_score = std::max(band_.widest_score, std::abs(score));
+    const auto [lowest, highest] = extremes_of(matrix.rows);
+    band_.widest_score = std::max(-lowest, highest);
     band_.gaps = gaps;
     band_.match = uniform_match;
     set_paths(paths);

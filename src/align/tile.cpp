@@ -8,12 +8,8 @@ namespace strandline {
 TileScoring::TileScoring(const Profile& query, GapCosts gap_costs) : gaps(gap_costs) {
     static std::atomic<std::uint64_t> made = 0;
     serial_number = ++made;
-    int low = lowest, high = highest;
-    for (const ScoreRow& row : query.distinct_rows())
-        for (const int score : row) {
-            low = std::min(low, score);
-            high = std::max(high, score);
-        }
+    const ScoreExtremes extremes = extremes_of(query.distinct_rows());
+    const int low = std::min(lowest, extremes.lowest), high = extremes.highest;
     lowest = low;
     highest = high;
     if (!query.rows.empty()) return;

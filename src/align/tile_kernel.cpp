@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "align/lane_shifts.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace strandline::HWY_NAMESPACE {
 namespace {
@@ -19,37 +21,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <std::size_t kLanes, class D>
-hn::Vec<D> shift_up(D /*d*/, hn::Vec<D> /*v*/, hn::Vec<D> fill) {
-    return fill;
-}
-
 template <class D>
 hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
     return hn::Set(d, static_cast<hn::TFromD<D>>(table[hn::GetLane(letters)]));
 }
 
 #else
-
-// Moves each lane up by kLanes. All lanes of `fill` are equal, and it takes the lowest.
-template <std::size_t kLanes, class D>
-HWY_INLINE hn::Vec<D> shift_up(D d, hn::Vec<D> v, hn::Vec<D> fill) {
-    constexpr std::size_t kLaneBytes = sizeof(hn::TFromD<D>);
-    constexpr std::size_t kBytes = kLanes * kLaneBytes, kAllBytes = hn::MaxLanes(D{}) * kLaneBytes;
-    if constexpr (kBytes >= kAllBytes) {
-        return fill;
-    } else if constexpr (kBytes < 16) {
-        return hn::CombineShiftRightBytes<16 - kBytes>(d, v, shift_up<16 / kLaneBytes>(d, v, fill));
-    } else if constexpr (2 * kBytes == kAllBytes && !HWY_HAVE_SCALABLE) {
-        return hn::ConcatLowerLower(d, v, fill);
-    } else {
-        const hn::Repartition<std::int32_t, D> words;
-        const auto from =
-            hn::IndicesFromVec(words, hn::Max(hn::Iota(words, -int{kBytes / 4}), hn::Zero(words)));
-        return hn::BitCast(d, hn::IfThenElse(hn::FirstN(words, kBytes / 4), hn::BitCast(words, fill),
-                                             hn::TableLookupLanes(hn::BitCast(words, v), from)));
-    }
-}
 
 // The byte of a table of 32 for the letter in each lane.
 template <class D>
@@ -138,17 +115,7 @@ private:
         return values[lanes() - 1];
     }
 
-    static HWY_INLINE Lane highest_lane(V v) { return last_lane(spread_maximum(v)); }
-
-    template <std::size_t kDistance = 1>
-    static HWY_INLINE V spread_maximum(V v) {
-        if constexpr (kDistance >= kMaxLanes) {
-            return v;
-        } else {
-            const V lowest = splat(std::numeric_limits<Lane>::min());
-            return spread_maximum<2 * kDistance>(hn::Max(v, shift_up<kDistance>(d, v, lowest)));
-        }
-    }
+    static HWY_INLINE Lane highest_lane(V v) { return last_lane(spread_maximum(d, v)); }
 
     // What the gaps that enter the lanes are worth kTimes * 4^kRound lanes later.
     template <std::size_t kRound, std::size_t kTimes>

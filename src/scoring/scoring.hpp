@@ -1,5 +1,6 @@
 // What letters and gaps score.
 #pragma once
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -27,6 +28,21 @@ struct GapCosts {
 inline constexpr GapCosts kNoGaps{1 << 29, 1 << 28};
 
 using ScoreRow = std::array<std::int32_t, kMaxLetters>;
+
+// The least range that holds 0 and some scores.
+struct ScoreExtremes {
+    int lowest = 0, highest = 0;
+};
+
+[[nodiscard]] inline ScoreExtremes extremes_of(std::span<const ScoreRow> rows) {
+    int lowest = 0, highest = 0;
+    for (const ScoreRow& row : rows)
+        for (const int score : row) {
+            lowest = std::min(lowest, score);
+            highest = std::max(highest, score);
+        }
+    return {lowest, highest};
+}
 
 struct ScoreMatrix {
     Alphabet alphabet = Alphabet::protein;

@@ -6,8 +6,7 @@ namespace strandline {
 
 BoundScoring bound_scoring(const Scoring& scoring, int limit) {
     const std::size_t letters = letters_of(scoring.matrix.alphabet).size();
-    int best = 1;
-    for (const ScoreRow& row : scoring.matrix.rows) best = std::max(best, std::ranges::max(row));
+    const int best = std::max(1, extremes_of(scoring.matrix.rows).highest);
 
     BoundScoring bound;
     bound.divisor = (best - 1) / limit + 1;

@@ -74,13 +74,6 @@ TEST(Extender, IsOptimalWithoutADropAndTheSameOnEveryTargetWithOne) {
     }
 }
 
-Scoring times(Scoring scoring, int factor) {
-    for (ScoreRow& row : scoring.matrix.rows)
-        for (int& score : row) score *= factor;
-    scoring.gaps = {scoring.gaps.open * factor, scoring.gaps.extend * factor};
-    return scoring;
-}
-
 // The smallest factor stays within 16 bits, the middle ones outgrow them, and the largest starts in 32.
 TEST(Extender, FindsTheSamePathOnAnyScaleOfScores) {
     for (unsigned seed = 0; seed < 40; ++seed) {
@@ -93,7 +86,7 @@ TEST(Extender, FindsTheSamePathOnAnyScaleOfScores) {
         const std::vector<Letter> query = random_letters(random, alphabet, between(random, 500, 1500));
         const std::vector<Letter> subject = mutate(random, alphabet, query, between(random, 0, 15));
         const auto extend = [&](int factor) {
-            const Scoring scaled = times(scoring, factor);
+            const Scoring scaled = multiplied(scoring, factor);
             return Extender(scaled.matrix, scaled.gaps, Extender::Paths::traced)
                 .extend_from(query, LettersInMemory(subject), {}, drop * factor);
         };

@@ -89,9 +89,7 @@ inline Scoring harsh_scoring(std::mt19937& random, Alphabet alphabet) {
     if (kind == 1) scoring.gaps = {between(random, 0, 140), between(random, 1, 70)};
     if (kind == 2 || kind == 3) {
         const int factor = kind == 2 ? between(random, 2, 12) : between(random, 32, 66);
-        for (ScoreRow& row : scoring.matrix.rows)
-            for (int& score : row) score *= factor;
-        scoring.gaps = {scoring.gaps.open * factor, scoring.gaps.extend * factor};
+        scoring = multiplied(scoring, factor);
     }
     return scoring;
 }

@@ -14,6 +14,13 @@ inline AlignResources resources_of(ThreadPool& pool) {
     return {pool, kAmplePairBytes, [] {}};
 }
 
+inline Scoring multiplied(Scoring scoring, int factor) {
+    for (ScoreRow& row : scoring.matrix.rows)
+        for (int& score : row) score *= factor;
+    scoring.gaps = {scoring.gaps.open * factor, scoring.gaps.extend * factor};
+    return scoring;
+}
+
 // The path spans the box, begins and ends with a pair, and has the score.
 inline void expect_consistent(const Alignment& alignment, Letters query, Letters subject,
                               const Scoring& scoring) {

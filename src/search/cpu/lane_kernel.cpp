@@ -317,11 +317,7 @@ std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes, cons
 ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)
     : padding(scoring.matrix.alphabet == Alphabet::dna ? 15 : kMaxLetters - 1) {
     constexpr int kByteLimit = 127, kLargeScore = 32, kDividedLimit = 24, kCostliestGap = 40;
-    int best = 0, worst = 0;
-    for (const ScoreRow& row : scoring.matrix.rows) {
-        best = std::max(best, std::ranges::max(row));
-        worst = std::min(worst, std::ranges::min(row));
-    }
+    const auto [worst, best] = extremes_of(scoring.matrix.rows);
     // Large scores are divided further than a byte demands, or any few matches would saturate it.
     const BoundScoring small = bound_scoring(scoring, best > kLargeScore ? kDividedLimit : kByteLimit);
     for (std::size_t a = 0; a < kMaxLetters; ++a) {

@@ -71,9 +71,9 @@ std::span<const Hit> take_pair(std::span<const Hit>& hits) {
     return std::exchange(hits, hits.subspan(count)).first(count);
 }
 
-FlankBound::FlankBound(const ScoreMatrix& matrix, int drop) : drop_(drop) {
+FlankBound::FlankBound(const ScoreMatrix& matrix, int drop)
+    : best_(extremes_of(matrix.rows).highest), drop_(drop) {
     int mismatch = std::numeric_limits<int>::min();
-    for (const ScoreRow& row : matrix.rows) best_ = std::max(best_, std::ranges::max(row));
     for (int a = 0; a < kPlainBases; ++a)
         for (int b = 0; b < kPlainBases; ++b)
             if (a != b) mismatch = std::max(mismatch, matrix.rows[a][b]);

@@ -52,7 +52,7 @@ private:
         int sum = 0, peak = 0;
     };
 
-    int best_ = 0, drop_;
+    int best_, drop_;
     std::array<Step, 256> forward_, backward_;  // For each four letters.
 };
 
