@@ -1,4 +1,6 @@
 // The scan: runs the bound of every strip along every segment, and flags those that reach their threshold.
+#include <cuda/atomic>
+
 #include "kernels.hpp"
 #include "strip_state.cuh"
 
@@ -84,7 +86,7 @@ __device__ bool raise_flag(const ScanLaunch& launch, std::uint32_t strip, std::u
 // t + 1. The last lane's edge of step s goes to slot s of the border, for the next tile's first lane.
 template <class Math, Pairing kPairing, int kRows>
 __device__ void scan_tile(const ScanLaunch& launch, GapConstants gaps, const uint4* profile,
-                          Place<kPairing> place, bool hands_on) {
+                          Place<kPairing> place, uint2* border, bool hands_on) {
     constexpr int kSegments = 2 / tapes_of(kPairing);
     const int lane = threadIdx.x % kLanes;
     const int steps = (launch.chunk.shapes[place.first_segment / kQuad * kQuad].length + 1) / 2 + kLanes - 1;
@@ -93,7 +95,6 @@ __device__ void scan_tile(const ScanLaunch& launch, GapConstants gaps, const uin
         reinterpret_cast<const std::uint16_t*>(launch.chunk.quads + group.first_pair_of(place.first_segment) +
                                                kLanes - lane) +
         place.first_segment % kQuad;
-    uint2* border = launch.borders.data + blockIdx.x * launch.borders.stride + threadIdx.x / kLanes;
 
     StripSetup setup = set_up<Math>(launch, place);
     const bool reads = lane == 0 && setup.continues, writes = lane == kLanes - 1 && hands_on;
@@ -136,19 +137,40 @@ __device__ void scan_tile(const ScanLaunch& launch, GapConstants gaps, const uin
         border[lane * kTeams] = {Math::kZero, Math::kZero};  // For the steps in which the first lane is done.
 }
 
-// Blocks take jobs from a counter, longest segments first.
+using BorderLock = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
+
+// The lanes of one warp look for a border that no running block holds, and all return it.
+__device__ std::uint32_t lock_border(const ScanLaunch& launch) {
+    constexpr unsigned kWholeWarp = ~0U;
+    for (std::uint32_t next = blockIdx.x + threadIdx.x;; next += 32) {
+        const std::uint32_t border = next % launch.border_count;
+        const BorderLock lock(launch.border_locks[border]);
+        const int first_free =
+            __ffs(__ballot_sync(kWholeWarp, lock.load(cuda::memory_order_relaxed) == 0)) - 1;
+        if (__any_sync(kWholeWarp,
+                       threadIdx.x == first_free && lock.exchange(1, cuda::memory_order_acquire) == 0))
+            return __shfl_sync(kWholeWarp, border, first_free);
+    }
+}
+
+// Block b begins with job b, and takes any further ones from a counter. The longest segments come first.
 template <class Math, Pairing kPairing, int kRows>
 __global__ void __launch_bounds__(kScanThreads, kScanBlocksPerProcessor)
     scan(const __grid_constant__ ScanLaunch launch, const GapConstants gaps) {
     constexpr int kLetterVectors = vectors_per_strip({kPairing, kRows}) * kLanes;
     __shared__ uint4 profile[kMaxProfileLetters * kLetterVectors];
     __shared__ std::uint64_t job;
+    __shared__ std::uint32_t held_border;
     const int tile_vectors = (launch.chunk.padding + 1) * kLetterVectors;
-    for (;;) {
-        __syncthreads();
-        if (threadIdx.x == 0) job = launch.part.jobs.begin + atomicAdd(&launch.pool.counters->next_job, 1U);
-        __syncthreads();
-        if (job >= launch.part.jobs.end) return;
+    if (threadIdx.x < 32) {
+        const std::uint32_t border = lock_border(launch);
+        if (threadIdx.x == 0) {
+            held_border = border;
+            job = launch.part.jobs.begin + blockIdx.x;
+        }
+    }
+    __syncthreads();
+    while (job < launch.part.jobs.end) {
         const Band band = launch.tape.bands[job % launch.tape.band_count];
         const std::uint32_t warp_segment =
             job / launch.tape.band_count * segments_per_job(kPairing) +
@@ -161,9 +183,15 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocksPerProcessor)
             if (warp_segment >= launch.chunk.segment_count) continue;
             const Place<kPairing> place{warp_segment + threadIdx.x % 32 / kLanes,
                                         (tile * kLanes + threadIdx.x % kLanes) * 2};
-            scan_tile<Math, kPairing, kRows>(launch, gaps, profile, place, tile + 1 < band.end_tile);
+            uint2* border = launch.borders.data + held_border * launch.borders.stride + threadIdx.x / kLanes;
+            scan_tile<Math, kPairing, kRows>(launch, gaps, profile, place, border, tile + 1 < band.end_tile);
         }
+        __syncthreads();
+        if (threadIdx.x == 0)
+            job = launch.part.jobs.begin + gridDim.x + atomicAdd(&launch.pool.counters->next_job, 1U);
+        __syncthreads();
     }
+    if (threadIdx.x == 0) BorderLock(launch.border_locks[held_border]).store(0, cuda::memory_order_release);
 }
 
 template <class Math, std::size_t kShape = 0>

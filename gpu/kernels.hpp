@@ -76,6 +76,8 @@ struct ScanLaunch {
     TapeView tape;
     PoolView pool;
     Borders borders;
+    unsigned* border_locks;  // All 0. A block holds one border while it runs.
+    std::uint32_t border_count;
     ScanPart part;
     BoundCosts costs;
 };
@@ -111,7 +113,7 @@ void arrange_async(const ChunkView& chunk, cudaStream_t stream);
 
 // `dpx` chooses the arithmetic (packed_scores.cuh), which must be the same in these two.
 void build_profile_async(const ProfileLaunch& launch, bool dpx, cudaStream_t stream);
-// Raises the flags.
+// Raises the flags. There may be more blocks than borders, but not than jobs.
 void scan_async(const ScanLaunch& launch, bool dpx, int blocks, cudaStream_t stream);
 // Turns flags into pool.found: regions of long pairs, and exact scores of the others that reach their
 // threshold. Does nothing if the pool overflowed.

@@ -77,6 +77,7 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     take_array(pool.found, pool.capacity);
     take_array(pool.counters, 1);
     take(ambiguities, 1 << 14);
+    take(border_locks, plan.scan_blocks);
     take(borders, plan.border_cells);
     bytes = cutter.bytes();
 }
@@ -99,7 +100,8 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
     // A third pipe covers the moments in which two drain together.
     plan.pipes = smallest.memory < 2 * kMinMemory ? 2 : 3;
     // The aligner's speed follows its memory more closely than the scan's does.
-    plan.aligner_bytes = std::min(kMinMemory / 16 + (smallest.memory - kMinMemory) / 4, 2048 * kMebi);
+    plan.aligner_bytes =
+        std::min(kMinMemory / 16 + (smallest.memory - kMinMemory) / 4, 2048 * kMebi + smallest.memory / 20);
     const std::uint64_t budget = (smallest.memory - plan.aligner_bytes) / plan.pipes;
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
@@ -115,8 +117,8 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
         or_else(options.pool_capacity, std::min(budget / 640, kMebi)), kFlagsPerStrip);
 
     const std::uint32_t longest = std::min(source.length_runs().front().length, plan.window_length);
-    const std::uint64_t scan_cells =
-        scan_border_stride(longest) * smallest.processors * kScanBlocksPerProcessor;
+    plan.scan_blocks = smallest.processors * kScanBlocksPerProcessor;
+    const std::uint64_t scan_cells = scan_border_stride(longest) * plan.scan_blocks;
     const std::uint64_t rescore_cells =
         std::uint64_t{kMaxWholeLength} * smallest.processors * kRescoreWarpsPerBlock;
     const std::uint64_t taken = PipeBuffers(plan, nullptr).bytes + kBufferAlignment;

@@ -20,6 +20,7 @@ struct MemoryPlan {
     std::uint32_t window_length = 0;
     std::uint64_t tape_rows = 0;
     std::uint32_t pool_capacity = 0;
+    std::uint32_t scan_blocks = 0;  // That the largest device runs at once.
     std::uint64_t border_cells = 0;
 };
 
@@ -65,6 +66,7 @@ struct PipeBuffers {
 
     PoolView pool{};
     std::span<AmbiguityRun> ambiguities;
+    std::span<unsigned> border_locks;
     std::span<uint2> borders;
     std::size_t bytes = 0;
 };

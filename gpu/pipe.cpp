@@ -85,9 +85,6 @@ void Pipe::load_tape_async(const Pass& pass) {
     upload_async(tape.rows, buffers_.rows, stream_);
     upload_async({pass.scoring.scores.front().data(), sizeof pass.scoring.scores}, buffers_.bound_scores,
                  stream_);
-    build_profile_async({tape.shape, tape.tiles(), tape.padding + 1, buffers_.rows.data(),
-                         buffers_.bound_scores.data(), buffers_.profile.data()},
-                        device_.dpx, stream_.get());
     upload_async(tape.strips, buffers_.strips, stream_);
     upload_async(tape.bands, buffers_.bands, stream_);
     upload_async(tape.strands, buffers_.strands, stream_);
@@ -95,6 +92,10 @@ void Pipe::load_tape_async(const Pass& pass) {
     upload_async(pass.job.scoring->matrix.rows, buffers_.matrix, stream_);
     if (pass.job.subject_code != nullptr)
         upload_async(pass.job.subject_code->table(), buffers_.codons, stream_);
+    // It waits for other pipes' scans, and a large copy behind it would hold up the aligner's copies too.
+    build_profile_async({tape.shape, tape.tiles(), tape.padding + 1, buffers_.rows.data(),
+                         buffers_.bound_scores.data(), buffers_.profile.data()},
+                        device_.dpx, stream_.get());
     tape_ = {.shape = tape.shape,
              .profile = buffers_.profile.data(),
              .strips = buffers_.strips.data(),
@@ -162,20 +163,25 @@ void Pipe::unpack_chunk_async(const Chunk& chunk) {
     }
 }
 
-// Where the borders of a full grid do not fit, fewer blocks run.
+// Each job of the scan has a block of its own, since the aligner's blocks can start only where one has ended.
+// Where the borders of a full device do not fit, fewer blocks share the jobs.
 void Pipe::launch_async(const Pass& pass, const Chunk& chunk, const ScanPart& part) {
     const auto blocks_that_fit = [&](int per_processor, std::size_t cells_each) {
         const std::size_t fit = buffers_.borders.size() / std::max<std::size_t>(cells_each, 1);
         return std::min<std::size_t>(per_processor * device_.processors, fit);
     };
-    check(cudaMemsetAsync(buffers_.pool.counters, 0, sizeof(Counters), stream_.get()), "clear GPU memory");
+    clear_async(std::span(buffers_.pool.counters, 1), stream_);
+    clear_async(buffers_.border_locks, stream_);
 
     const bool hands_on = pass.tape.tiles() > pass.tape.bands.size();
     const Borders scan_borders{buffers_.borders.data(),
                                hands_on ? scan_border_stride(chunk.runs.front().window.size()) : 0};
-    scan_async({chunk_, tape_, buffers_.pool, scan_borders, part, costs_}, device_.dpx,
-               std::min(blocks_that_fit(kScanBlocksPerProcessor, scan_borders.stride), part.jobs.size()),
-               stream_.get());
+    const std::uint32_t at_once = blocks_that_fit(kScanBlocksPerProcessor, scan_borders.stride);
+    const bool fills_device = at_once == blocks_that_fit(kScanBlocksPerProcessor, 0);
+    scan_async(
+        {chunk_, tape_, buffers_.pool, scan_borders, buffers_.border_locks.data(), at_once, part, costs_},
+        device_.dpx, fills_device ? part.jobs.size() : std::min<std::uint64_t>(at_once, part.jobs.size()),
+        stream_.get());
 
     const Borders pair_borders{buffers_.borders.data(), pass.tape.longest_whole};
 

@@ -110,6 +110,11 @@ inline void wait_async(const Stream& stream, const Event& event) {
     check(cudaStreamWaitEvent(stream.get(), event.get()), "order GPU streams");
 }
 
+template <class T>
+void clear_async(std::span<T> memory, const Stream& stream) {
+    check(cudaMemsetAsync(memory.data(), 0, memory.size_bytes(), stream.get()), "clear GPU memory");
+}
+
 // Host memory that is not pinned may be reused as soon as this returns.
 template <class T>
 void upload_async(std::span<const std::type_identity_t<T>> from, std::span<T> to, const Stream& stream) {

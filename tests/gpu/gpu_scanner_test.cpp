@@ -201,6 +201,29 @@ TEST_F(Gpu, ScansAQueryThatNeedsSeveralTapes) {
     run_every_kernel(check);
 }
 
+// There are thousands of jobs, so each border passes through many blocks. The long subject leaves the least
+// memory only a few borders. Neither half of a piece is a hit, so a wrong border loses those that cross it.
+TEST_F(Gpu, BlocksThatShareBordersLoseNothing) {
+    constexpr int kQueryLength = 900, kPieceLength = 30;
+    std::mt19937 random(11);
+    Sequences queries(40), subjects{random_letters(random, Alphabet::protein, 9000)};
+    for (auto& query : queries) query = random_letters(random, Alphabet::protein, kQueryLength);
+    while (subjects.size() < 6000) {
+        const auto piece =
+            queries[random() % queries.size()].begin() + between(random, 0, kQueryLength - kPieceLength);
+        subjects.emplace_back(piece, piece + kPieceLength);
+    }
+    const auto database = database_of(subjects, Alphabet::protein);
+    const SearchOptions search{.scoring = make_scoring(Alphabet::protein), .min_score = 130};
+    Engine cpu(*database, make_cpu_scanner(*database, pool), pool);
+    const auto expected = rows_of(results_of(cpu, search, queries));
+    ASSERT_GT(expected.size(), 4000U);
+    for (const std::uint64_t memory : {kLeastMemory, 64 * kLeastMemory}) {
+        Engine gpu(*database, make_gpu_scanner(*database, pool, {.devices = {0}, .memory = memory}), pool);
+        EXPECT_EQ(rows_of(results_of(gpu, search, queries)), expected) << memory;
+    }
+}
+
 TEST_F(Gpu, AFullPoolLosesNothing) {
     std::mt19937 random(7);
     const std::vector<Letter> parent = random_letters(random, Alphabet::protein, 400);
