@@ -29,7 +29,7 @@ if(STRANDLINE_WERROR)
   target_compile_options(strandline_kernels PRIVATE -Werror=all-warnings)
 endif()
 
-target_sources(strandline_gpu PRIVATE align_input.cpp chunk_queue.cpp device.cpp device_aligner.cpp feeder.cpp
-  gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
+target_sources(strandline_gpu PRIVATE align_input.cpp align_plan.cpp chunk_queue.cpp device.cpp device_aligner.cpp
+  feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
 set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)

@@ -6,7 +6,7 @@
 namespace strandline::gpu {
 namespace {
 
-constexpr int kMostTeamWarps = 8;
+constexpr int kMostTeamWarps = kTeamWarps[0];
 
 __device__ std::uint32_t warp_number() { return threadIdx.x / 32; }
 __device__ std::uint32_t warp_count() { return blockDim.x / 32; }
@@ -270,12 +270,15 @@ cudaError_t prepare_aligner(AlignLimits& limits) {
     int device = 0, most_bytes = 0;
     cudaGetDevice(&device);
     cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-    limits.team_warps = std::min<int>((most_bytes - kStaticBytes) / sizeof(WarpMemory), kMostTeamWarps);
-    const std::size_t team_bytes = limits.team_warps * sizeof(WarpMemory);
-    cudaFuncSetAttribute(align_pairs, cudaFuncAttributeMaxDynamicSharedMemorySize, team_bytes);
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&limits.lone_warps, align_pairs, 32, sizeof(WarpMemory));
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&limits.team_blocks, align_pairs, 32 * limits.team_warps,
-                                                  team_bytes);
+    const int most_warps = std::min<int>((most_bytes - kStaticBytes) / sizeof(WarpMemory), kMostTeamWarps);
+    cudaFuncSetAttribute(align_pairs, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                         most_warps * sizeof(WarpMemory));
+    for (int size = 0; size < kTeamSizes; ++size) {
+        auto& [warps, blocks] = limits[size];
+        warps = std::min(kTeamWarps[size], most_warps);
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, align_pairs, 32 * warps,
+                                                      warps * sizeof(WarpMemory));
+    }
     return cudaGetLastError();
 }
 

@@ -30,48 +30,50 @@ int narrow(std::span<const ScoreRow> rows, ShortScoreRow* out) {
 struct Packed {
     AlignTask task;
     bool brings_query;
-    std::size_t scores_from;  // The first of the neighbours that share them.
-    int largest_score = 0;    // Of that one.
+    std::uint32_t new_score_rows;   // 0 if it shares those of the pair before it.
+    std::uint32_t scores_from = 0;  // The first of the neighbours that share them.
+    int largest_score = 0;          // Of that one.
 };
 
-// Finds each pair's places, and sizes the arrays.
-std::vector<Packed> lay_out(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
-                            InputLimits limits, AlignInput& input) {
-    std::vector<Packed> packed;
-    packed.reserve(std::min(chosen.size(), limits.tasks));
-    std::uint32_t letters = 0, rows = 0;
-    const PairSearch* before = nullptr;
-    for (const std::size_t index : chosen.first(std::min(chosen.size(), limits.tasks))) {
-        const PairSearch& pair = pairs[index];
-        const bool brings_query = !before || !is_same_span(before->query.letters, pair.query.letters) ||
-                                  !is_same_span(before->query_mask, pair.query_mask);
-        const bool brings_scores =
-            !before || !is_same_span(before->query.distinct_rows(), pair.query.distinct_rows());
-        const std::uint32_t subject = letters + (brings_query ? pair.query.length() : 0);
-        const std::uint32_t end_row = rows + (brings_scores ? pair.query.distinct_rows().size() : 0);
-        const std::uint32_t subject_length = pair.subject->length();
-        if (subject + subject_length > limits.letters || end_row > limits.score_rows) break;
-        const AlignTask task{.query = brings_query ? letters : packed.back().task.query,
-                             .query_length = pair.query.length(),
-                             .subject = subject,
-                             .subject_length = subject_length,
-                             .first_score_row = brings_scores ? rows : packed.back().task.first_score_row,
-                             .gaps = pair.gaps,
-                             .min_score = std::max(pair.min_score, 1),
-                             .max_alignments = static_cast<std::uint32_t>(
-                                 std::min(pair.max_alignments, kMaxPairAlignments + 1)),
-                             .alphabet = pair.query.alphabet(),
-                             .is_by_position = !pair.query.rows.empty(),
-                             .has_mask = !pair.query_mask.empty(),
-                             .is_for_host = false};
-        packed.push_back({task, brings_query, brings_scores ? packed.size() : packed.back().scores_from});
-        letters = subject + subject_length;
-        rows = end_row;
-        before = &pair;
+// All but its places.
+Packed describe(const PairSearch& pair, const PairSearch* before) {
+    const bool shares_query = before && is_same_span(before->query.letters, pair.query.letters) &&
+                              is_same_span(before->query_mask, pair.query_mask);
+    const bool shares_scores =
+        before && is_same_span(before->query.distinct_rows(), pair.query.distinct_rows());
+    const AlignTask task{
+        .query = 0,
+        .query_length = pair.query.length(),
+        .subject = 0,
+        .subject_length = pair.subject->length(),
+        .first_score_row = 0,
+        .gaps = pair.gaps,
+        .min_score = std::max(pair.min_score, 1),
+        .max_alignments = static_cast<std::uint32_t>(std::min(pair.max_alignments, kMaxPairAlignments + 1)),
+        .alphabet = pair.query.alphabet(),
+        .is_by_position = !pair.query.rows.empty(),
+        .has_mask = !pair.query_mask.empty(),
+        .is_for_host = false};
+    return {task, !shares_query,
+            static_cast<std::uint32_t>(shares_scores ? 0 : pair.query.distinct_rows().size())};
+}
+
+// Places the queries and their scores, and drops the pairs from the first that does not fit.
+void lay_out(std::vector<Packed>& packed, AlignInput& input) {
+    std::uint32_t query_letters = 0, letters = 0, rows = 0, count = 0;
+    for (Packed& one : packed) {
+        AlignTask& task = one.task;
+        letters += (one.brings_query ? task.query_length : 0) + task.subject_length;
+        if (letters > input.limits.letters || rows + one.new_score_rows > input.limits.score_rows) break;
+        task.query = one.brings_query ? std::exchange(query_letters, query_letters + task.query_length)
+                                      : packed[count - 1].task.query;
+        one.scores_from = one.new_score_rows > 0 ? count : packed[count - 1].scores_from;
+        task.first_score_row = one.new_score_rows > 0 ? rows : packed[count - 1].task.first_score_row;
+        rows += one.new_score_rows;
+        ++count;
     }
-    input.letters.resize(letters);
+    packed.resize(count);
     input.score_rows.resize(rows);
-    return packed;
 }
 
 }  // namespace
@@ -81,22 +83,24 @@ bool is_ordinary(const PairSearch& pair) {
     return pair.regions.empty() && fits(pair.query.length()) && fits(pair.subject->length());
 }
 
-void pack_pairs(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen, InputLimits limits,
-                ThreadPool& pool, AlignInput& input) {
-    std::vector<Packed> packed = lay_out(pairs, chosen, limits, input);
+void pack_queries(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen, ThreadPool& pool,
+                  AlignInput& input) {
+    std::vector<Packed> packed(std::min(chosen.size(), input.limits.tasks));
+    pool.for_each_of_many(packed.size(), [&](std::size_t i) {
+        packed[i] = describe(pairs[chosen[i]], i > 0 ? &pairs[chosen[i - 1]] : nullptr);
+    });
+    lay_out(packed, input);
     pool.for_each_of_many(packed.size(), [&](std::size_t i) {
         const PairSearch& pair = pairs[chosen[i]];
-        AlignTask& task = packed[i].task;
+        const AlignTask& task = packed[i].task;
         if (packed[i].brings_query) {
             const std::span<Letter> query(&input.letters[task.query], task.query_length);
             std::ranges::copy(pair.query.letters, query.begin());
             mark_masked(query, 0, pair.query_mask);
         }
-        pair.subject->read({0, task.subject_length}, &input.letters[task.subject]);
         if (packed[i].scores_from == i)
             packed[i].largest_score =
                 narrow(pair.query.distinct_rows(), &input.score_rows[task.first_score_row]);
-        task.is_for_host = pair.subject_mask && !pair.subject_mask({0, task.subject_length}).empty();
     });
 
     std::vector<std::pair<std::uint32_t, std::uint32_t>> order(packed.size());
@@ -105,13 +109,24 @@ void pack_pairs(std::span<const PairSearch> pairs, std::span<const std::size_t> 
     std::ranges::stable_sort(order, std::greater{}, [](const auto& one) { return one.first; });
     input.tasks.clear();
     input.sources.clear();
+    std::uint32_t letters = packed.empty() ? 0 : packed.back().task.query + packed.back().task.query_length;
     for (const auto& [tiles, i] : order) {
         AlignTask& task = input.tasks.emplace_back(packed[i].task);
+        task.subject = std::exchange(letters, letters + task.subject_length);
         const std::int64_t largest = packed[packed[i].scores_from].largest_score;
-        task.is_for_host |= largest > std::numeric_limits<std::int16_t>::max() ||
-                            largest * std::min(task.query_length, task.subject_length) > kHighestAligned;
+        task.is_for_host = largest > std::numeric_limits<std::int16_t>::max() ||
+                           largest * std::min(task.query_length, task.subject_length) > kHighestAligned;
         input.sources.push_back(chosen[i]);
     }
+}
+
+void pack_subjects(std::span<const PairSearch> pairs, Interval tasks, ThreadPool& pool, AlignInput& input) {
+    pool.for_each_of_many(tasks.size(), [&](std::size_t i) {
+        const PairSearch& pair = pairs[input.sources[tasks.begin + i]];
+        AlignTask& task = input.tasks[tasks.begin + i];
+        pair.subject->read({0, task.subject_length}, &input.letters[task.subject]);
+        task.is_for_host |= pair.subject_mask && !pair.subject_mask({0, task.subject_length}).empty();
+    });
 }
 
 }  // namespace strandline::gpu

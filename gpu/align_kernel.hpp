@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -113,9 +114,13 @@ struct TaskResult {
     bool is_for_host;
 };
 
+// The warps of a block, which share one pair. The larger the pair, the larger its team.
+inline constexpr int kTeamSizes = 3;
+inline constexpr int kTeamWarps[kTeamSizes] = {8, 3, 1};
+
 struct AlignCounters {
     unsigned long long output_words = 0;          // More than there is room for if some tasks found none.
-    unsigned next_task[2] = {};                   // Of the two launches that share an output.
+    unsigned next_task[kTeamSizes] = {};          // Of the launches that share an output.
     unsigned long long began = ~0ULL, ended = 0;  // The first block and the last, in nanoseconds.
 };
 
@@ -135,12 +140,12 @@ struct AlignLaunch {
     unsigned* next_task;  // Among those.
 };
 
-// How the current device runs the kernel.
-struct AlignLimits {
-    int lone_warps;   // Blocks of one warp that a processor holds.
-    int team_warps;   // Of a block that shares one large pair.
-    int team_blocks;  // That a processor holds.
+// How the current device runs one size of team.
+struct TeamLimits {
+    int warps;   // Fewer than wished for if shared memory is small.
+    int blocks;  // That a processor holds.
 };
+using AlignLimits = std::array<TeamLimits, kTeamSizes>;
 
 // Readies the kernel on the current device.
 [[nodiscard]] cudaError_t prepare_aligner(AlignLimits& limits);

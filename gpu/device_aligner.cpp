@@ -12,7 +12,10 @@ AlignLimits find_limits() {
     return limits;
 }
 
-PairShape shape_of(const AlignTask& task) { return {task.query_length, task.subject_length}; }
+template <class T>
+void upload_part_async(const T* from, Interval part, std::span<T> to, const Stream& stream) {
+    upload_async({from + part.begin, part.size()}, to.subspan(part.begin), stream);
+}
 
 PairAlignments unpack(const TaskResult& result, std::span<const std::uint32_t> output) {
     PairAlignments found{std::vector<Alignment>(result.alignments)};
@@ -30,7 +33,7 @@ PairAlignments unpack(const TaskResult& result, std::span<const std::uint32_t> o
 
 }  // namespace
 
-DeviceAligner::Buffers::Buffers(std::uint64_t total, std::size_t most_blocks, std::byte* memory) {
+DeviceAligner::Buffers::Buffers(std::uint64_t total, std::size_t blocks, std::byte* memory) {
     // The output has room for some alignments of each task.
     constexpr std::size_t kOutputBytesPerTask = 1024;
     const std::size_t share = total / 16;
@@ -40,7 +43,7 @@ DeviceAligner::Buffers::Buffers(std::uint64_t total, std::size_t most_blocks, st
     cutter.take(letters, share);
     cutter.take(score_rows, share / sizeof(ShortScoreRow));
     cutter.take(output, share / sizeof(std::uint32_t));
-    cutter.take(work_offsets, most_blocks + 1);
+    cutter.take(work_offsets, blocks);
     cutter.take(counters, 1);
     work = {memory + cutter.bytes(), total - cutter.bytes()};
 }
@@ -49,86 +52,60 @@ DeviceAligner::DeviceAligner(const Device& device, std::uint64_t memory)
     : device_(device),
       limits_(find_limits()),
       memory_(allocate_on_device(memory)),
-      buffers_(memory, std::size_t{1} * device.processors * (limits_.lone_warps + limits_.team_blocks),
-               memory_.get()) {}
+      buffers_(memory, most_blocks(limits_, device.processors), memory_.get()),
+      input_({buffers_.tasks.size(), buffers_.letters.size(), buffers_.score_rows.size()}) {}
 
 bool DeviceAligner::admits(const PairSearch& pair) const {
-    // With room for fewer blocks than this, the host is faster.
-    constexpr std::size_t kFewestBlocks = 64;
     return is_ordinary(pair) && pair.query.length() + pair.subject->length() <= buffers_.letters.size() &&
            pair.query.distinct_rows().size() <= buffers_.score_rows.size() &&
            PairShape(pair.query.length(), pair.subject->length()).bytes() <=
-               buffers_.work.size() / kFewestBlocks;
+               buffers_.work.size() / kFewestAlignBlocks;
 }
 
 std::size_t DeviceAligner::start_async(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
                                        ThreadPool& pool) {
-    pack_pairs(pairs, chosen, {buffers_.tasks.size(), buffers_.letters.size(), buffers_.score_rows.size()},
-               pool, input_);
-    const auto count = static_cast<std::uint32_t>(input_.tasks.size());
-    if (count == 0) return 0;
-    const std::uint32_t large = tasks_for_teams();
-    const std::size_t processors = device_.processors;
-    work_offsets_.assign(1, 0);
-    const Group teams = place_blocks({0, large}, processors * limits_.team_blocks, buffers_.work.size() / 2);
-    const Group lone = place_blocks({large, count}, processors * limits_.lone_warps, buffers_.work.size());
+    pack_queries(pairs, chosen, pool, input_);
+    if (input_.tasks.empty()) return 0;
+    const AlignPlan plan = plan_teams(input_.tasks, limits_, device_.processors, buffers_.work.size());
 
     check(cudaSetDevice(device_.index), "use the GPU");
-    upload_async(input_.tasks, buffers_.tasks, stream_);
-    upload_async(input_.letters, buffers_.letters, stream_);
-    upload_async(input_.score_rows, buffers_.score_rows, stream_);
-    upload_async(work_offsets_, buffers_.work_offsets, stream_);
+    upload_part_async(input_.letters.get(), {0, input_.tasks.front().subject}, buffers_.letters, copies_);
+    upload_async(input_.score_rows, buffers_.score_rows, copies_);
+    upload_async(plan.work_offsets, buffers_.work_offsets, copies_);
     static constexpr AlignCounters kAtStart{};
-    upload_async({&kAtStart, 1}, buffers_.counters, stream_);
-    record(uploaded_, stream_);
-    wait_async(team_stream_, uploaded_);
-    launch_async(teams, limits_.team_warps, &buffers_.counters.data()->next_task[0], team_stream_);
-    record(teams_ended_, team_stream_);
-    launch_async(lone, 1, &buffers_.counters.data()->next_task[1], stream_);
-    wait_async(stream_, teams_ended_);
-    record(ended_, stream_);
-    return count;
-}
-
-// Lone warps keep a processor the busiest. Teams take the pairs on which one would outlast all the others.
-std::uint32_t DeviceAligner::tasks_for_teams() const {
-    constexpr std::uint64_t kFewestTiles = 16;
-    std::uint64_t tiles = 0;
-    for (const AlignTask& task : input_.tasks) tiles += shape_of(task).tiles();
-    const std::uint64_t least = std::max(kFewestTiles, tiles / device_.processors / limits_.lone_warps);
-    const auto is_large = [&](const AlignTask& task) { return shape_of(task).tiles() >= least; };
-    return std::ranges::partition_point(input_.tasks, is_large) - input_.tasks.begin();
-}
-
-DeviceAligner::Group DeviceAligner::place_blocks(Interval tasks, std::size_t most_blocks,
-                                                 std::size_t end_of_room) {
-    const auto first = static_cast<std::uint32_t>(work_offsets_.size() - 1);
-    Group group{tasks, {first, first}};
-    for (; group.blocks.size() < std::min<std::size_t>(tasks.size(), most_blocks); ++group.blocks.end) {
-        const std::size_t end =
-            work_offsets_.back() + shape_of(input_.tasks[tasks.begin + group.blocks.size()]).bytes();
-        if (end > end_of_room) break;
-        work_offsets_.push_back(end);
+    upload_async({&kAtStart, 1}, buffers_.counters, copies_);
+    // The few large pairs take the longest, so they run while the many small ones are packed.
+    for (int size = 0; size < kTeamSizes; ++size) {
+        const Interval tasks = plan.teams[size].tasks;
+        if (tasks.empty()) continue;
+        pack_subjects(pairs, tasks, pool, input_);
+        upload_part_async(input_.tasks.data(), tasks, buffers_.tasks, copies_);
+        upload_part_async(input_.letters.get(), input_.subjects_of(tasks), buffers_.letters, copies_);
+        const Event& uploaded = tasks.begin == 0 ? first_uploaded_ : uploaded_;
+        record(uploaded, copies_);
+        wait_async(teams_[size].stream, uploaded);
+        launch_async(plan.teams[size], size);
     }
-    return group;
+    for (const TeamStream& team : teams_) wait_async(copies_, team.ended);
+    record(ended_, copies_);
+    return input_.tasks.size();
 }
 
-void DeviceAligner::launch_async(const Group& group, int warps, unsigned* next_task,
-                                 const Stream& stream) const {
-    if (group.tasks.empty()) return;
-    align_async({.tasks = buffers_.tasks.data() + group.tasks.begin,
-                 .task_count = group.tasks.size(),
+void DeviceAligner::launch_async(const TeamPlan& team, int size) const {
+    align_async({.tasks = buffers_.tasks.data() + team.tasks.begin,
+                 .task_count = team.tasks.size(),
                  .letters = buffers_.letters.data(),
                  .score_rows = buffers_.score_rows.data(),
                  .work = buffers_.work.data(),
-                 .work_offsets = buffers_.work_offsets.data() + group.blocks.begin,
-                 .results = buffers_.results.data() + group.tasks.begin,
+                 .work_offsets = buffers_.work_offsets.data() + team.blocks.begin,
+                 .results = buffers_.results.data() + team.tasks.begin,
                  .output = buffers_.output.data(),
                  .output_capacity = static_cast<std::uint32_t>(buffers_.output.size()),
                  .counters = buffers_.counters.data(),
-                 .next_task = next_task},
-                static_cast<int>(group.blocks.size()), warps, stream.get());
+                 .next_task = buffers_.counters.data()->next_task + size},
+                static_cast<int>(team.blocks.size()), limits_[size].warps, teams_[size].stream.get());
     check(cudaGetLastError(), "start a GPU kernel");
+    record(teams_[size].ended, teams_[size].stream);
 }
 
 double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std::size_t>& left,
@@ -137,17 +114,17 @@ double DeviceAligner::collect(std::span<PairAlignments> results, std::vector<std
     check(cudaSetDevice(device_.index), "use the GPU");
     wait_for(ended_);
     AlignCounters counters{};
-    download(buffers_.counters.data(), std::span(&counters, 1), stream_);
+    download(buffers_.counters.data(), std::span(&counters, 1), copies_);
     task_results_.resize(input_.tasks.size());
-    download(buffers_.results.data(), std::span(task_results_), stream_);
+    download(buffers_.results.data(), std::span(task_results_), copies_);
     output_.resize(std::min<std::size_t>(counters.output_words, buffers_.output.size()));
-    download(buffers_.output.data(), std::span(output_), stream_);
+    download(buffers_.output.data(), std::span(output_), copies_);
     pool.for_each_of_many(task_results_.size(), [&](std::size_t i) {
         results[input_.sources[i]] = unpack(task_results_[i], output_);
     });
     for (std::size_t i = 0; i < task_results_.size(); ++i)
         if (task_results_[i].is_for_host) left.push_back(input_.sources[i]);
-    return std::max(0.0, seconds_between(uploaded_, ended_) - (counters.ended - counters.began) / 1e9);
+    return std::max(0.0, seconds_between(first_uploaded_, ended_) - (counters.ended - counters.began) / 1e9);
 }
 
 }  // namespace strandline::gpu

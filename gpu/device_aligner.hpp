@@ -1,10 +1,11 @@
-// One device's share of the aligner: its memory and streams, and one launch at a time.
+// One device's share of the aligner: its memory and streams, and one lot of pairs at a time.
 #pragma once
-#include <optional>
+#include <array>
 #include <span>
 #include <vector>
 
 #include "align_input.hpp"
+#include "align_plan.hpp"
 #include "device.hpp"
 
 namespace strandline::gpu {
@@ -25,18 +26,16 @@ public:
     double collect(std::span<PairAlignments> results, std::vector<std::size_t>& left, ThreadPool& pool);
 
 private:
-    // Tasks that run with one size of block.
-    struct Group {
-        Interval tasks;
-        Interval blocks;  // Among work_offsets_.
+    // The aligner's launches pass the scan's, so that finishing keeps up with it.
+    struct TeamStream {
+        Stream stream = make_stream(Priority::high);
+        Event ended = make_event();
     };
 
-    [[nodiscard]] std::uint32_t tasks_for_teams() const;
-    [[nodiscard]] Group place_blocks(Interval tasks, std::size_t most_blocks, std::size_t end_of_room);
-    void launch_async(const Group& group, int warps, unsigned* next_task, const Stream& stream) const;
+    void launch_async(const TeamPlan& team, int size) const;
 
     struct Buffers {
-        Buffers(std::uint64_t total, std::size_t most_blocks, std::byte* memory);
+        Buffers(std::uint64_t total, std::size_t blocks, std::byte* memory);
 
         std::span<AlignTask> tasks;
         std::span<TaskResult> results;
@@ -52,12 +51,11 @@ private:
     AlignLimits limits_;
     DeviceMemory memory_;
     Buffers buffers_;
-    // They pass the scan's kernels, so that finishing keeps up with it.
-    Stream stream_ = make_stream(Priority::high), team_stream_ = make_stream(Priority::high);
-    Event uploaded_ = make_event(), teams_ended_ = make_event(), ended_ = make_event();
+    Stream copies_ = make_stream(Priority::high);
+    std::array<TeamStream, kTeamSizes> teams_;
+    Event first_uploaded_ = make_event(), uploaded_ = make_event(), ended_ = make_event();
 
     AlignInput input_;
-    std::vector<std::size_t> work_offsets_;  // With one more for the end.
     std::vector<TaskResult> task_results_;
     std::vector<std::uint32_t> output_;
 };

@@ -1,12 +1,13 @@
 #include "gpu_aligner.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace strandline::gpu {
 namespace {
 
-// About what a core aligns while a launch waits for room beside the scan.
+// About what a core aligns in the time that a launch takes to start and end.
 constexpr std::uint64_t kCellsPerCoreBeforeGpuPays = 4'000'000;
 
 void align_on_host(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
@@ -22,13 +23,15 @@ void align_on_host(std::span<const PairSearch> pairs, std::span<const std::size_
 
 std::vector<PairAlignments> GpuAligner::align(std::span<const PairSearch> pairs,
                                               const AlignResources& resources) const {
+    std::vector<std::uint64_t> admitted_cells(pairs.size());
+    resources.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
+        if (devices_.front().admits(pairs[i]))
+            admitted_cells[i] = std::uint64_t{pairs[i].query.length()} * pairs[i].subject->length();
+    });
     std::vector<std::size_t> for_devices, for_host;
-    std::uint64_t cells = 0;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const bool is_admitted = devices_.front().admits(pairs[i]);
-        (is_admitted ? for_devices : for_host).push_back(i);
-        if (is_admitted) cells += std::uint64_t{pairs[i].query.length()} * pairs[i].subject->length();
-    }
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+        (admitted_cells[i] > 0 ? for_devices : for_host).push_back(i);
+    const std::uint64_t cells = std::reduce(admitted_cells.begin(), admitted_cells.end());
     const std::uint64_t few = takes_few_ ? 0 : kCellsPerCoreBeforeGpuPays * resources.pool.size();
     if (cells <= few) return CpuAligner().align(pairs, resources);
 
