@@ -93,10 +93,11 @@ public:
 
     [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
 
-    // A job of about half a second hides its start and its end. One that reads the disk must be longer.
+    // A job of about a second hides its start and its end, and has enough hits to keep the aligner busy
+    // beside its slowest pair. One that reads the disk must be longer.
     [[nodiscard]] std::uint64_t batch_letters() const override {
-        const std::uint64_t least = devices_.size() * (source_.fits_in_memory() ? 1 << 16 : 1 << 18);
-        const auto cells = static_cast<std::uint64_t>(report_.typical_cells_per_second / 2);
+        const std::uint64_t least = devices_.size() * (source_.fits_in_memory() ? 1 << 17 : 1 << 18);
+        const auto cells = static_cast<std::uint64_t>(report_.typical_cells_per_second);
         return std::clamp(cells / source_.letter_count(), least, std::max(least, plan_.tape_rows / 4 * 3));
     }
 

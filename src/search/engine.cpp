@@ -23,12 +23,12 @@ std::uint64_t rows_per_letter(const SearchOptions& options) {
 BatchSize batch_size(const Scanner& scanner, const SearchSetting& setting) {
     const bool taper = scanner.report().is_gpu && setting.source.fits_in_memory();
     // Adjusting matrices keeps the host as busy as the scan keeps the GPU, so it must begin early.
-    const bool is_halved = taper && setting.options.composition == CompositionMode::adjust_matrix;
+    const bool is_shortened = taper && setting.options.composition == CompositionMode::adjust_matrix;
     const std::uint64_t letters = std::max<std::uint64_t>(
-        scanner.batch_letters() / rows_per_letter(setting.options) / (is_halved ? 2 : 1), 1);
+        scanner.batch_letters() / rows_per_letter(setting.options) / (is_shortened ? 4 : 1), 1);
     // A strand costs a scan up to a strip of 32 rows more than it has.
     const std::uint64_t overhead = translates_query(setting.options.mode) ? 3 * 32 : 32;
-    return {letters, taper ? letters / 4 : letters, overhead};
+    return {letters, taper ? letters / (is_shortened ? 4 : 8) : letters, overhead};
 }
 
 // One search. While a batch is scanned, the next is read and earlier ones are finished and written.
