@@ -201,23 +201,27 @@ TEST_F(Gpu, ScansAQueryThatNeedsSeveralTapes) {
     run_every_kernel(check);
 }
 
-// There are thousands of jobs, so each border passes through many blocks. The long subject leaves the least
-// memory only a few borders. Neither half of a piece is a hit, so a wrong border loses those that cross it.
+// Many blocks come and go while those of the long subjects run, and the least memory has only a few borders.
+// Each hit lies where two tiles meet, and neither half of it passes, so a wrong border loses it.
 TEST_F(Gpu, BlocksThatShareBordersLoseNothing) {
-    constexpr int kQueryLength = 900, kPieceLength = 30;
+    constexpr int kTileRows = 256, kShortLength = 1000, kPieceLength = 30;
     std::mt19937 random(11);
-    Sequences queries(40), subjects{random_letters(random, Alphabet::protein, 9000)};
-    for (auto& query : queries) query = random_letters(random, Alphabet::protein, kQueryLength);
-    while (subjects.size() < 6000) {
-        const auto piece =
-            queries[random() % queries.size()].begin() + between(random, 0, kQueryLength - kPieceLength);
-        subjects.emplace_back(piece, piece + kPieceLength);
+    Sequences queries(120), subjects(1200);
+    for (auto& query : queries) query = random_letters(random, Alphabet::protein, std::size_t{4} * kTileRows);
+    for (std::size_t i = 0; i < subjects.size(); ++i) {
+        subjects[i] = random_letters(random, Alphabet::protein, i < 32 ? 8 * kShortLength : kShortLength);
+        for (int pieces = 0; pieces < 3; ++pieces) {
+            const int row = between(random, 1, 3) * kTileRows - kPieceLength / 2;
+            const auto piece = queries[random() % queries.size()].begin() + row;
+            std::copy_n(piece, kPieceLength,
+                        subjects[i].begin() + between(random, 0, kShortLength - kPieceLength));
+        }
     }
     const auto database = database_of(subjects, Alphabet::protein);
     const SearchOptions search{.scoring = make_scoring(Alphabet::protein), .min_score = 130};
     Engine cpu(*database, make_cpu_scanner(*database, pool), pool);
     const auto expected = rows_of(results_of(cpu, search, queries));
-    ASSERT_GT(expected.size(), 4000U);
+    ASSERT_GT(expected.size(), 2500U);
     for (const std::uint64_t memory : {kLeastMemory, 64 * kLeastMemory}) {
         Engine gpu(*database, make_gpu_scanner(*database, pool, {.devices = {0}, .memory = memory}), pool);
         EXPECT_EQ(rows_of(results_of(gpu, search, queries)), expected) << memory;
