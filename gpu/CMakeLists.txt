@@ -4,8 +4,8 @@ if(STRANDLINE_CUDA)
 endif()
 
 add_library(strandline_gpu STATIC)
-target_include_directories(strandline_gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(strandline_gpu PUBLIC strandline_search)
+target_include_directories(strandline_gpu PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(strandline_gpu PUBLIC strandline_scan)
 strandline_compile_options(strandline_gpu)
 
 if(NOT STRANDLINE_CUDA OR NOT CMAKE_CUDA_COMPILER)
@@ -23,7 +23,7 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Early releases of CMake 3.25 do 
 endif()
 
 add_library(strandline_kernels OBJECT align.cu bound_scan.cu rescore.cu unpack.cu)
-target_include_directories(strandline_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(strandline_kernels PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(strandline_kernels PRIVATE --expt-relaxed-constexpr)
 if(STRANDLINE_WERROR)
   target_compile_options(strandline_kernels PRIVATE -Werror=all-warnings)

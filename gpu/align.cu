@@ -1,7 +1,7 @@
 // A block aligns one pair at a time. It keeps the borders of all tiles, so that after each alignment it
 // computes only the tiles that the claim changes. Its warps share the tiles of an antidiagonal.
 #include "align/claims.hpp"
-#include "align_trace.cuh"
+#include "gpu/align_trace.cuh"
 
 namespace strandline::gpu {
 namespace {

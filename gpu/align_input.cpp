@@ -1,4 +1,4 @@
-#include "align_input.hpp"
+#include "gpu/align_input.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -37,7 +37,7 @@ struct Packed {
 
 // All but its places.
 Packed describe(const PairSearch& pair, const PairSearch* before) {
-    const bool shares_query = before && is_same_span(before->query.letters, pair.query.letters) &&
+    const bool shares_query = before && is_same_span(before->query.letters(), pair.query.letters()) &&
                               is_same_span(before->query_mask, pair.query_mask);
     const bool shares_scores =
         before && is_same_span(before->query.distinct_rows(), pair.query.distinct_rows());
@@ -51,7 +51,7 @@ Packed describe(const PairSearch& pair, const PairSearch* before) {
         .min_score = std::max(pair.min_score, 1),
         .max_alignments = static_cast<std::uint32_t>(std::min(pair.max_alignments, kMaxPairAlignments + 1)),
         .alphabet = pair.query.alphabet(),
-        .is_by_position = !pair.query.rows.empty(),
+        .is_by_position = pair.query.matrix() == nullptr,
         .has_mask = !pair.query_mask.empty(),
         .is_for_host = false};
     return {task, !shares_query,
@@ -95,7 +95,7 @@ void pack_queries(std::span<const PairSearch> pairs, std::span<const std::size_t
         const AlignTask& task = packed[i].task;
         if (packed[i].brings_query) {
             const std::span<Letter> query(&input.letters[task.query], task.query_length);
-            std::ranges::copy(pair.query.letters, query.begin());
+            std::ranges::copy(pair.query.letters(), query.begin());
             mark_masked(query, 0, pair.query_mask);
         }
         if (packed[i].scores_from == i)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "align/pair_search.hpp"
-#include "align_kernel.hpp"
+#include "gpu/align_kernel.hpp"
 
 namespace strandline::gpu {
 

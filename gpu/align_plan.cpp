@@ -1,4 +1,4 @@
-#include "align_plan.hpp"
+#include "gpu/align_plan.hpp"
 
 #include <algorithm>
 

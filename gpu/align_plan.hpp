@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "align_kernel.hpp"
+#include "gpu/align_kernel.hpp"
 
 namespace strandline::gpu {
 

@@ -5,7 +5,7 @@
 // In step t, lane l computes its rows of column t - l.
 #pragma once
 #include "align/masks.hpp"
-#include "align_kernel.hpp"
+#include "gpu/align_kernel.hpp"
 
 namespace strandline::gpu {
 

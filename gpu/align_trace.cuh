@@ -1,7 +1,7 @@
 // One warp follows an alignment back from its end by the tie rule, computing each tile on the way again.
 // Its lanes look at the next 32 cells at once, and all hold the same state.
 #pragma once
-#include "align_tile.cuh"
+#include "gpu/align_tile.cuh"
 
 namespace strandline::gpu {
 

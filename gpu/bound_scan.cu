@@ -1,8 +1,8 @@
 // The scan: runs the bound of every strip along every segment, and flags those that reach their threshold.
 #include <cuda/atomic>
 
-#include "kernels.hpp"
-#include "strip_state.cuh"
+#include "gpu/kernels.hpp"
+#include "gpu/strip_state.cuh"
 
 namespace strandline::gpu {
 namespace {

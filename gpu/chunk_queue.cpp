@@ -1,4 +1,4 @@
-#include "chunk_queue.hpp"
+#include "gpu/chunk_queue.hpp"
 
 #include <algorithm>
 

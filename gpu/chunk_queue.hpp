@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "device.hpp"
-#include "search/segments.hpp"
+#include "gpu/device.hpp"
+#include "scan/segments.hpp"
 
 namespace strandline::gpu {
 

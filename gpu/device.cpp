@@ -1,9 +1,9 @@
-#include "device.hpp"
+#include "gpu/device.hpp"
 
 #include <fmt/format.h>
 
-#include "gpu_scanner.hpp"
-#include "kernels.hpp"
+#include "gpu/gpu_scanner.hpp"
+#include "gpu/kernels.hpp"
 
 namespace strandline {
 namespace {
@@ -39,8 +39,6 @@ GpuInfo describe(int index) {
 }
 
 }  // namespace
-
-bool built_with_cuda() { return true; }
 
 GpuInventory find_gpus() {
     int count = 0;

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "resources.hpp"
+#include "gpu/resources.hpp"
 #include "support/stopwatch.hpp"
 
 namespace strandline::gpu {

@@ -1,4 +1,4 @@
-#include "device_aligner.hpp"
+#include "gpu/device_aligner.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "align_input.hpp"
-#include "align_plan.hpp"
-#include "device.hpp"
+#include "gpu/align_input.hpp"
+#include "gpu/align_plan.hpp"
+#include "gpu/device.hpp"
 
 namespace strandline::gpu {
 

@@ -1,9 +1,9 @@
-#include "feeder.hpp"
+#include "gpu/feeder.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "memory_plan.hpp"
+#include "gpu/memory_plan.hpp"
 
 namespace strandline::gpu {
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <span>
 
-#include "device.hpp"
-#include "search/segments.hpp"
+#include "gpu/device.hpp"
+#include "gpu/timeline.hpp"
+#include "scan/segments.hpp"
 #include "support/thread_pool.hpp"
-#include "timeline.hpp"
 
 namespace strandline::gpu {
 

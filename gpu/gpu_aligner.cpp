@@ -1,4 +1,4 @@
-#include "gpu_aligner.hpp"
+#include "gpu/gpu_aligner.hpp"
 
 #include <algorithm>
 #include <numeric>

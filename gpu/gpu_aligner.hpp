@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "align/aligner.hpp"
-#include "device_aligner.hpp"
+#include "gpu/device_aligner.hpp"
 
 namespace strandline::gpu {
 

@@ -1,4 +1,4 @@
-#include "gpu_scanner.hpp"
+#include "gpu/gpu_scanner.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <future>
 #include <limits>
 
-#include "gpu_aligner.hpp"
-#include "pipe.hpp"
+#include "gpu/gpu_aligner.hpp"
+#include "gpu/pipe.hpp"
 
 namespace strandline {
 namespace gpu {

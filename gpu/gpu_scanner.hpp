@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "search/scanner.hpp"
+#include "scan/scanner.hpp"
 
 namespace strandline {
 
@@ -23,7 +23,6 @@ struct GpuInventory {
     std::string problem;  // Why there are none.
 };
 
-[[nodiscard]] bool built_with_cuda();
 [[nodiscard]] GpuInventory find_gpus();
 
 // How the scan takes maxima: with the DPX instructions of Hopper and later, or with half-precision ones.

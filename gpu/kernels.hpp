@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "layout.hpp"
+#include "gpu/layout.hpp"
+#include "scan/subject_source.hpp"
 #include "scoring/scoring.hpp"
-#include "search/subject_source.hpp"
 
 namespace strandline::gpu {
 

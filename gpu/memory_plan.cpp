@@ -1,14 +1,14 @@
-#include "memory_plan.hpp"
+#include "gpu/memory_plan.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "resources.hpp"
-#include "search/bound_scoring.hpp"
+#include "gpu/resources.hpp"
+#include "gpu/tape.hpp"
+#include "scan/bound_scoring.hpp"
 #include "support/error.hpp"
-#include "tape.hpp"
 
 namespace strandline::gpu {
 namespace {

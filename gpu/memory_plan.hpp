@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include "gpu_scanner.hpp"
-#include "kernels.hpp"
+#include "gpu/gpu_scanner.hpp"
+#include "gpu/kernels.hpp"
 
 namespace strandline::gpu {
 

@@ -1,4 +1,4 @@
-#include "pipe.hpp"
+#include "gpu/pipe.hpp"
 
 #include <algorithm>
 

@@ -5,11 +5,11 @@
 #pragma once
 #include <cstdint>
 
-#include "chunk_queue.hpp"
-#include "feeder.hpp"
-#include "memory_plan.hpp"
-#include "search/bound_scoring.hpp"
-#include "tape.hpp"
+#include "gpu/chunk_queue.hpp"
+#include "gpu/feeder.hpp"
+#include "gpu/memory_plan.hpp"
+#include "gpu/tape.hpp"
+#include "scan/bound_scoring.hpp"
 
 namespace strandline::gpu {
 

@@ -1,7 +1,7 @@
 // From the scan's flags to candidates: each pair or region once, and exact scores for whole pairs.
-#include "kernels.hpp"
-#include "search/scanner.hpp"
-#include "segments.cuh"
+#include "gpu/kernels.hpp"
+#include "gpu/segments.cuh"
+#include "scan/scanner.hpp"
 
 namespace strandline::gpu {
 namespace {

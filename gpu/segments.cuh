@@ -1,6 +1,6 @@
 // Finds a chunk's segments and reads their letters, translated if need be.
 #pragma once
-#include "kernels.hpp"
+#include "gpu/kernels.hpp"
 #include "sequence/translation.hpp"
 
 namespace strandline::gpu {

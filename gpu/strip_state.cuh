@@ -6,8 +6,8 @@
 //   X = max(max(a, b, c, d) - first, y - decay)   bounds every gap opened in it or passing through
 //   H of b, c, d = max(itself, X, y)
 #pragma once
-#include "layout.hpp"
-#include "packed_scores.cuh"
+#include "gpu/layout.hpp"
+#include "gpu/packed_scores.cuh"
 
 namespace strandline::gpu {
 

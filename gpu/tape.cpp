@@ -1,11 +1,11 @@
-#include "tape.hpp"
+#include "gpu/tape.hpp"
 
 #include <algorithm>
 
 #include <map>
 
-#include "gpu_scanner.hpp"
-#include "search/segments.hpp"
+#include "gpu/gpu_scanner.hpp"
+#include "scan/segments.hpp"
 
 namespace strandline::gpu {
 namespace {
@@ -82,7 +82,7 @@ void write_strips(const Placement& place, const TapeRecipe& recipe, Tape& tape) 
     const Interval window = place.piece->window;
     const std::uint32_t rows = tape.shape.rows, together = kRegionRows / rows;
     const std::uint32_t silent = window.begin > 0 ? recipe.warm_up / rows : 0;
-    const Letters letters = recipe.strands[place.piece->strand].profile.letters;
+    const Letters letters = recipe.strands[place.piece->strand].profile.letters();
     const auto index_of = [&](std::uint32_t strip) { return (place.first_strip + strip) * 2 + place.tape; };
     for (std::uint32_t i = 0; i < divided_up(window.size(), rows); ++i) {
         std::ranges::copy(
@@ -105,7 +105,7 @@ void write_strips(const Placement& place, const TapeRecipe& recipe, Tape& tape) 
 
 void add_strands(std::span<const Piece> pieces, const TapeRecipe& recipe, Tape& tape) {
     for (std::uint32_t strand = tape.first_strand; strand <= pieces.back().strand; ++strand) {
-        const Letters letters = recipe.strands[strand].profile.letters;
+        const Letters letters = recipe.strands[strand].profile.letters();
         const std::uint32_t begin = tape.letters.size();
         if (letters.size() <= recipe.whole_length)
             tape.letters.insert(tape.letters.end(), letters.begin(), letters.end());

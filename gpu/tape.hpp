@@ -5,16 +5,16 @@
 #include <span>
 #include <vector>
 
-#include "layout.hpp"
+#include "gpu/layout.hpp"
 
-#include "search/scanner.hpp"
+#include "scan/scanner.hpp"
 
 namespace strandline::gpu {
 
 // A whole number of tiles of every shape.
 inline constexpr std::uint32_t kQueryWindow = 7680;
 
-// A strand, or one window of a long one (search/segments.hpp).
+// A strand, or one window of a long one (scan/segments.hpp).
 struct Piece {
     std::uint32_t strand;
     Interval window;

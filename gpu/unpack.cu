@@ -1,6 +1,6 @@
 // From a chunk's packed letters to the quads that the scan reads.
-#include "kernels.hpp"
-#include "segments.cuh"
+#include "gpu/kernels.hpp"
+#include "gpu/segments.cuh"
 
 namespace strandline::gpu {
 namespace {

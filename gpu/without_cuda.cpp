@@ -1,10 +1,8 @@
 // gpu_scanner.hpp in a build without CUDA.
-#include "gpu_scanner.hpp"
+#include "gpu/gpu_scanner.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
-
-bool built_with_cuda() { return false; }
 
 GpuInventory find_gpus() { return {{}, "this build has no GPU support, because it was made without nvcc"}; }
 

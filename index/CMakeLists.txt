@@ -1,1 +1,1 @@
-strandline_library(index ${CMAKE_CURRENT_SOURCE_DIR} strandline_search PkgConfig::xxhash)
+strandline_library(index ${PROJECT_SOURCE_DIR} strandline_scan PkgConfig::xxhash)

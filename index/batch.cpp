@@ -1,10 +1,10 @@
-#include "batch.hpp"
+#include "index/batch.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "packing.hpp"
-#include "search/subject_source.hpp"
+#include "index/packing.hpp"
+#include "scan/subject_source.hpp"
 
 namespace strandline {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "id_keys.hpp"
+#include "index/id_keys.hpp"
+#include "index/sorted_run.hpp"
 #include "sequence/sequence.hpp"
-#include "sorted_run.hpp"
 
 namespace strandline {
 

@@ -1,11 +1,11 @@
-#include "blast_database.hpp"
+#include "index/blast_database.hpp"
 
 #include <algorithm>
 #include <map>
 #include <memory>
 
-#include "blast/aliases.hpp"
-#include "blast/volume.hpp"
+#include "index/blast/aliases.hpp"
+#include "index/blast/volume.hpp"
 
 namespace strandline {
 namespace {
@@ -17,7 +17,7 @@ using blast::Selection;
 class Mask {
 public:
     explicit Mask(const std::string& path) {
-        const FileSource file(path);
+        const RandomAccessFile file(path);
         blast::FileWindow window(file);
         count_ = std::uint64_t{window.number_at(0)} + 1;
         bits_ = window.view(4, (count_ + 7) / 8);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "builder.hpp"
+#include "index/builder.hpp"
 
 namespace strandline {
 

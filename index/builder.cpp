@@ -1,15 +1,15 @@
-#include "builder.hpp"
+#include "index/builder.hpp"
 
 #include <fmt/format.h>
 
 #include <optional>
 #include <unordered_map>
 
-#include "container_writer.hpp"
-#include "id_keys.hpp"
-#include "intake.hpp"
-#include "merge.hpp"
-#include "search/subject_source.hpp"
+#include "index/container_writer.hpp"
+#include "index/id_keys.hpp"
+#include "index/intake.hpp"
+#include "index/merge.hpp"
+#include "scan/subject_source.hpp"
 #include "support/memory.hpp"
 #include "support/output_file.hpp"
 #include "support/paths.hpp"

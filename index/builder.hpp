@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "database.hpp"
+#include "index/database.hpp"
 #include "support/error.hpp"
 
 namespace strandline {

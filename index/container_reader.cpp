@@ -1,4 +1,4 @@
-#include "container_reader.hpp"
+#include "index/container_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -21,7 +21,7 @@ struct ContainerReader::CachedBlock {
     std::array<char, kBlockBytes> bytes;
 };
 
-ContainerReader::ContainerReader(std::unique_ptr<ByteSource> source, std::string name,
+ContainerReader::ContainerReader(std::unique_ptr<RandomAccessBytes> source, std::string name,
                                  std::uint64_t cache_bytes)
     : source_(std::move(source)),
       name_(std::move(name)),

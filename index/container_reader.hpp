@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "byte_source.hpp"
-#include "format.hpp"
-#include "search/subject_source.hpp"
+#include "index/format.hpp"
+#include "index/random_access.hpp"
+#include "scan/subject_source.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {
@@ -17,7 +17,7 @@ namespace strandline {
 class ContainerReader {
 public:
     // `name` is for messages. Up to `cache_bytes` of checked blocks are kept for look_up().
-    ContainerReader(std::unique_ptr<ByteSource> source, std::string name, std::uint64_t cache_bytes);
+    ContainerReader(std::unique_ptr<RandomAccessBytes> source, std::string name, std::uint64_t cache_bytes);
     ~ContainerReader();
 
     [[nodiscard]] std::uint64_t file_bytes() const { return source_->size(); }
@@ -46,7 +46,7 @@ private:
     void read_blocks(Range blocks, char* out) const;
     [[nodiscard]] const CachedBlock* cached(std::uint64_t block) const;
 
-    std::unique_ptr<ByteSource> source_;
+    std::unique_ptr<RandomAccessBytes> source_;
     std::string name_;
     format::Footer footer_{};
     std::uint64_t block_count_ = 0;

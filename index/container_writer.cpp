@@ -1,4 +1,4 @@
-#include "container_writer.hpp"
+#include "index/container_writer.hpp"
 
 namespace strandline {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "format.hpp"
-#include "spool.hpp"
+#include "index/format.hpp"
+#include "index/spool.hpp"
 
 namespace strandline {
 

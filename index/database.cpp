@@ -1,11 +1,11 @@
-#include "database.hpp"
+#include "index/database.hpp"
 
 #include <algorithm>
 #include <fstream>
 
-#include "container_reader.hpp"
-#include "id_keys.hpp"
-#include "packing.hpp"
+#include "index/container_reader.hpp"
+#include "index/id_keys.hpp"
+#include "index/packing.hpp"
 #include "support/memory.hpp"
 #include "support/paths.hpp"
 
@@ -22,7 +22,7 @@ std::uint64_t cache_bytes(std::uint64_t memory) {
 // Nothing in the file is trusted: a checksum shows that bytes are as written, not that they make sense.
 class StoredDatabase final : public Database {
 public:
-    StoredDatabase(std::unique_ptr<ByteSource> source, std::string name, const OpenOptions& options)
+    StoredDatabase(std::unique_ptr<RandomAccessBytes> source, std::string name, const OpenOptions& options)
         : file_(std::move(source), std::move(name), cache_bytes(options.memory)) {
         read_summary();
         read_lengths();
@@ -287,13 +287,13 @@ bool is_database_file(const std::string& path) {
     return start == format::kMagic;
 }
 
-std::unique_ptr<Database> open_database(std::unique_ptr<ByteSource> source, const std::string& name,
+std::unique_ptr<Database> open_database(std::unique_ptr<RandomAccessBytes> source, const std::string& name,
                                         const OpenOptions& options) {
     return std::make_unique<StoredDatabase>(std::move(source), name, options);
 }
 
 std::unique_ptr<Database> open_database(const std::string& path, const OpenOptions& options) {
-    return open_database(std::make_unique<FileSource>(path), path, options);
+    return open_database(std::make_unique<RandomAccessFile>(path), path, options);
 }
 
 }  // namespace strandline

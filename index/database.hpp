@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "byte_source.hpp"
-#include "search/subject_source.hpp"
+#include "index/random_access.hpp"
+#include "scan/subject_source.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {
@@ -41,7 +41,7 @@ struct OpenOptions {
 [[nodiscard]] std::unique_ptr<Database> open_database(const std::string& path,
                                                       const OpenOptions& options = {});
 // `name` is for messages.
-[[nodiscard]] std::unique_ptr<Database> open_database(std::unique_ptr<ByteSource> source,
+[[nodiscard]] std::unique_ptr<Database> open_database(std::unique_ptr<RandomAccessBytes> source,
                                                       const std::string& name,
                                                       const OpenOptions& options = {});
 

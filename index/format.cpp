@@ -1,4 +1,4 @@
-#include "format.hpp"
+#include "index/format.hpp"
 
 #include <xxhash.h>
 

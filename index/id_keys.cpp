@@ -1,4 +1,4 @@
-#include "id_keys.hpp"
+#include "index/id_keys.hpp"
 
 #include <algorithm>
 

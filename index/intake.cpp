@@ -1,8 +1,8 @@
-#include "intake.hpp"
+#include "index/intake.hpp"
 
 #include <fmt/format.h>
 
-#include "batch.hpp"
+#include "index/batch.hpp"
 
 namespace strandline {
 namespace {

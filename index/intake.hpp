@@ -1,7 +1,7 @@
 // The first half of building a database: reads the input and cuts it into sorted runs.
 #pragma once
-#include "builder.hpp"
-#include "sorted_run.hpp"
+#include "index/builder.hpp"
+#include "index/sorted_run.hpp"
 
 namespace strandline {
 

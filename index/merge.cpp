@@ -1,10 +1,10 @@
-#include "merge.hpp"
+#include "index/merge.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <queue>
 
-#include "search/subject_source.hpp"
+#include "scan/subject_source.hpp"
 
 namespace strandline {
 namespace {

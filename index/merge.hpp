@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "sorted_run.hpp"
+#include "index/sorted_run.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {

@@ -1,4 +1,4 @@
-#include "packing.hpp"
+#include "index/packing.hpp"
 
 #include <algorithm>
 #include <array>

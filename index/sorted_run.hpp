@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include "format.hpp"
-#include "spool.hpp"
+#include "index/format.hpp"
+#include "index/spool.hpp"
 
 namespace strandline {
 

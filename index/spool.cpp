@@ -1,4 +1,4 @@
-#include "spool.hpp"
+#include "index/spool.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

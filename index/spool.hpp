@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "byte_source.hpp"
-#include "format.hpp"
+#include "index/format.hpp"
+#include "index/random_access.hpp"
 
 namespace strandline {
 
@@ -40,7 +40,7 @@ private:
 };
 
 // Written from start to end, then finished, then read.
-class Spool final : public ByteSource {
+class Spool final : public RandomAccessBytes {
 public:
     explicit Spool(std::shared_ptr<Scratch> scratch) : scratch_(std::move(scratch)) {}
     ~Spool() override { scratch_->release(slots_); }

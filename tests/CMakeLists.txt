@@ -20,8 +20,9 @@ foreach(folder support sequence scoring align report index)
   strandline_tests(${folder} strandline_${folder})
 endforeach()
 target_link_libraries(sequence_tests PRIVATE PkgConfig::hts)  # To write the files that are read.
-strandline_tests(search strandline_index)
-strandline_tests(gpu strandline_gpu strandline_index)
+strandline_tests(scan strandline_index)
+strandline_tests(search strandline_search strandline_index)
+strandline_tests(gpu strandline_gpu strandline_search strandline_index)
 
 # Each */test_*.py is a unittest module that runs the programs as a user does. The distribution's own
 # python3 comes first, since that is the one that its Biopython package serves.

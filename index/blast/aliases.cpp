@@ -1,4 +1,4 @@
-#include "blast/aliases.hpp"
+#include "index/blast/aliases.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include <optional>
 #include <sstream>
 
-#include "blast/file_names.hpp"
-#include "blast/volume.hpp"
+#include "index/blast/file_names.hpp"
+#include "index/blast/volume.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/words.hpp"
@@ -31,7 +31,7 @@ class AliasFile {
 public:
     // `selection` is what the files above it have made.
     AliasFile(const std::string& path, Selection outer) : selection(std::move(outer)), path_(path) {
-        const FileSource file(path);
+        const RandomAccessFile file(path);
         if (file.size() > kMostAliasBytes) fail("it is too large for an alias file");
         std::string text(file.size(), ' ');
         file.read(0, text.size(), text.data());

@@ -1,9 +1,9 @@
-#include "blast/deflines.hpp"
+#include "index/blast/deflines.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "blast/big_endian.hpp"
+#include "index/blast/big_endian.hpp"
 #include "sequence/seq_id.hpp"
 
 namespace strandline::blast {

@@ -1,4 +1,4 @@
-#include "blast/volume.hpp"
+#include "index/blast/volume.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "blast/big_endian.hpp"
-#include "blast/file_names.hpp"
+#include "index/blast/big_endian.hpp"
+#include "index/blast/file_names.hpp"
 #include "sequence/sequence.hpp"
 #include "support/error.hpp"
 

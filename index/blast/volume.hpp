@@ -4,21 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "blast/deflines.hpp"
-#include "byte_source.hpp"
+#include "index/blast/deflines.hpp"
+#include "index/random_access.hpp"
 
 namespace strandline::blast {
 
 // Makes many small reads, in ascending order, out of few large ones.
 class FileWindow {
 public:
-    explicit FileWindow(const FileSource& file) : file_(file) {}
+    explicit FileWindow(const RandomAccessFile& file) : file_(file) {}
     // The bytes last until the next call.
     [[nodiscard]] std::string_view view(std::uint64_t offset, std::uint64_t bytes);
     [[nodiscard]] std::uint32_t number_at(std::uint64_t offset);  // Big-endian.
 
 private:
-    const FileSource& file_;
+    const RandomAccessFile& file_;
     std::uint64_t offset_ = 0;
     std::string bytes_;
 };
@@ -45,7 +45,7 @@ private:
     [[nodiscard]] std::string_view slice(FileWindow& window, std::uint32_t begin, std::uint32_t end) const;
 
     Alphabet alphabet_;
-    FileSource index_, headers_, sequences_;
+    RandomAccessFile index_, headers_, sequences_;
     std::vector<FileWindow> tables_{3, FileWindow(index_)};
     FileWindow header_window_{headers_}, sequence_window_{sequences_};
     std::string title_, date_;

@@ -33,7 +33,7 @@ struct Region {
     [[nodiscard]] constexpr bool contains(const Region& other) const {
         return query.contains(other.query) && subject.contains(other.subject);
     }
-    friend constexpr auto operator<=>(const Region&, const Region&) = default;
+    constexpr auto operator<=>(const Region&) const = default;
 };
 
 // Adds edits to the end of a path.

@@ -7,8 +7,9 @@ namespace strandline {
 // The whole matrix is one tile.
 struct ExactScorer::State {
     State(const Profile& profile, GapCosts gaps) : scoring(profile, gaps) {
-        for (const ScoreRow& row : profile.rows) rows.push_back(&row);
-        query.assign({profile.letters, rows}, scoring);
+        if (profile.matrix() == nullptr)
+            for (const ScoreRow& row : profile.distinct_rows()) rows.push_back(&row);
+        query.assign({profile.letters(), rows}, scoring);
     }
 
     TileScoring scoring;

@@ -2,7 +2,7 @@
 #pragma once
 #include <memory>
 
-#include "scoring/scoring.hpp"
+#include "scoring/profile.hpp"
 
 namespace strandline {
 

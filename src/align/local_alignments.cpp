@@ -17,7 +17,7 @@ bool is_own_subject(const PairSearch& search) {
     for (std::uint32_t begin = 0, size = 0; begin < length; begin += size) {
         size = std::min<std::uint32_t>(letters.size(), length - begin);
         search.subject->read({begin, begin + size}, letters.data());
-        if (!std::ranges::equal(search.query.letters.subspan(begin, size), Letters(letters).first(size)))
+        if (!std::ranges::equal(search.query.letters().subspan(begin, size), Letters(letters).first(size)))
             return false;
     }
     return true;
@@ -26,13 +26,13 @@ bool is_own_subject(const PairSearch& search) {
 // If a sequence meets itself, and each letter scores above 0 and best against its like, then the whole
 // diagonal is the one best alignment: any other leaves out a letter.
 std::optional<Alignment> whole_diagonal(const PairSearch& search) {
-    if (!search.query.rows.empty() || !is_own_subject(search)) return std::nullopt;
+    if (search.query.matrix() == nullptr || !is_own_subject(search)) return std::nullopt;
     std::array<std::int64_t, kMaxLetters> counts{};
-    for (const Letter letter : search.query.letters) ++counts[letter];
+    for (const Letter letter : search.query.letters()) ++counts[letter];
     std::int64_t score = 0;
     for (int letter = 0; letter < kMaxLetters; ++letter) {
         if (counts[letter] == 0) continue;
-        const ScoreRow& row = search.query.matrix->rows[letter];
+        const ScoreRow& row = search.query.matrix()->rows[letter];
         if (row[letter] <= 0) return std::nullopt;
         for (int other = 0; other < kMaxLetters; ++other)
             if (counts[other] > 0 && row[other] > row[letter]) return std::nullopt;

@@ -65,7 +65,7 @@ bool passes_masks(const Alignment& alignment, const PairSearch& search, int need
         alignment.score >= needed)
         return true;
     const Profile rows = search.query.part(alignment.query);
-    std::vector<Letter> query(rows.letters.begin(), rows.letters.end());
+    std::vector<Letter> query(rows.letters().begin(), rows.letters().end());
     std::vector<Letter> subject = read_letters(*search.subject, alignment.subject);
     mark_masked(query, alignment.query.begin, search.query_mask);
     mark_masked(subject, 0, subject_mask);

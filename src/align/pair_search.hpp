@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "align/alignment.hpp"
-#include "scoring/scoring.hpp"
+#include "scoring/profile.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {

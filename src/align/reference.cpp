@@ -19,7 +19,7 @@ class FullMatrix {
 public:
     explicit FullMatrix(const PairSearch& search)
         : search_(search),
-          query_(search.query.letters.begin(), search.query.letters.end()),
+          query_(search.query.letters().begin(), search.query.letters().end()),
           subject_(read_letters(*search.subject, {0, search.subject->length()})),
           gaps_(search.gaps),
           h_((subject_.size() + 1) * (query_.size() + 1)),

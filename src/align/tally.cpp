@@ -13,7 +13,7 @@ Tally tally(const Alignment& alignment, const Profile& query, Letters subject, G
         }
         sum.pairs += length;
         for (const std::uint32_t end = i + length; i < end; ++i, ++j) {
-            sum.identities += query.letters[i] == subject[j];
+            sum.identities += query.letters()[i] == subject[j];
             sum.pair_scores += query.row(i)[subject[j]];
         }
     }

@@ -12,13 +12,13 @@ TileScoring::TileScoring(const Profile& query, GapCosts gap_costs) : gaps(gap_co
     const int low = std::min(lowest, extremes.lowest), high = extremes.highest;
     lowest = low;
     highest = high;
-    if (!query.rows.empty()) return;
+    if (query.matrix() == nullptr) return;
     const std::size_t letters = letters_of(query.alphabet()).size();
     for (int shift = 0; (high - low) >> shift != 0; shift += 8) {
         Plane& plane = bytes.at(planes++) = {};
         for (std::size_t row = 0; row < letters; ++row)
             for (std::size_t column = 0; column < letters; ++column)
-                plane[column][row] = (query.matrix->rows[row][column] - low) >> shift;
+                plane[column][row] = (query.matrix()->rows[row][column] - low) >> shift;
     }
 }
 

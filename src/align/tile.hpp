@@ -11,7 +11,7 @@
 #include "align/claims.hpp"
 #include "align/masks.hpp"
 #include "align/score_limit.hpp"
-#include "scoring/scoring.hpp"
+#include "scoring/profile.hpp"
 
 namespace strandline {
 

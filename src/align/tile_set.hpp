@@ -28,7 +28,7 @@ struct TileArea {
 struct TileRun {
     std::uint32_t column = 0;
     Interval rows;
-    friend constexpr auto operator<=>(const TileRun&, const TileRun&) = default;
+    constexpr auto operator<=>(const TileRun&) const = default;
 };
 
 class TileSet {

@@ -111,7 +111,9 @@ TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
     read_query(letters.query, scratch.rows);
     read_subject(letters.subject, scratch.columns);
     scratch.scores.clear();
-    for (const ScoreRow& row : search_.query.part(letters.query).rows) scratch.scores.push_back(&row);
+    if (search_.query.matrix() == nullptr)
+        for (const ScoreRow& row : search_.query.part(letters.query).distinct_rows())
+            scratch.scores.push_back(&row);
     if (backwards) {
         scratch.rows.resize(in_whole_vectors(letters.query.size()), kPadding);
         if (!scratch.scores.empty()) scratch.scores.resize(scratch.rows.size());
@@ -130,7 +132,7 @@ TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
 }
 
 void Tiling::read_query(Interval positions, std::vector<Letter>& letters) const {
-    const Letters part = search_.query.part(positions).letters;
+    const Letters part = search_.query.part(positions).letters();
     letters.assign(part.begin(), part.end());
     if (scores_ == Scores::masked) mark_masked(letters, positions.begin, search_.query_mask);
 }

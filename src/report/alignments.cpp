@@ -1,5 +1,5 @@
 // The output of `strandline align`: each pair's names, then its alignments.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/alignment_text.hpp"
 #include "report/formats.hpp"

@@ -1,6 +1,6 @@
 // The web page: the viewer in page/, then the search and each query as JSON in a script element of its own.
 // page/report.js reads them, and parses a query's only when it is shown.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

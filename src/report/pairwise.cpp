@@ -1,6 +1,6 @@
 // Format 0, BLAST's report for reading. Titles are not wrapped as BLAST's are: a wrapped line could pass for
 // one of the report's own, and parsers do not join the lines faithfully.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "report/reporter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -101,12 +101,6 @@ OutputFormat parse_output_format(const std::string& text, bool like_blast) {
         refuse(fmt::format("output format {} takes no columns; 6, 7 and 10 do", words.front()));
     }
     return format;
-}
-
-std::vector<std::string> column_names() {
-    std::vector<std::string> names;
-    for (const Column& column : all_columns()) names.emplace_back(column.name);
-    return names;
 }
 
 std::unique_ptr<Reporter> make_reporter(const OutputFormat& format, const ReportContext& context,

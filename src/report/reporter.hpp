@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "scan/subject_source.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
-#include "search/subject_source.hpp"
 #include "support/output_file.hpp"
 #include "support/thread_pool.hpp"
 
@@ -37,9 +37,6 @@ struct OutputFormat {
 // Reads the value of --outfmt: "6 qseqid sseqid", "sam". Throws Fault::usage. BLAST drops the columns that
 // it does not know; so does this if `like_blast` is set.
 [[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
-
-// The columns of the tabular formats, for help texts.
-[[nodiscard]] std::vector<std::string> column_names();
 
 struct ReportContext {
     SearchOptions options;

@@ -1,5 +1,5 @@
 // SAM and BAM. htslib only ever gets descriptors: it would take some file names for URLs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/hts_log.h>

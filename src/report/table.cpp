@@ -1,5 +1,5 @@
 // The table for terminals: each query's hits, ranked, with a bar of where they lie on the query.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 
 #include <algorithm>

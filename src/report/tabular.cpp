@@ -1,5 +1,5 @@
 // Formats 6, 7 and 10: one row for each alignment.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -1,5 +1,5 @@
 // Format 5, BLAST's XML. Some parsers read it line by line, so the layout is BLAST's too.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <concepts>

@@ -1,6 +1,6 @@
 #include "scoring/matrix_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bitset>

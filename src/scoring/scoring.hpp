@@ -59,26 +59,4 @@ struct Scoring {
     int match = 0, mismatch = 0;   // Unscaled; DNA without a matrix file only.
 };
 
-// A query with a score for each of its positions and each subject letter.
-struct Profile {
-    Letters letters;
-    const ScoreMatrix* matrix = nullptr;
-    // The scores of each position. If there are none, the matrix gives them. Only aligners read these.
-    std::span<const ScoreRow> rows = {};
-
-    [[nodiscard]] std::uint32_t length() const { return letters.size(); }
-    [[nodiscard]] Alphabet alphabet() const { return matrix->alphabet; }
-    [[nodiscard]] const ScoreRow& row(std::size_t position) const {
-        return rows.empty() ? matrix->rows[letters[position]] : rows[position];
-    }
-    // Every row that a position can have.
-    [[nodiscard]] std::span<const ScoreRow> distinct_rows() const {
-        return rows.empty() ? matrix->rows : rows;
-    }
-    [[nodiscard]] Profile part(Interval positions) const {
-        return {letters.subspan(positions.begin, positions.size()), matrix,
-                rows.empty() ? rows : rows.subspan(positions.begin, positions.size())};
-    }
-};
-
 }  // namespace strandline

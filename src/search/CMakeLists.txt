@@ -1,1 +1,1 @@
-strandline_library(search ${source_root} strandline_align)
+strandline_library(search ${source_root} strandline_scan)

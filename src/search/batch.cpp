@@ -61,12 +61,12 @@ Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
           {kWaitingPerQuery * sequences.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
     std::vector<std::optional<Query>> queries(sequences.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
-        queries[i].emplace(std::move(sequences[i]), services.setting);
+        queries[i].emplace(std::move(sequences[i]), services.context);
     });
     entries_.reserve(queries.size());
     for (std::optional<Query>& prepared : queries) {
         entries_.push_back({std::move(*prepared), static_cast<std::uint32_t>(strands_.size()),
-                            HitList(list_size(services.setting.options))});
+                            HitList(list_size(services.context.options))});
         const Query& query = entries_.back().query;
         for (const Strand& strand : query.strands()) {
             strands_.push_back({query.profile(strand), strand.masked});
@@ -78,25 +78,25 @@ Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
 }
 
 int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t longest) const {
-    const SearchSetting& setting = services_.setting;
+    const SearchContext& context = services_.context;
     const Entry& entry = entries_[entry_of_strand_[strand]];
     const auto to_reach = [&](double evalue) {
         return entry.query.threshold(entry.query.strands()[strand - entry.first_strand], evalue,
-                                     setting.aligned_length(shortest, 3), setting.aligned_length(longest, 1));
+                                     context.aligned_length(shortest, 3), context.aligned_length(longest, 1));
     };
     // The bar holds only for a subject's best alignment. It can serve as a threshold only where that one's
     // candidate brings all the others along: in a whole pair of one strand and one frame.
-    const bool may_rise = setting.options.mode == SearchMode::blastp &&
-                          setting.options.composition != CompositionMode::adjust_matrix &&
-                          std::max(longest, strands_[strand].profile.length()) <= setting.whole_pair_limit;
+    const bool may_rise = context.options.mode == SearchMode::blastp &&
+                          context.options.composition != CompositionMode::adjust_matrix &&
+                          std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit;
     std::optional<Rank> bar;
     if (may_rise && has_settled_) {
         const std::lock_guard lock(mutex_);
         bar = entry.bar;
     }
-    if (!bar) return to_reach(setting.candidate_evalue);
+    if (!bar) return to_reach(context.candidate_evalue);
     if (bar->evalue() > 0) return to_reach(bar->evalue());
-    return std::max(to_reach(kLeastEvalue), bar->score() * setting.options.scoring.scale);
+    return std::max(to_reach(kLeastEvalue), bar->score() * context.options.scoring.scale);
 }
 
 void Batch::add(std::span<const Candidate> candidates) {
@@ -107,7 +107,7 @@ void Batch::add(std::span<const Candidate> candidates) {
         entry.waiting.push_back(candidate);
         ++waiting_;
         ++in_memory_;
-        if (!services_.setting.scan_is_exact || candidate.is_whole_pair() ||
+        if (!services_.context.scan_is_exact || candidate.is_whole_pair() ||
             entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
             continue;
         const std::size_t before = entry.waiting.size();
@@ -162,7 +162,7 @@ void Batch::settle_early() {
 
 // A list that is not much longer than its top N takes less room as candidates than as hits, and is left.
 std::vector<Batch::Entry*> Batch::lists_to_shorten() {
-    const std::uint64_t kept = list_size(services_.setting.options);
+    const std::uint64_t kept = list_size(services_.context.options);
     const std::lock_guard lock(mutex_);
     std::vector<Entry*> entries;
     for (Entry& entry : entries_) {
@@ -177,8 +177,8 @@ std::vector<Batch::Entry*> Batch::lists_to_shorten() {
 }
 
 std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
-    const std::uint64_t longest = services_.setting.source.length_runs().front().length;
-    return most_hits(entry.candidates(), services_.setting.options) *
+    const std::uint64_t longest = services_.context.source.length_runs().front().length;
+    return most_hits(entry.candidates(), services_.context.options) *
            bytes_of_hit(std::min<std::uint64_t>(entry.query.sequence().letters.size(), longest));
 }
 
@@ -189,7 +189,7 @@ std::span<Batch::Entry* const> Batch::first_that_fit(std::span<Entry* const> ent
     for (std::uint64_t hits = 0, bytes = 0; count < entries.size(); ++count) {
         const Entry& entry = *entries[count];
         if (entry.candidates() == 0) continue;
-        hits += most_hits(entry.candidates(), services_.setting.options);
+        hits += most_hits(entry.candidates(), services_.context.options);
         bytes += bytes_of_hits(entry) + entry.candidates() * HitList::kBytesPerCandidate;
         if (count > 0 && (hits > kHitsAtOnce || bytes > part_of_memory(services_))) break;
     }
@@ -238,7 +238,7 @@ QueryResult Batch::result_of(Entry& entry) const {
     result.hits = entry.hits.release();
     result.capped = entry.hits.capped();
     result.too_short = result.hits.empty() && entry.query.too_short();
-    cut_to_top(result, services_.setting.options);
+    cut_to_top(result, services_.context.options);
     if (!entry.query.strands().empty()) {
         if (const auto& statistics = entry.query.strands().front().statistics) {
             result.length_adjustment = statistics->length_adjustment();

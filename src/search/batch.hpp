@@ -13,7 +13,7 @@
 namespace strandline {
 
 struct BatchServices {
-    const SearchSetting& setting;
+    const SearchContext& context;
     const Finisher& finisher;
     ThreadPool& pool;
     std::uint64_t memory;  // Bytes for the candidates and hits of all batches in flight.

@@ -27,7 +27,7 @@ std::vector<Column> columns_of(const Alignment& whole, const PairSearch& pair) {
             if (edit == Edit::pair) {
                 const Letter letter = subject[j - whole.subject.begin];
                 columns.push_back(
-                    {i, j, pair.query.row(i)[letter], edit, letter == any || pair.query.letters[i] == any});
+                    {i, j, pair.query.row(i)[letter], edit, letter == any || pair.query.letters()[i] == any});
             } else {
                 columns.push_back({i, j, step == 0 ? -pair.gaps.first() : -pair.gaps.extend, edit, true});
             }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "search/scanner.hpp"
+#include "scan/scanner.hpp"
 #include "support/descriptor.hpp"
 
 namespace strandline {

@@ -20,31 +20,31 @@ std::uint64_t rows_per_letter(const SearchOptions& options) {
 }
 
 // Halving the last batches pays where finishing runs beside the scan, and a pass over the database is cheap.
-BatchSize batch_size(const Scanner& scanner, const SearchSetting& setting) {
-    const bool taper = scanner.report().is_gpu && setting.source.fits_in_memory();
+BatchSize batch_size(const Scanner& scanner, const SearchContext& context) {
+    const bool taper = scanner.report().is_gpu && context.source.fits_in_memory();
     // Adjusting matrices keeps the host as busy as the scan keeps the GPU, so it must begin early.
-    const bool is_shortened = taper && setting.options.composition == CompositionMode::adjust_matrix;
+    const bool is_shortened = taper && context.options.composition == CompositionMode::adjust_matrix;
     const std::uint64_t letters = std::max<std::uint64_t>(
-        scanner.batch_letters() / rows_per_letter(setting.options) / (is_shortened ? 4 : 1), 1);
+        scanner.batch_letters() / rows_per_letter(context.options) / (is_shortened ? 4 : 1), 1);
     // A strand costs a scan up to a strip of 32 rows more than it has.
-    const std::uint64_t overhead = translates_query(setting.options.mode) ? 3 * 32 : 32;
+    const std::uint64_t overhead = translates_query(context.options.mode) ? 3 * 32 : 32;
     return {letters, taper ? letters / (is_shortened ? 4 : 8) : letters, overhead};
 }
 
 // One search. While a batch is scanned, the next is read and earlier ones are finished and written.
 class Search {
 public:
-    Search(const SearchSetting& setting, const SearchStreams& streams, Scanner& scanner, ThreadPool& pool,
+    Search(const SearchContext& context, const SearchStreams& streams, Scanner& scanner, ThreadPool& pool,
            std::uint64_t memory, const std::atomic<bool>& cancelled)
-        : setting_(setting),
+        : context_(context),
           streams_(streams),
           scanner_(scanner),
           cancelled_(cancelled),
-          subjects_(streams.subjects.value_or(Range{0, setting.source.subject_count()})),
-          finisher_(setting, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
-          services_{setting, finisher_, pool, memory / 3 * 2,
+          subjects_(streams.subjects.value_or(Range{0, context.source.subject_count()})),
+          finisher_(context, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
+          services_{context, finisher_, pool, memory / 3 * 2,
                     [this](auto scanned, auto rescored) { advance(scanned, rescored); }},
-          queue_(streams.next_query, batch_size(scanner, setting)),
+          queue_(streams.next_query, batch_size(scanner, context)),
           is_gpu_(scanner.report().is_gpu),
           launch_(pool.size() > 1 || is_gpu_ ? std::launch::async : std::launch::deferred) {}
 
@@ -101,9 +101,9 @@ private:
         tell_progress();
         if (batch.strands().empty() || subjects_.size() == 0) return;
         const Stopwatch stopwatch;
-        scanner_.scan({batch.strands(), &setting_.options.scoring,
-                       setting_.subject_code ? &*setting_.subject_code : nullptr, subjects_,
-                       setting_.whole_pair_limit, &batch});
+        scanner_.scan({batch.strands(), &context_.options.scoring,
+                       context_.subject_code ? &*context_.subject_code : nullptr, subjects_,
+                       context_.whole_pair_limit, &batch});
         totals_.scan_seconds += stopwatch.seconds();
     }
 
@@ -142,14 +142,14 @@ private:
         if (!streams_.progress || subjects_.size() == 0) return;
         const std::unique_lock lock(mutex_, std::try_to_lock);
         if (!lock) return;
-        const SubjectSource& source = setting_.source;
+        const SubjectSource& source = context_.source;
         const std::uint64_t letters =
             source.letters_of(subjects_.end - 1).end - source.letters_of(subjects_.begin).begin;
-        const double columns = setting_.subject_code ? 2.0 * letters : letters;
-        streams_.progress({scanned_cells_, letters_read_ * rows_per_letter(setting_.options) * columns});
+        const double columns = context_.subject_code ? 2.0 * letters : letters;
+        streams_.progress({scanned_cells_, letters_read_ * rows_per_letter(context_.options) * columns});
     }
 
-    const SearchSetting& setting_;
+    const SearchContext& context_;
     const SearchStreams& streams_;
     Scanner& scanner_;
     const std::atomic<bool>& cancelled_;
@@ -177,9 +177,9 @@ Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, Th
     : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
 SearchTotals Engine::search(const SearchOptions& options, const SearchStreams& streams) {
-    const SearchSetting setting(options, source_, scanner_->report().is_exact);
+    const SearchContext context(options, source_, scanner_->report().is_exact);
     try {
-        return Search(setting, streams, *scanner_, pool_, memory_, cancelled_).run();
+        return Search(context, streams, *scanner_, pool_, memory_, cancelled_).run();
     } catch (const Cancelled&) {
         cancelled_ = false;
         throw;

@@ -8,9 +8,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "scan/scanner.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
-#include "search/scanner.hpp"
 
 namespace strandline {
 

@@ -26,11 +26,11 @@ bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
 }
 
 // The loss of score at which BLAST's final extension would have ended an alignment.
-std::int64_t bridge_drop(const SearchSetting& setting) {
-    if (!setting.statistics) return std::numeric_limits<std::int64_t>::max();
-    const double bits = setting.options.mode == SearchMode::blastn ? 100 : 25;
-    return std::llround(bits * std::numbers::ln2 / setting.statistics->lambda *
-                        setting.options.scoring.scale);
+std::int64_t bridge_drop(const SearchContext& context) {
+    if (!context.statistics) return std::numeric_limits<std::int64_t>::max();
+    const double bits = context.options.mode == SearchMode::blastn ? 100 : 25;
+    return std::llround(bits * std::numbers::ln2 / context.statistics->lambda *
+                        context.options.scoring.scale);
 }
 
 }  // namespace
@@ -49,9 +49,9 @@ struct Finisher::Pair {
                   {candidates.front().frame, subject->stored_length()}} {}
 
     // Seeds lie outside the query's mask, and as in blastn, what grows from one counts in full.
-    void add_masks(PairSearch& search, const SearchSetting& setting) const {
-        if (setting.scan_is_exact) search.query_mask = strand.masked;
-        if (setting.options.masks.lowercase)
+    void add_masks(PairSearch& search, const SearchContext& context) const {
+        if (context.scan_is_exact) search.query_mask = strand.masked;
+        if (context.options.masks.lowercase)
             search.subject_mask = [this](Interval part) { return subject->lowercase(part); };
     }
 
@@ -68,17 +68,17 @@ std::vector<PairAlignments> Finisher::TimedAligner::align(std::span<const PairSe
     return clock.time([&] { return inner.align(pairs, resources); });
 }
 
-Finisher::Finisher(const SearchSetting& setting, const Aligner& aligner, AlignResources resources)
-    : setting_(setting),
+Finisher::Finisher(const SearchContext& context, const Aligner& aligner, AlignResources resources)
+    : context_(context),
       aligner_(aligner),
       resources_(std::move(resources)),
-      corrector_(setting.options.composition, setting.options.scoring),
-      max_hsps_(hsp_limit(setting.options)),
-      has_threshold_(has_threshold(setting.options)) {}
+      corrector_(context.options.composition, context.options.scoring),
+      max_hsps_(hsp_limit(context.options)),
+      has_threshold_(has_threshold(context.options)) {}
 
 std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
     const std::uint64_t number = subject.candidates.front().subject;
-    const std::uint32_t length = setting_.source.letters_of(number).size();
+    const std::uint32_t length = context_.source.letters_of(number).size();
     double evalue = std::numeric_limits<double>::infinity();
     int score = 0;
     for (const Candidate& candidate : subject.candidates) {
@@ -89,18 +89,18 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
             continue;
         }
         evalue = std::min(evalue, strand.statistics->evalue(
-                                      candidate.score, setting_.aligned_length(length, candidate.frame)));
+                                      candidate.score, context_.aligned_length(length, candidate.frame)));
     }
-    if (evalue > setting_.candidate_evalue) return std::nullopt;
-    if (score == kUnknownScore || setting_.options.composition == CompositionMode::adjust_matrix)
+    if (evalue > context_.candidate_evalue) return std::nullopt;
+    if (score == kUnknownScore || context_.options.composition == CompositionMode::adjust_matrix)
         return Rank{0, kUnknownScore, 0};
-    return Rank{evalue, score / setting_.options.scoring.scale, setting_.source.input_position(number)};
+    return Rank{evalue, score / context_.options.scoring.scale, context_.source.input_position(number)};
 }
 
 std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
-    const std::uint64_t length = setting_.source.letters_of(subject.candidates.front().subject).size();
+    const std::uint64_t length = context_.source.letters_of(subject.candidates.front().subject).size();
     const std::uint64_t pairs = std::min(subject.candidates.size(),
-                                         subject.query->strands().size() * (setting_.subject_code ? 6 : 1));
+                                         subject.query->strands().size() * (context_.subject_code ? 6 : 1));
     const std::uint64_t kept = subject.candidates.front().is_whole_pair() ? length : 0;
     return pairs * (sizeof(Pair) + 2 * sizeof(PairSearch) + kept +
                     bytes_of_hit(std::min<std::uint64_t>(length, subject.query->sequence().letters.size()))) +
@@ -119,7 +119,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     }
     first_part.push_back(parts.size());
 
-    const SubjectFrames frames(parts, setting_, resources_.pool, resources_.memory / 8);
+    const SubjectFrames frames(parts, context_, resources_.pool, resources_.memory / 8);
     std::vector<std::unique_ptr<Pair>> pairs(parts.size());
     PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
     resources_.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
@@ -136,7 +136,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
             const std::unique_ptr<Pair> pair = std::move(pairs[i]);
             const CorrectedAlignments corrected = std::move(found[i]);
-            pair->add_masks(batch.searches[i], setting_);
+            pair->add_masks(batch.searches[i], context_);
             capped |= corrected.capped;
             for (const CorrectedAlignment& one : corrected.alignments)
                 if (has_threshold_ || passes_masks(one.alignment, batch.searches[i], 1))
@@ -149,11 +149,11 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
 }
 
 PairSearch Finisher::search_of(Pair& pair) const {
-    const SearchOptions& options = setting_.options;
+    const SearchOptions& options = context_.options;
     const std::uint32_t length = pair.subject->length();
     PairSearch search{pair.aligned.query, pair.subject.get(), options.scoring.gaps};
-    search.min_score = pair.query.threshold(pair.strand, setting_.candidate_evalue, length, length);
-    if (!has_threshold_ || (setting_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
+    search.min_score = pair.query.threshold(pair.strand, context_.candidate_evalue, length, length);
+    if (!has_threshold_ || (context_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
         search.max_alignments = max_hsps_;
     if (pair.candidates.front().is_whole_pair()) {
         search.best_score = pair.candidates.front().score;
@@ -162,19 +162,19 @@ PairSearch Finisher::search_of(Pair& pair) const {
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
         search.regions = pair.regions;
         // The scan took the threshold for some range of lengths, and rounded it.
-        const std::span<const LengthRun> runs = setting_.source.length_runs();
-        const int lowest = pair.query.threshold(pair.strand, setting_.candidate_evalue,
-                                                setting_.aligned_length(runs.back().length, 3),
-                                                setting_.aligned_length(runs.front().length, 1));
+        const std::span<const LengthRun> runs = context_.source.length_runs();
+        const int lowest = pair.query.threshold(pair.strand, context_.candidate_evalue,
+                                                context_.aligned_length(runs.back().length, 3),
+                                                context_.aligned_length(runs.front().length, 1));
         search.region_score = std::min(lowest - 1, kLeastLoweredThreshold);
     }
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
-    if (has_threshold_) pair.add_masks(search, setting_);
+    if (has_threshold_) pair.add_masks(search, context_);
     return search;
 }
 
 int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
-    const SearchOptions& options = setting_.options;
+    const SearchOptions& options = context_.options;
     if (options.composition != CompositionMode::adjust_matrix) return search.min_score;
     const std::uint32_t length = pair.subject->length();
     const auto& statistics = pair.strand.statistics;
@@ -185,7 +185,7 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
 // Adds the alignment if it passes, or else those of its parts that do.
 void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                         std::vector<Hsp>& hsps) const {
-    const SearchOptions& options = setting_.options;
+    const SearchOptions& options = context_.options;
     const auto& statistics = pair.strand.statistics;
     // False if it lacks the identity.
     const auto judge = [&](const CorrectedAlignment& one) {
@@ -209,7 +209,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
         return true;
     };
     if (judge(found) || !options.filters.judges_parts) return;
-    offer_parts(found.alignment, search, {search.min_score, bridge_drop(setting_)}, [&](Alignment part) {
+    offer_parts(found.alignment, search, {search.min_score, bridge_drop(context_)}, [&](Alignment part) {
         return !passes_masks(part, search, search.min_score) ||
                judge(corrector_.correct_part(std::move(part), found, search));
     });
@@ -219,7 +219,7 @@ FinishedSubject Finisher::make_hit(std::uint64_t subject, std::vector<Hsp> hsps,
     if (hsps.empty()) return {std::nullopt, capped};
     sort_hsps(hsps);
     if (max_hsps_ != 0 && hsps.size() > max_hsps_) hsps.resize(max_hsps_);
-    const SubjectSource& source = setting_.source;
+    const SubjectSource& source = context_.source;
     return {Hit{source.input_position(subject), source.title(subject),
                 static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps), capped},
             capped};

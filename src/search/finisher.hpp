@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 
+#include "scan/scanner.hpp"
 #include "search/composition/corrector.hpp"
 #include "search/query.hpp"
 #include "search/ranking.hpp"
-#include "search/scanner.hpp"
 #include "support/busy_clock.hpp"
 
 namespace strandline {
@@ -27,7 +27,7 @@ struct FinishedSubject {
 // May be used from several threads.
 class Finisher {
 public:
-    Finisher(const SearchSetting& setting, const Aligner& aligner, AlignResources resources);
+    Finisher(const SearchContext& context, const Aligner& aligner, AlignResources resources);
 
     // The subject's hit cannot rank better than this. Empty if it cannot be a hit; with kUnknownScore if
     // it can have any rank.
@@ -60,7 +60,7 @@ private:
                   std::vector<Hsp>& hsps) const;
     [[nodiscard]] FinishedSubject make_hit(std::uint64_t subject, std::vector<Hsp> hsps, bool capped) const;
 
-    const SearchSetting& setting_;
+    const SearchContext& context_;
     TimedAligner aligner_;
     AlignResources resources_;
     CompositionCorrector corrector_;

@@ -45,13 +45,13 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
     hsp.query_row.assign(columns, '-');
     hsp.subject_row.assign(columns, '-');
 
-    const std::string_view characters = letters_of(pair.query.matrix->alphabet);
+    const std::string_view characters = letters_of(pair.query.alphabet());
     const std::vector<Letter> subject = read_letters(pair.subject, alignment.subject);
     std::size_t column = 0, i = alignment.query.begin, j = 0;
     for (const auto [edit, length] : alignment.path) {
         if (edit == Edit::pair) {
             for (std::uint32_t k = 0; k < length; ++k) {
-                const bool same = pair.query.letters[i + k] == subject[j + k];
+                const bool same = pair.query.letters()[i + k] == subject[j + k];
                 hsp.identities += same;
                 hsp.positives +=
                     same || (mode != SearchMode::blastn && pair.query.row(i + k)[subject[j + k]] > 0);
@@ -62,7 +62,7 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
         }
         if (edit != Edit::subject_only)
             for (std::uint32_t k = 0; k < length; ++k)
-                hsp.query_row[column + k] = characters[pair.query.letters[i++]];
+                hsp.query_row[column + k] = characters[pair.query.letters()[i++]];
         if (edit != Edit::query_only)
             for (std::uint32_t k = 0; k < length; ++k) hsp.subject_row[column + k] = characters[subject[j++]];
         column += length;

@@ -1,6 +1,7 @@
 // Spells an alignment out for the report, and judges it against the filters.
 #pragma once
 #include "align/alignment.hpp"
+#include "scoring/profile.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
 

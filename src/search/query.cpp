@@ -9,7 +9,7 @@
 
 namespace strandline {
 
-SearchSetting::SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects,
+SearchContext::SearchContext(const SearchOptions& search_options, const SubjectSource& subjects,
                              bool exact_scan)
     : options(search_options),
       source(subjects),
@@ -28,7 +28,7 @@ SearchSetting::SearchSetting(const SearchOptions& search_options, const SubjectS
     }
 }
 
-std::uint32_t SearchSetting::aligned_length(std::uint32_t stored, int frame) const {
+std::uint32_t SearchContext::aligned_length(std::uint32_t stored, int frame) const {
     return subject_code ? std::max(frame_length(stored, frame), 1U) : stored;
 }
 
@@ -49,16 +49,16 @@ std::vector<Interval> in_frame(std::vector<Interval> intervals, std::uint32_t le
     return merged(std::move(intervals));
 }
 
-Query::Query(Sequence sequence, const SearchSetting& setting)
-    : setting_(&setting), sequence_(std::move(sequence)) {
-    const SearchOptions& options = setting.options;
+Query::Query(Sequence sequence, const SearchContext& context)
+    : context_(&context), sequence_(std::move(sequence)) {
+    const SearchOptions& options = context.options;
     const auto wanted = [&](int frame) {
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
     };
-    if (setting.query_code) {
+    if (context.query_code) {
         for (const int frame : kFrames)
             if (wanted(frame) && frame_length(sequence_.letters.size(), frame) > 0)
-                add_strand(frame, setting.query_code->translate(sequence_.letters, frame));
+                add_strand(frame, context.query_code->translate(sequence_.letters, frame));
     } else if (sequence_.letters.empty()) {
         return;
     } else if (options.mode != SearchMode::blastn) {
@@ -75,38 +75,38 @@ Query::Query(Sequence sequence, const SearchSetting& setting)
 void Query::add_strand(int frame, std::vector<Letter> letters) {
     Strand strand{frame, std::move(letters)};
     strand.masked = mask_of(strand);
-    if (setting_->statistics)
-        strand.statistics.emplace(*setting_->statistics, profile(strand).length(), setting_->space);
+    if (const Profile scores = profile(strand); scores.statistics() != nullptr)
+        strand.statistics.emplace(*scores.statistics(), scores.length(), context_->space);
     strands_.push_back(std::move(strand));
 }
 
 std::vector<Interval> Query::mask_of(const Strand& strand) const {
-    const MaskOptions& masks = setting_->options.masks;
+    const MaskOptions& masks = context_->options.masks;
     const std::uint32_t length = sequence_.letters.size();
-    const bool is_dna = setting_->options.mode == SearchMode::blastn;
+    const bool is_dna = context_->options.mode == SearchMode::blastn;
     if (is_dna && !strands_.empty()) return in_frame(strands_.front().masked, length, strand.frame, false);
 
     std::vector<Interval> mask;
     if (is_dna && masks.dust)
         mask = in_frame(dust(sequence_.letters, *masks.dust), length, strand.frame, false);
-    if (!is_dna && masks.seg) mask = seg(profile(strand).letters, *masks.seg);
+    if (!is_dna && masks.seg) mask = seg(profile(strand).letters(), *masks.seg);
     if (!masks.lowercase) return mask;
     const auto lowercase =
-        in_frame(sequence_.lowercase, length, strand.frame, setting_->query_code.has_value());
+        in_frame(sequence_.lowercase, length, strand.frame, context_->query_code.has_value());
     mask.insert(mask.end(), lowercase.begin(), lowercase.end());
     return merged(std::move(mask));
 }
 
 Profile Query::profile(const Strand& strand) const {
     return {strand.own_letters.empty() ? sequence_.letters : strand.own_letters,
-            &setting_->options.scoring.matrix};
+            context_->options.scoring.matrix, context_->statistics ? &*context_->statistics : nullptr};
 }
 
 int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest,
                      std::uint32_t longest) const {
-    const SearchOptions& options = setting_->options;
-    // Mode 2 can raise a score, so there --min-score waits for the result. If nothing else limits the pool,
-    // half of it does.
+    const SearchOptions& options = context_->options;
+    // adjust_matrix can raise a score, so there --min-score waits for the result. If nothing else limits the
+    // pool, half of it does.
     int asked = options.min_score;
     if (options.composition == CompositionMode::adjust_matrix) asked = std::isinf(evalue) ? asked / 2 : 0;
     asked = std::max(asked, 1);
@@ -119,7 +119,7 @@ int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest
 bool Query::too_short() const {
     return std::ranges::none_of(strands_, [&](const Strand& strand) {
         const Profile rows = profile(strand);
-        const int needed = threshold(strand, setting_->options.evalue, rows.length(), rows.length());
+        const int needed = threshold(strand, context_->options.evalue, rows.length(), rows.length());
         std::int64_t perfect = 0;
         for (std::size_t i = 0; i < rows.length() && perfect < needed; ++i)
             perfect += std::ranges::max(rows.row(i));

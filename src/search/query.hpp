@@ -4,16 +4,17 @@
 #include <optional>
 #include <vector>
 
+#include "scan/subject_source.hpp"
+#include "scoring/profile.hpp"
 #include "scoring/statistics.hpp"
 #include "search/options.hpp"
-#include "search/subject_source.hpp"
 #include "sequence/translation.hpp"
 
 namespace strandline {
 
 // What all the queries of a search share.
-struct SearchSetting {
-    SearchSetting(const SearchOptions& search_options, const SubjectSource& subjects, bool exact_scan);
+struct SearchContext {
+    SearchContext(const SearchOptions& search_options, const SubjectSource& subjects, bool exact_scan);
 
     // Of a subject as it is aligned: in codons if it is translated.
     [[nodiscard]] std::uint32_t aligned_length(std::uint32_t stored, int frame) const;
@@ -38,7 +39,7 @@ struct Strand {
 
 class Query {
 public:
-    Query(Sequence sequence, const SearchSetting& setting);
+    Query(Sequence sequence, const SearchContext& context);
 
     [[nodiscard]] const Sequence& sequence() const { return sequence_; }
     [[nodiscard]] Sequence release() { return std::move(sequence_); }
@@ -56,7 +57,7 @@ private:
     void add_strand(int frame, std::vector<Letter> letters);
     [[nodiscard]] std::vector<Interval> mask_of(const Strand& strand) const;
 
-    const SearchSetting* setting_;
+    const SearchContext* context_;
     Sequence sequence_;
     std::vector<Strand> strands_;
 };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "scan/subject_source.hpp"
 #include "search/query.hpp"
-#include "search/subject_source.hpp"
 #include "sequence/translation.hpp"
 
 namespace strandline {

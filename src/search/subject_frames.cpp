@@ -4,9 +4,9 @@
 
 namespace strandline {
 
-SubjectFrames::SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchSetting& setting,
+SubjectFrames::SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchContext& context,
                              ThreadPool& pool, std::uint64_t memory)
-    : pairs_(pairs), setting_(setting) {
+    : pairs_(pairs), context_(context) {
     // A region is read about so many times, with its surroundings.
     constexpr std::uint64_t kReadsOfRegion = 4;
     std::map<std::pair<std::uint64_t, int>, std::uint64_t> letters_read;
@@ -37,8 +37,8 @@ std::shared_ptr<const SubjectFrame> SubjectFrames::of(std::size_t pair) const {
 }
 
 std::shared_ptr<SubjectFrame> SubjectFrames::frame_of(const Candidate& candidate) const {
-    return std::make_shared<SubjectFrame>(setting_.source, setting_.source.letters_of(candidate.subject),
-                                          setting_.subject_code ? &*setting_.subject_code : nullptr,
+    return std::make_shared<SubjectFrame>(context_.source, context_.source.letters_of(candidate.subject),
+                                          context_.subject_code ? &*context_.subject_code : nullptr,
                                           candidate.frame);
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "search/scanner.hpp"
+#include "scan/scanner.hpp"
 #include "search/subject_frame.hpp"
 
 namespace strandline {
@@ -14,7 +14,7 @@ namespace strandline {
 class SubjectFrames {
 public:
     // Each list holds the candidates of one pair.
-    SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchSetting& setting,
+    SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchContext& context,
                   ThreadPool& pool, std::uint64_t memory);
 
     // May be called from several threads.
@@ -24,7 +24,7 @@ private:
     [[nodiscard]] std::shared_ptr<SubjectFrame> frame_of(const Candidate& candidate) const;
 
     std::span<const std::span<const Candidate>> pairs_;
-    const SearchSetting& setting_;
+    const SearchContext& context_;
     std::map<std::pair<std::uint64_t, int>, std::shared_ptr<SubjectFrame>> shared_;  // By subject and frame.
 };
 

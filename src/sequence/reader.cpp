@@ -1,6 +1,6 @@
 #include "sequence/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 

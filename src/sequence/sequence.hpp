@@ -22,7 +22,7 @@ struct Interval {
     [[nodiscard]] constexpr bool contains(Interval other) const {
         return begin <= other.begin && other.end <= end;
     }
-    friend constexpr auto operator<=>(Interval, Interval) = default;
+    constexpr auto operator<=>(const Interval&) const = default;
 };
 
 struct Sequence {

@@ -1,6 +1,6 @@
 #include "sequence/translation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

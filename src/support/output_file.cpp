@@ -1,7 +1,7 @@
 #include "support/output_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>

@@ -15,7 +15,7 @@ TEST(ExactScore, EqualsTheReferenceOnRandomPairs) {
         const Alphabet alphabet = seed % 3 ? Alphabet::protein : Alphabet::dna;
         const Scoring scoring = harsh_scoring(random, alphabet);
         const Codes query = random_letters(random, alphabet, seed);
-        const Profile profile{query, &scoring.matrix};
+        const Profile profile{query, scoring.matrix};
         const std::vector<Codes> subjects{random_letters(random, alphabet, between(random, 0, 100)),
                                           mutate(random, alphabet, query, between(random, 0, 50)),
                                           random_letters(random, alphabet, seed % 3)};

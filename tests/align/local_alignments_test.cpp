@@ -237,7 +237,7 @@ TEST(LongPairs, AreReadOnlyNearTheirRegions) {
         expected.alignments.push_back({2000, {0, 1000}, {place, place + 1000}, {{Edit::pair, 1000}}});
     }
     const Scoring scoring = match_mismatch(2, -3, {5, 2});
-    PairSearch search{{gene, &scoring.matrix}, &chromosome, scoring.gaps, 60};
+    PairSearch search{{gene, scoring.matrix}, &chromosome, scoring.gaps, 60};
     search.regions = regions;
     EXPECT_EQ(text_of(local_alignments(search)), text_of(expected));
     EXPECT_LT(chromosome.letters_read(), 100'000U);

@@ -70,7 +70,7 @@ struct Pair {
     std::vector<ScoreRow> rows;
     std::vector<Interval> query_mask;
     LettersInMemory source{subject};
-    PairSearch search{{query, &scoring.matrix}, &source, scoring.gaps};
+    PairSearch search{{query, scoring.matrix}, &source, scoring.gaps};
 };
 
 inline Region random_region(std::mt19937& random, const Pair& pair, int longest) {
@@ -133,7 +133,7 @@ inline std::unique_ptr<Pair> random_pair(std::mt19937& random, int longest) {
             ScoreRow& row = pair->rows.emplace_back(pair->scoring.matrix.rows[letter]);
             row[random_letter(random, alphabet)] += between(random, -3, 3);
         }
-        pair->search.query.rows = pair->rows;
+        pair->search.query = {pair->search.query.letters(), pair->scoring.matrix.alphabet, pair->rows};
     }
     const int best = reference_score(pair->search.query, subject, pair->search.gaps);
     pair->search.min_score = std::max(1, best / between(random, 1, 8));

@@ -52,7 +52,7 @@ private:
 void check_tile(const Pair& pair, const PlainMatrix& plain, const Region& box) {
     const TileScoring scoring(pair.search.query, pair.scoring.gaps);
     TileQuery query;
-    query.assign({pair.search.query.part(box.query).letters}, scoring);
+    query.assign({pair.search.query.part(box.query).letters()}, scoring);
     TileCells cells;
     (void)query.compute({.subject = Letters(pair.subject).subspan(box.subject.begin, box.subject.size()),
                          .inlet = plain.inlet_of(box),

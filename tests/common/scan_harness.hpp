@@ -8,8 +8,8 @@
 #include <mutex>
 #include <vector>
 
-#include "builder.hpp"
-#include "search/scanner.hpp"
+#include "index/builder.hpp"
+#include "scan/scanner.hpp"
 
 namespace strandline::testing {
 
@@ -36,7 +36,7 @@ inline std::unique_ptr<Database> database_of(Sequences& subjects, Alphabet alpha
 
 inline std::vector<QueryStrand> strands_of(const Sequences& queries, const Scoring& scoring) {
     std::vector<QueryStrand> strands;
-    for (const Letters query : queries) strands.push_back({{query, &scoring.matrix}, {}});
+    for (const Letters query : queries) strands.push_back({{query, scoring.matrix}, {}});
     return strands;
 }
 

@@ -125,7 +125,7 @@ private:
         for (std::uint32_t strand = 0; strand < strands_.size(); ++strand) {
             const Profile& query = strands_[strand].profile;
             cells_ += query.length() * letters.size();
-            if (std::max(query.letters.size(), case_.subjects[subject].size()) > case_.whole_pair_limit)
+            if (std::max(query.letters().size(), case_.subjects[subject].size()) > case_.whole_pair_limit)
                 long_pairs_[{strand, subject, frame}].assign(letters.begin(), letters.end());
             else if (const int score = reference_score(query, letters, case_.scoring.gaps);
                      score >= threshold_of(strand))

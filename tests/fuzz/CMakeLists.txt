@@ -6,7 +6,7 @@ endif()
 # The database readers without the search library, whose kernels take minutes to instrument.
 get_target_property(index_sources strandline_index SOURCES)
 add_library(index_readers STATIC ${index_sources})
-target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR}/index)
+target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
 
 foreach(library strandline_sequence strandline_scoring index_readers)

@@ -1,6 +1,6 @@
 // The input is the files of a BLAST database with "<file>" between them: index, headers, sequences and,
 // if there is one, an alias file. They are read as protein and as DNA.
-#include "blast_database.hpp"
+#include "index/blast_database.hpp"
 
 #include "common/scratch_folder.hpp"
 #include "fuzz/checks.hpp"

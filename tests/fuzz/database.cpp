@@ -1,14 +1,14 @@
 // The input is a Strandline database. It is read as it is, and again with its checksums made right, since
 // those stop accidents but not a file that was made to do harm.
-#include "database.hpp"
+#include "index/database.hpp"
 
-#include "format.hpp"
 #include "fuzz/checks.hpp"
+#include "index/format.hpp"
 
 namespace strandline::fuzz {
 namespace {
 
-class BytesInMemory final : public ByteSource {
+class BytesInMemory final : public RandomAccessBytes {
 public:
     explicit BytesInMemory(std::string_view bytes) : bytes_(bytes) {}
     [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }

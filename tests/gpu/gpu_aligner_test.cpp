@@ -3,7 +3,7 @@
 #include "align/pairs.hpp"
 #include "common/planted_hits.hpp"
 #include "gpu/needs_gpu.hpp"
-#include "search/cpu/cpu_scanner.hpp"
+#include "scan/cpu/cpu_scanner.hpp"
 
 namespace strandline::testing {
 namespace {

@@ -1,12 +1,12 @@
-#include "gpu_scanner.hpp"
+#include "gpu/gpu_scanner.hpp"
 
 #include <gtest/gtest.h>
 
 #include "common/planted_hits.hpp"
 #include "common/scanner_check.hpp"
 #include "gpu/needs_gpu.hpp"
-#include "search/bound_scoring.hpp"
-#include "search/cpu/cpu_scanner.hpp"
+#include "scan/bound_scoring.hpp"
+#include "scan/cpu/cpu_scanner.hpp"
 
 namespace strandline {
 namespace {
@@ -58,7 +58,7 @@ TEST_F(Gpu, FindsEveryHitUnderRandomScoring) {
         scan.whole_pair_limit = seed % 3 ? 1000 : between(random, 50, 600);
         // One pair lies exactly on the threshold.
         scan.threshold = std::max(
-            1, reference_score({scan.queries[0], &scan.scoring.matrix}, scan.subjects[0], scan.scoring.gaps));
+            1, reference_score({scan.queries[0], scan.scoring.matrix}, scan.subjects[0], scan.scoring.gaps));
         scan.threshold_step = between(random, 0, 3);
         const ScanCheck check(std::move(scan));
         run_every_kernel(check,
@@ -94,7 +94,7 @@ TEST_F(Gpu, TheBoundIsNeverBelowTheScore) {
             for (const Letter letter : mutate(random, alphabet, part, between(random, 5, 50)))
                 query.push_back(letter);
             query.push_back(part.back());
-            listener.scores.push_back(reference_score({query, &scoring.matrix}, subjects[0], scoring.gaps));
+            listener.scores.push_back(reference_score({query, scoring.matrix}, subjects[0], scoring.gaps));
         }
         listener.found.resize(queries.size());
         const auto database = database_of(subjects, alphabet);
@@ -165,7 +165,7 @@ TEST_F(Gpu, FindsAlignmentsThatAreLongerThanAWarmUp) {
     for (std::size_t i = 2; i < weak.size(); i += 3) weak[i] = (weak[i] + 1) % kPlainBases;
     for (int copy = 0; copy < 40; ++copy) chromosome.insert(chromosome.end(), weak.begin(), weak.end());
     const Scoring scoring = make_scoring(Alphabet::dna);
-    const int threshold = reference_score({gene, &scoring.matrix}, weak, scoring.gaps);
+    const int threshold = reference_score({gene, scoring.matrix}, weak, scoring.gaps);
     run_every_kernel(ScanCheck({scoring, {gene}, {chromosome}, false, 0, threshold}),
                      {.window_length = 1024, .chunk_letters = 5000});
     run_every_kernel(ScanCheck({scoring, {chromosome}, {gene}, false, 0, threshold}));

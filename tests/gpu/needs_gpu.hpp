@@ -2,7 +2,7 @@
 #pragma once
 #include <gtest/gtest.h>
 
-#include "gpu_scanner.hpp"
+#include "gpu/gpu_scanner.hpp"
 
 namespace strandline::testing {
 

@@ -1,6 +1,6 @@
-#include "blast_database.hpp"
+#include "index/blast_database.hpp"
 
-#include "blast/deflines.hpp"
+#include "index/blast/deflines.hpp"
 #include "index/database_fixtures.hpp"
 
 namespace strandline::testing {

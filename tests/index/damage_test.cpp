@@ -1,8 +1,8 @@
 // Databases that are cut, changed, or nonsense under correct checksums.
 #include <map>
 
-#include "container_reader.hpp"
-#include "container_writer.hpp"
+#include "index/container_reader.hpp"
+#include "index/container_writer.hpp"
 #include "index/database_fixtures.hpp"
 
 namespace strandline::testing {
@@ -11,7 +11,7 @@ namespace {
 using format::Section;
 using Sections = std::map<Section, std::string>;
 
-class BytesInMemory final : public ByteSource {
+class BytesInMemory final : public RandomAccessBytes {
 public:
     explicit BytesInMemory(std::string bytes) : bytes_(std::move(bytes)) {}
     [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }

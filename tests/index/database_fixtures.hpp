@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "builder.hpp"
 #include "common/errors.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scratch_folder.hpp"
+#include "index/builder.hpp"
 #include "sequence/reader.hpp"
 
 namespace strandline::testing {

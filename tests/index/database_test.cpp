@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
 #include "index/database_fixtures.hpp"
-#include "packing.hpp"
+#include "index/packing.hpp"
 
 namespace strandline::testing {
 namespace {

@@ -59,7 +59,7 @@ struct Search {
 std::vector<CorrectedAlignment> correct(CompositionMode mode, Letters query, Letters subject,
                                         const Search& search = {}) {
     const LettersInMemory source(subject);
-    PairSearch pair{{query, &search.scoring.matrix}, &source, search.scoring.gaps, search.min_score};
+    PairSearch pair{{query, search.scoring.matrix}, &source, search.scoring.gaps, search.min_score};
     pair.regions = search.regions;
     pair.query_mask = search.query_mask;
     ThreadPool pool(1);
@@ -249,7 +249,7 @@ TEST(DropRule, SeparatesDomainsOnlyIfTheGapCostsMoreThanTheDrop) {
     for (const int length : {40, 80}) {
         const Residues apart = joined({first, protein(std::string(length, '*')), second});
         for (const bool gap_in_query : {false, true}) {
-            const DropRule rule{{gap_in_query ? whole : apart, &scoring.matrix},
+            const DropRule rule{{gap_in_query ? whole : apart, scoring.matrix},
                                 gap_in_query ? apart : whole,
                                 scoring.gaps,
                                 64};
@@ -274,7 +274,7 @@ TEST(DropRule, ExtensionsAreValidAlignmentsNoBetterThanTheOptimum) {
         scoring.gaps = seed % 20 ? GapCosts{between(random, 0, 11), between(random, 1, 3)} : kNoGaps;
         const Residues query = ordinary(random, between(random, 20, 300));
         const Residues subject = testing::mutate(random, Alphabet::protein, query, 45);
-        const DropRule rule{{query, &scoring.matrix}, subject, scoring.gaps, between(random, 15, 50)};
+        const DropRule rule{{query, scoring.matrix}, subject, scoring.gaps, between(random, 15, 50)};
         const std::vector<Alignment> exact = exact_alignments(rule, 50), limited = within_drop(exact, rule);
         changed += limited != exact;
         for (const Alignment& one : limited) {
@@ -285,7 +285,7 @@ TEST(DropRule, ExtensionsAreValidAlignmentsNoBetterThanTheOptimum) {
                 lengths.subject.end += edit == Edit::query_only ? 0 : length;
             }
             ASSERT_EQ(lengths, (Region{{0, one.query.size()}, {0, one.subject.size()}}));
-            ASSERT_EQ(tally(one, {part_of(query, one.query), &scoring.matrix}, part_of(subject, one.subject),
+            ASSERT_EQ(tally(one, {part_of(query, one.query), scoring.matrix}, part_of(subject, one.subject),
                             scoring.gaps)
                           .score(),
                       one.score);

@@ -4,8 +4,8 @@
 
 #include "align/reference.hpp"
 #include "common/planted_hits.hpp"
+#include "scan/cpu/cpu_scanner.hpp"
 #include "scoring/statistics.hpp"
-#include "search/cpu/cpu_scanner.hpp"
 #include "search/query_queue.hpp"
 #include "search/ranking.hpp"
 #include "support/error.hpp"
@@ -50,8 +50,7 @@ std::vector<std::uint64_t> plain_ranking(const Sequences& subjects, Letters quer
     const QueryStatistics statistics(find_statistics(options.scoring).value(), query.size(), space);
     std::vector<std::tuple<double, int, std::int64_t>> ranked;
     for (std::int64_t i = 0; i < std::ssize(subjects); ++i) {
-        const int score =
-            reference_score({query, &options.scoring.matrix}, subjects[i], options.scoring.gaps);
+        const int score = reference_score({query, options.scoring.matrix}, subjects[i], options.scoring.gaps);
         const double evalue = statistics.evalue(score, subjects[i].size());
         if (evalue <= options.evalue) ranked.emplace_back(evalue < 1e-180 ? 0 : evalue, -score, -i);
     }
@@ -281,8 +280,7 @@ TEST(Engine, WithoutAThresholdAChromosomeStillGetsItsBestAlignment) {
         .mode = SearchMode::blastn,
         .scoring = make_scoring(Alphabet::dna, {.match = 5, .mismatch = -3, .gap_open = 0, .gap_extend = 4}),
         .strands = Strands::plus};
-    const int best =
-        reference_score({queries[0], &options.scoring.matrix}, subjects[0], options.scoring.gaps);
+    const int best = reference_score({queries[0], options.scoring.matrix}, subjects[0], options.scoring.gaps);
     EXPECT_EQ(
         search(*database_of(subjects, Alphabet::dna), options, queries).at(0).hits.at(0).hsps.at(0).score,
         best);

@@ -1,5 +1,5 @@
 // blastdbcmd, and its descriptions of databases: -info and -list.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>

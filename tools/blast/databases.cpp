@@ -1,6 +1,6 @@
 #include "blast/databases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "blast/entries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

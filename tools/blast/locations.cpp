@@ -1,6 +1,6 @@
 #include "blast/locations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

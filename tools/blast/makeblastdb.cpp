@@ -1,5 +1,5 @@
 // makeblastdb: a Strandline database under BLAST's file names (see commands/blast_files.hpp).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "blast/programs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

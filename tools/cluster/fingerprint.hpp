@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "commands/settings.hpp"
-#include "database.hpp"
+#include "index/database.hpp"
 
 namespace strandline {
 

@@ -1,6 +1,6 @@
 #include "cluster/resume.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <utility>

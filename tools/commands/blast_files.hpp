@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "blast/file_names.hpp"
 #include "commands/sources.hpp"
+#include "index/blast/file_names.hpp"
 
 namespace strandline {
 

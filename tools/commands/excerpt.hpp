@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "database.hpp"
+#include "index/database.hpp"
 #include "support/output_file.hpp"
 
 namespace strandline {

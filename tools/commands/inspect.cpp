@@ -1,5 +1,5 @@
 // strandline info, get and devices: the commands that only look.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 #include "commands/sources.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
-#include "search/cpu/lane_kernel.hpp"
+#include "scan/cpu/lane_kernel.hpp"
 
 namespace strandline {
 namespace {

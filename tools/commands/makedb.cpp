@@ -1,5 +1,5 @@
 // strandline makedb.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "commands/commands.hpp"

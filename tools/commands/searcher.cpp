@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "commands/sources.hpp"
-#include "search/cpu/cpu_scanner.hpp"
+#include "scan/cpu/cpu_scanner.hpp"
 #include "support/memory.hpp"
 
 namespace strandline {

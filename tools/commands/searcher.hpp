@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "commands/settings.hpp"
-#include "database.hpp"
+#include "index/database.hpp"
 #include "program/console.hpp"
 #include "search/engine.hpp"
 

@@ -1,6 +1,6 @@
 #include "commands/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <limits>

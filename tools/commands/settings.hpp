@@ -4,12 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "gpu_scanner.hpp"
+#include "gpu/gpu_scanner.hpp"
 #include "program/arguments.hpp"
 #include "report/reporter.hpp"
+#include "scan/seeds/seed_scanner.hpp"
 #include "scoring/schemes.hpp"
 #include "search/options.hpp"
-#include "search/seeds/seed_scanner.hpp"
 
 namespace strandline {
 

@@ -1,6 +1,6 @@
 #include "commands/sources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,10 +9,10 @@
 #include <filesystem>
 #include <utility>
 
-#include "blast/aliases.hpp"
 #include "commands/blast_files.hpp"
 #include "commands/excerpt.hpp"
 #include "commands/packing_progress.hpp"
+#include "index/blast/aliases.hpp"
 #include "program/text.hpp"
 #include "sequence/reader.hpp"
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "blast_database.hpp"
-#include "builder.hpp"
-#include "database.hpp"
+#include "index/blast_database.hpp"
+#include "index/builder.hpp"
+#include "index/database.hpp"
 #include "program/console.hpp"
 
 namespace strandline {

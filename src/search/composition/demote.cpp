@@ -44,9 +44,9 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
     const Tally aligned = tally(alignment, query, subject, pair.gaps);
     if (is_copy(aligned.identities, pair)) return alignment.score;
 
-    const ResidueCounts in_query(query.letters), in_subject(subject);
+    const ResidueCounts in_query(query.letters()), in_subject(subject);
     const double lambda =
-        ungapped_lambda(score_distribution(*query.matrix, in_query.frequencies(kDemotePseudocounts),
+        ungapped_lambda(score_distribution(*query.matrix(), in_query.frequencies(kDemotePseudocounts),
                                            in_subject.frequencies(kDemotePseudocounts)));
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
     // Rescaling alone would take everything from two collagens, however alike.

@@ -117,7 +117,7 @@ PairSearch Realigner::prepare(Job& job, const Window& window, const PairBatch& p
         for (const Interval part : seg(job.subject, kSubjectSeg))
             std::fill_n(job.subject.begin() + part.begin, part.size(), kAnyResidue);
 
-    const Letters query = part_of(pair.query.letters, region.query), subject = job.subject;
+    const Letters query = part_of(pair.query.letters(), region.query), subject = job.subject;
     const ResidueCounts query_counts(
         window.query_is_frame ? open_stretch(query, relative_to(region.query, best->query)) : query);
     const ResidueCounts subject_counts(window.subject_is_frame
@@ -131,7 +131,7 @@ PairSearch Realigner::prepare(Job& job, const Window& window, const PairBatch& p
     // Effective scores are fractional, so one just short of the lowest whole score may still pass.
     const int min_score =
         std::clamp(pairs.least_scores[window.pair] - 1, 1, std::numeric_limits<int>::max() / kAdjustedScale);
-    return {{query, &job.adjusted.matrix},
+    return {{query, job.adjusted.matrix},
             &job.source,
             finer(pair.gaps),
             min_score * kAdjustedScale,

@@ -82,10 +82,10 @@ struct PairKind {
 
 PairKind kind_of(const PairSearch& pair) {
     const std::optional<std::vector<Letter>> protein = read_if_protein(*pair.subject);
-    PairKind kind{is_frame(pair.query.letters), !protein};
+    PairKind kind{is_frame(pair.query.letters()), !protein};
     if (protein && !kind.query_is_frame && pair.best_score)
         kind.needs_alignment = *pair.best_score >= kLeastScoreOfIdentity * shortest_identical(pair) &&
-                               share_enough_words(pair.query.letters, *protein, *pair.best_score);
+                               share_enough_words(pair.query.letters(), *protein, *pair.best_score);
     return kind;
 }
 

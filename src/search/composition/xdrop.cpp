@@ -68,13 +68,13 @@ void add_extensions(std::vector<Parts::Part> parts, const DropRule& rule, std::v
     std::ranges::stable_sort(parts, std::greater(), &Parts::Part::score);
     const std::size_t first = results.size();
     const LettersInMemory subject(rule.subject);
-    Extender extender(*rule.query.matrix, rule.gaps, Extender::Paths::traced);
+    Extender extender(*rule.query.matrix(), rule.gaps, Extender::Paths::traced);
     for (const Parts::Part& part : parts) {
         const Anchor at = part.anchor;
         const Alignment anchor{0, {at.query, at.query}, {at.subject, at.subject}, {}};
         if (std::none_of(results.begin() + first, results.end(),
                          [&](const Alignment& done) { return hides(done, anchor); }))
-            results.push_back(extender.extend_from(rule.query.letters, subject, at, rule.max_drop));
+            results.push_back(extender.extend_from(rule.query.letters(), subject, at, rule.max_drop));
     }
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "align/alignment.hpp"
-#include "scoring/scoring.hpp"
+#include "scoring/profile.hpp"
 
 namespace strandline {
 

@@ -1,5 +1,5 @@
 // FASTQ, wrapped or not. Qualities are counted, which shows damage, and dropped.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sequence/input/record_parser.hpp"
 

@@ -1,6 +1,6 @@
 #include "sequence/input/format_detection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "sequence/input/letter_buffer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

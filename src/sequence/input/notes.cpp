@@ -1,6 +1,6 @@
 #include "sequence/input/notes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sequence/input/text_stream.hpp"
 

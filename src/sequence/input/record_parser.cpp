@@ -1,6 +1,6 @@
 #include "sequence/input/record_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace strandline::input {
 

@@ -1,6 +1,6 @@
 // The reads of SAM and BAM files. Only name, flags and bases are needed, so they are taken straight from
 // the decoded stream: htslib cannot read from one, and sizes its buffers by the lengths that a file claims.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "sequence/input/text_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "search/subject_source.hpp"
+#include "scan/subject_source.hpp"
 
 namespace strandline {
 

@@ -1,6 +1,6 @@
 #include "cluster/mpi/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "cluster/mpi/world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 #include <sched.h>
 

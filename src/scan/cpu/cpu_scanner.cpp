@@ -1,0 +1,215 @@
+#include "scan/cpu/cpu_scanner.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <optional>
+#include <tuple>
+
+#include "align/exact_score.hpp"
+#include "scan/cpu/block_scan.hpp"
+
+namespace strandline {
+namespace cpu {
+namespace {
+
+// Enough rows to repay a column's look-up, and few enough that their state stays in the cache.
+constexpr std::uint64_t kTapeRows = 1024;
+// The work that a thread takes at a time: a millisecond or two, or less if threads would stand idle.
+constexpr std::uint64_t kBlockCells = 200'000'000, kSmallestBlockCells = 4'000'000;
+constexpr std::size_t kChunksPlannedAhead = 2048;
+
+using Segments = std::span<const Segment>;
+
+// Cuts segments into runs of whole `unit`s that have about `letters` letters each.
+std::vector<Segments> split(Segments segments, std::uint64_t letters, std::size_t unit) {
+    std::vector<Segments> parts;
+    while (!segments.empty()) {
+        std::size_t count = 0;
+        for (std::uint64_t sum = 0; count < segments.size() && (sum < letters || count % unit != 0); ++count)
+            sum += segments[count].letters.size();
+        parts.push_back(segments.first(count));
+        segments = segments.subspan(count);
+    }
+    return parts;
+}
+
+std::uint64_t letters_in(Segments segments) {
+    std::uint64_t letters = 0;
+    for (const Segment& segment : segments) letters += segment.letters.size();
+    return letters;
+}
+
+auto pair_of(const Candidate& candidate) {
+    return std::tuple(candidate.strand, candidate.subject, candidate.frame);
+}
+
+// One job's pass over the subjects. Threads take chunks, and share the blocks of those in progress.
+class JobScan {
+public:
+    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job)
+        : source_(source),
+          pool_(pool),
+          job_(job),
+          layout_(choose_layout(source, job, lane_count())),
+          plan_{job, ByteScoring(*job.scoring, layout_.queries_in_lanes), layout_.queries_in_lanes,
+                lane_count()},
+          queries_(query_segments(job.strands, layout_.query_windowing)),
+          query_letters_(letters_in(queries_)),
+          query_tapes_(split(queries_, kTapeRows, 1)),
+          choices_(query_tapes_.size()) {}
+
+    void run() {
+        ChunkPlanner planner(source_, job_.subjects, layout_.chunk_shape);
+        std::uint64_t completed = job_.subjects.begin;
+        std::vector<Chunk> chunks;
+        do {
+            chunks.clear();
+            for (Chunk chunk; chunks.size() < kChunksPlannedAhead && planner.next(chunk);)
+                chunks.push_back(std::move(chunk));
+            scan_chunks(chunks);
+            if (!chunks.empty()) completed = chunks.back().subjects.end;
+        } while (chunks.size() == kChunksPlannedAhead);
+        // Subjects too short to have a segment.
+        if (completed < job_.subjects.end) job_.listener->complete({completed, job_.subjects.end});
+    }
+
+private:
+    void scan_chunks(std::span<const Chunk> chunks) {
+        std::uint64_t residues = 0;
+        for (const Chunk& chunk : chunks) residues += chunk.residues;
+        const double share = 1.0 * residues * query_letters_ / (16 * pool_.size());
+        const auto block_cells =
+            static_cast<std::uint64_t>(std::clamp<double>(share, kSmallestBlockCells, kBlockCells));
+        std::mutex mutex;
+        std::vector<bool> scanned(chunks.size());
+        std::size_t completed = 0;
+        const auto scan = [&](std::size_t index) {
+            if (index + pool_.size() < chunks.size()) source_.prefetch(chunks[index + pool_.size()].letters);
+            scan_chunk(chunks[index], block_cells);
+            // In order, because a long subject is complete only when all the chunks that it spans are.
+            std::unique_lock lock(mutex);
+            scanned[index] = true;
+            const std::size_t first = completed;
+            while (completed < chunks.size() && scanned[completed]) ++completed;
+            if (completed == first) return;
+            const Range subjects{chunks[first].subjects.begin, chunks[completed - 1].subjects.end};
+            lock.unlock();
+            if (subjects.size() > 0) job_.listener->complete(subjects);
+        };
+        // The caller of a loop cannot help with the blocks of its last chunks, which matters if they are few.
+        if (chunks.size() < 8 && share > kBlockCells)
+            for (std::size_t i = 0; i < chunks.size(); ++i) scan(i);
+        else
+            pool_.for_each(chunks.size(), scan);
+    }
+
+    void scan_chunk(const Chunk& chunk, std::uint64_t block_cells) {
+        const ChunkSegments subjects(source_, chunk, layout_.chunk_shape.windowing.warm_up,
+                                     job_.subject_code);
+        const bool swapped = layout_.queries_in_lanes;
+        const std::vector<Segments> subject_tapes =
+            swapped ? split(subjects.segments(), kTapeRows, 1) : std::vector<Segments>();
+        const std::vector<Segments>& tapes = swapped ? subject_tapes : query_tapes_;
+        const std::uint64_t rows =
+            (swapped ? letters_in(subjects.segments()) : query_letters_) / tapes.size();
+        const std::vector<Segments> bundles =
+            split(swapped ? queries_ : subjects.segments(), block_cells / rows + 1, plan_.lanes);
+
+        std::mutex mutex;
+        std::vector<Candidate> windowed;
+        pool_.for_each(tapes.size() * bundles.size(), [&](std::size_t block) {
+            const std::size_t tape = block % tapes.size();
+            Findings found = scan_block(plan_, tapes[tape], bundles[block / tapes.size()],
+                                        choices_[tape % choices_.size()]);
+            std::ranges::sort(found.unsettled, {}, pair_of);
+            const std::uint64_t rescored = rescore(found.unsettled, subjects, found.settled);
+            if (!found.settled.empty()) job_.listener->add(found.settled);
+            job_.listener->advance(found.cells, rescored);
+            if (found.windowed.empty()) return;
+            const std::lock_guard lock(mutex);
+            windowed.insert(windowed.end(), found.windowed.begin(), found.windowed.end());
+        });
+        settle_windowed(windowed, subjects);
+    }
+
+    void settle_windowed(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
+        std::ranges::sort(pairs, {}, pair_of);
+        const auto same = [](const Candidate& a, const Candidate& b) { return pair_of(a) == pair_of(b); };
+        pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
+        pool_.for_each(pairs.size(), [&](std::size_t i) {
+            std::vector<Candidate> hit;
+            const std::uint64_t rescored = rescore({&pairs[i], 1}, subjects, hit);
+            if (!hit.empty()) job_.listener->add(hit);
+            job_.listener->advance(0, rescored);
+        });
+    }
+
+    // Adds to `hits` the pairs whose exact score reaches their threshold. Returns the cells that it took.
+    std::uint64_t rescore(std::span<const Candidate> pairs, const ChunkSegments& subjects,
+                          std::vector<Candidate>& hits) const {
+        std::optional<ExactScorer> scorer;
+        std::uint32_t scorer_strand = 0;
+        std::uint64_t cells = 0;
+        std::vector<Letter> translated;
+        for (Candidate pair : pairs) {
+            Letters subject = subjects.stored(source_.letters_of(pair.subject));
+            const int threshold = job_.listener->threshold(pair.strand, subject.size(), subject.size());
+            if (pair.score < threshold) continue;
+            const Profile& query = job_.strands[pair.strand].profile;
+            if (!scorer || scorer_strand != pair.strand) scorer.emplace(query, job_.scoring->gaps);
+            scorer_strand = pair.strand;
+            if (pair.frame != 0) subject = translated = job_.subject_code->translate(subject, pair.frame);
+            pair.score = scorer->score(subject);
+            cells += query.length() * subject.size();
+            if (pair.score >= threshold) hits.push_back(pair);
+        }
+        return cells;
+    }
+
+    const SubjectSource& source_;
+    ThreadPool& pool_;
+    const ScanJob& job_;
+    const Layout layout_;
+    const ScanPlan plan_;
+    const std::vector<Segment> queries_;
+    const std::uint64_t query_letters_;
+    const std::vector<Segments> query_tapes_;
+    std::vector<RecurrenceChoice> choices_;  // One for each tape of queries.
+};
+
+class CpuScanner final : public Scanner {
+public:
+    CpuScanner(const SubjectSource& source, ThreadPool& pool) : source_(source), pool_(pool) {}
+
+    void scan(const ScanJob& job) override {
+        if (job.subjects.size() == 0) return;
+        if (job.strands.empty()) return job.listener->complete(job.subjects);
+        JobScan(source_, pool_, job).run();
+    }
+
+    // A batch takes some seconds against a large database, and repays its unpacking many times.
+    [[nodiscard]] std::uint64_t batch_letters() const override {
+        constexpr std::uint64_t kCellsPerThread = 200'000'000'000, kFewest = 8192, kMost = 1 << 20;
+        const std::uint64_t letters = kCellsPerThread * pool_.size() / (source_.letter_count() + 1);
+        return std::clamp(letters, source_.fits_in_memory() ? kFewest : 8 * kFewest, kMost);
+    }
+
+    [[nodiscard]] ScannerReport report() const override {
+        constexpr double kCellsPerLaneSecond = 1.7e9;
+        return {.device = "CPU (" + instruction_set() + ")",
+                .typical_cells_per_second = kCellsPerLaneSecond * lane_count() * pool_.size()};
+    }
+
+private:
+    const SubjectSource& source_;
+    ThreadPool& pool_;
+};
+
+}  // namespace
+}  // namespace cpu
+
+std::unique_ptr<Scanner> make_cpu_scanner(const SubjectSource& source, ThreadPool& pool) {
+    return std::make_unique<cpu::CpuScanner>(source, pool);
+}
+
+}  // namespace strandline

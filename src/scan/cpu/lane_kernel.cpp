@@ -1,0 +1,352 @@
+#include "scan/cpu/lane_kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "scan/bound_scoring.hpp"
+
+// Vectors without a size cannot be members or form arrays.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "scan/cpu/lane_kernel.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/aligned_allocator.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace strandline::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<std::int8_t, kMaxLanes>;
+using Bytes = hn::Vec<Tag>;
+constexpr Tag kTag;
+constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+constexpr int kLowest = -128;
+// The columns of one pass down the tape: enough to hide the latency of a block, and few enough for
+// the registers, or nearly so.
+constexpr std::size_t kColumns = 8;
+// Byte shuffles work within blocks of this many lanes.
+constexpr std::size_t kBlock = std::min<std::size_t>(kLanes, 16);
+
+HWY_INLINE Bytes all(int value) { return hn::Set(kTag, static_cast<std::int8_t>(value)); }
+HWY_INLINE Bytes plus(Bytes a, Bytes b) { return hn::SaturatedAdd(a, b); }
+
+// The scores of one row letter in each column of a pass.
+using PassScores = Bytes[kColumns];
+
+// The upper bound. One value X stands for all gap states of a block of cells a b / c d:
+//   y = max(0, X to the left, X above)
+//   a = max(H(diagonal) + s, y)    b, c = H(diagonal) + s    d = a + s
+//   X = max(max(a, b, c, d) - first, y - decay)
+//   H of b, c, d = max(itself, X, y)
+// Its sums do not saturate, because Intel's cores have a port for plain additions beside those for maxima. A
+// sum that wraps round is replaced by X or y, which are then nearly as high.
+struct BoundPass {
+    static constexpr int kZero = kLowest + kBoundMargin;
+    static constexpr std::size_t kRows = 2;
+    static constexpr std::size_t kCarried = 3;  // To the next pass: H of b, H of d, and X.
+
+    static const ByteScoring::Terms& terms_of(const ByteScoring& scoring) { return scoring.bound; }
+    static int ceiling_of(const ByteScoring& scoring) { return scoring.highest_threshold; }
+
+    HWY_INLINE explicit BoundPass(const ByteScoring::Terms& terms)
+        : raise(all(terms.first - terms.further)), lower(all(-terms.first)) {}
+
+    HWY_INLINE void start(Bytes border) {
+        for (Bytes& h : diagonal) h = border;
+        for (Bytes& x : above) x = border;
+    }
+
+    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
+        const PassScores &first_row = scores[rows[0]], &second_row = scores[rows[1]];
+        Bytes left_upper = carried[0], left_lower = carried[1], x = carried[2];
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < kColumns; k += 2) {
+            const Bytes y = Max(x, Max(above[k / 2], all(kZero)));
+            const Bytes a = Max(Add(diagonal[k], first_row[k]), y),
+                        b = Add(diagonal[k + 1], first_row[k + 1]);
+            const Bytes c = Add(left_upper, second_row[k]), d = Add(a, second_row[k + 1]);
+            const Bytes top = Max(Max(Max(b, c), a), d);
+            best = Max(best, top);
+            above[k / 2] = x = Add(Max(top, Add(y, raise)), lower);
+            const Bytes gap = Max(x, y);
+            diagonal[k] = left_lower;
+            diagonal[k + 1] = Max(c, gap);
+            left_upper = Max(b, gap);
+            left_lower = Max(d, gap);
+        }
+        carried[0] = left_upper;
+        carried[1] = left_lower;
+        carried[2] = x;
+    }
+
+    Bytes raise, lower, diagonal[kColumns], above[kColumns / 2];
+};
+
+// The affine-gap recurrence, with E and F kept for the cells that come next:
+//   H = max(H(diagonal) + s, E, F)    E = max(E - extend, H - first)    F likewise
+struct ExactPass {
+    static constexpr int kZero = kLowest;  // So that saturation gives both the floor at 0 and the ceiling.
+    static constexpr std::size_t kRows = 1;
+    static constexpr std::size_t kCarried = 2;  // H and E.
+
+    static const ByteScoring::Terms& terms_of(const ByteScoring& scoring) { return scoring.exact; }
+    static int ceiling_of(const ByteScoring& /*scoring*/) { return kByteCeiling; }
+
+    HWY_INLINE explicit ExactPass(const ByteScoring::Terms& terms)
+        : first(all(-terms.first)), extend(all(-terms.further)) {}
+
+    HWY_INLINE void start(Bytes border) {
+        for (Bytes& h : diagonal) h = border;
+        for (Bytes& gap : f) gap = border;
+    }
+
+    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
+        const PassScores& row = scores[rows[0]];
+        Bytes left = carried[0], e = carried[1];
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < kColumns; ++k) {
+            const Bytes h = Max(Max(plus(diagonal[k], row[k]), f[k]), e), opened = plus(h, first);
+            best = Max(best, h);
+            e = Max(plus(e, extend), opened);
+            f[k] = Max(plus(f[k], extend), opened);
+            diagonal[k] = left;
+            left = h;
+        }
+        carried[0] = left;
+        carried[1] = e;
+    }
+
+    Bytes first, extend, diagonal[kColumns], f[kColumns];
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE void transpose_blocks(Bytes* /*vectors*/) {}
+
+HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
+                        const Bytes* columns, PassScores* scores) {
+    for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
+        const int letter = std::countr_zero(left);
+        for (std::size_t k = 0; k < kColumns; ++k)
+            scores[letter][k] = all(terms.scores[letter][GetLane(columns[k])]);
+    }
+}
+
+#else
+
+// Transposes each square that the same block of 16 vectors forms, by four perfect shuffles.
+HWY_INLINE void transpose_blocks(Bytes* vectors) {
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; ++round) {
+        Bytes mixed[kBlock];
+        for (std::size_t i = 0; i < kBlock / 2; ++i) {
+            mixed[2 * i] = InterleaveLower(kTag, vectors[i], vectors[i + kBlock / 2]);
+            mixed[2 * i + 1] = InterleaveUpper(kTag, vectors[i], vectors[i + kBlock / 2]);
+        }
+        for (std::size_t i = 0; i < kBlock; ++i) vectors[i] = mixed[i];
+    }
+}
+
+// A shuffle reads a table of 16 scores, so proteins take two. An index with its top bit set gives 0.
+HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
+                        const Bytes* columns, PassScores* scores) {
+    Bytes low[kColumns], high[kColumns];
+    for (std::size_t k = 0; k < kColumns; ++k) {
+        high[k] = Sub(columns[k], all(kBlock));
+        low[k] = Or(columns[k], AndNot(high[k], all(kLowest)));
+    }
+    const bool one_table = padding < kBlock;
+    for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
+        const int letter = std::countr_zero(left);
+        const std::int8_t* row = terms.scores[letter].data();
+        const Bytes first = LoadDup128(kTag, row), second = LoadDup128(kTag, row + kBlock);
+        for (std::size_t k = 0; k < kColumns; ++k) {
+            const Bytes found = TableLookupBytesOr0(first, low[k]);
+            scores[letter][k] = one_table ? found : Or(found, TableLookupBytesOr0(second, high[k]));
+        }
+    }
+}
+
+#endif
+
+// Fills a tile's columns, each with one letter of every lane.
+void load_columns(std::span<const Lane> lanes, std::size_t first, std::size_t count, Letter padding,
+                  Bytes* columns) {
+    const std::size_t squares = (count + kBlock - 1) / kBlock;
+    auto* bytes = reinterpret_cast<Letter*>(columns);
+    std::memset(bytes, padding, squares * kBlock * kLanes);
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        const Letters letters = lanes[lane].letters;
+        const std::size_t end = std::min(letters.size(), first + count);
+        Letter* out = bytes + lane % kBlock * kLanes + lane / kBlock * kBlock;
+        std::size_t at = first;
+        for (; at + kBlock <= end; at += kBlock, out += kBlock * kLanes)
+            std::memcpy(out, &letters[at], kBlock);
+        if (at < end) std::memcpy(out, &letters[at], end - at);
+    }
+    for (std::size_t square = 0; square < squares; ++square) transpose_blocks(columns + square * kBlock);
+}
+
+template <int kZero>
+struct LaneLevels {
+    explicit LaneLevels(std::span<const Lane> lanes) {
+        HWY_ALIGN std::int8_t below[kLanes], warm[kLanes];
+        for (std::size_t i = 0; i < kLanes; ++i) {
+            below[i] =
+                static_cast<std::int8_t>(i < lanes.size() ? kZero + lanes[i].level.below_threshold : 127);
+            warm[i] = i < lanes.size() && lanes[i].level.warms_up ? 127 : kZero;
+        }
+        below_threshold = Load(kTag, below);
+        border_limit = Load(kTag, warm);
+    }
+
+    [[nodiscard]] Bytes below(const Strip& strip) const {
+        return Max(below_threshold, all(kZero + strip.level.below_threshold));
+    }
+    [[nodiscard]] Bytes left_border(const Strip& strip) const { return Min(below(strip), border_limit); }
+    [[nodiscard]] Bytes top_border(const Strip& strip) const {
+        return strip.level.warms_up ? below(strip) : all(kZero);
+    }
+
+    Bytes below_threshold, border_limit;
+};
+
+// Advances the whole tape by kColumns. `best` has a vector for each strip.
+template <class Pass>
+HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring,
+                           const LaneLevels<Pass::kZero>& levels, const Bytes* columns, Bytes* carried,
+                           Bytes* best) {
+    PassScores scores[kMaxLetters];
+    look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
+    const Letter* rows = tape.letters.data();
+    Pass pass(Pass::terms_of(scoring));
+    pass.start(all(Pass::kZero));
+    for (const Strip& strip : tape.strips) {
+        if (strip.first_row == 0) pass.start(levels.top_border(strip));
+        Bytes strip_best = *best;
+        for (const Letter* end = rows + strip.rows; rows != end; rows += Pass::kRows) {
+            pass.step(scores, rows, carried, strip_best);
+            carried += Pass::kCarried;
+        }
+        *best++ = strip_best;
+    }
+}
+
+void add_marks(Bytes best, Bytes below, int zero, int ceiling, Mark tile, std::vector<Mark>& marks) {
+    if (AllFalse(kTag, Gt(best, below))) return;
+    HWY_ALIGN std::int8_t scores[kLanes], limits[kLanes];
+    Store(best, kTag, scores);
+    Store(below, kTag, limits);
+    for (tile.lane = 0; tile.lane < kLanes; ++tile.lane) {
+        tile.score = scores[tile.lane] - zero < ceiling ? scores[tile.lane] - zero : kByteCeiling;
+        if (scores[tile.lane] > limits[tile.lane]) marks.push_back(tile);
+    }
+}
+
+template <class Pass>
+std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
+    const std::size_t strips = tape.strips.size();
+    const std::size_t vectors = kTileSide + strips + tape.letters.size() / Pass::kRows * Pass::kCarried;
+    const auto memory = hwy::AllocateAligned<std::int8_t>(vectors * kLanes);
+    if (!memory) throw std::bad_alloc();
+    auto* const columns = reinterpret_cast<Bytes*>(memory.get());
+    Bytes *const best = columns + kTileSide, *const carried = best + strips;
+
+    const LaneLevels<Pass::kZero> levels(lanes);
+    Bytes* next = carried;
+    for (const Strip& strip : tape.strips)
+        for (std::size_t i = 0; i < strip.rows / Pass::kRows * Pass::kCarried; ++i)
+            *next++ = levels.left_border(strip);
+
+    std::size_t length = 0;
+    for (const Lane& lane : lanes) length = std::max(length, lane.letters.size());
+    std::vector<Mark> marks;
+    for (std::uint32_t first = 0; first < length; first += kTileSide) {
+        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
+        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
+        for (std::size_t i = 0; i < strips; ++i) best[i] = all(Pass::kZero);
+        for (std::size_t column = 0; column < count; column += kColumns)
+            run_pass<Pass>(tape, scoring, levels, columns + column, carried, best);
+        for (std::uint32_t i = 0; i < strips; ++i)
+            add_marks(best[i], levels.below(tape.strips[i]), Pass::kZero, Pass::ceiling_of(scoring),
+                      {i, first, 0, 0}, marks);
+    }
+    return marks;
+}
+
+}  // namespace
+
+unsigned count_lanes() { return kLanes; }
+
+const char* name_target() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
+
+void scan(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, Recurrence recurrence,
+          std::vector<Mark>& marks) {
+    marks = recurrence == Recurrence::bound ? scan_with<BoundPass>(tape, lanes, scoring)
+                                            : scan_with<ExactPass>(tape, lanes, scoring);
+}
+
+}  // namespace strandline::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strandline::cpu {
+
+HWY_EXPORT(count_lanes);
+HWY_EXPORT(name_target);
+HWY_EXPORT(scan);
+
+unsigned lane_count() { return HWY_DYNAMIC_DISPATCH(count_lanes)(); }
+
+std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(name_target)(); }
+
+std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring,
+                             Recurrence recurrence) {
+    std::vector<Mark> marks;
+    HWY_DYNAMIC_DISPATCH(scan)(tape, lanes, scoring, recurrence, marks);
+    return marks;
+}
+
+ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)
+    : padding(scoring.matrix.alphabet == Alphabet::dna ? 15 : kMaxLetters - 1) {
+    constexpr int kByteLimit = 127, kLargeScore = 32, kDividedLimit = 24, kCostliestGap = 40;
+    const auto [worst, best] = extremes_of(scoring.matrix.rows);
+    // Large scores are divided further than a byte demands, or any few matches would saturate it.
+    const BoundScoring small = bound_scoring(scoring, best > kLargeScore ? kDividedLimit : kByteLimit);
+    for (std::size_t a = 0; a < kMaxLetters; ++a) {
+        for (std::size_t b = 0; b < kMaxLetters; ++b) {
+            exact.scores[a][b] = transposed ? small.scores[b][a] : small.scores[a][b];
+            bound.scores[a][b] = std::max<std::int8_t>(exact.scores[a][b], -kBoundMargin);
+        }
+    }
+    exact.first = small.gaps.first();
+    exact.further = small.gaps.extend;
+    bound.first = std::min(exact.first, kCostliestGap);
+    bound.further = std::min({bound.first, 2 * exact.further, kBoundMargin});
+    divisor = small.divisor;
+    highest_threshold = kByteCeiling - kBoundMargin - small.best - bound.first - bound.further;
+    // A cost that was cut to the limit still takes any score within the limit down to the floor.
+    const bool is_cut = worst < -kByteLimit || small.gaps != scoring.gaps;
+    exact_below = divisor > 1 ? 0 : is_cut ? kByteLimit + 1 : kByteCeiling;
+}
+
+void Tape::append(Letters segment_letters, Level level, Letter padding) {
+    const std::size_t start = letters.size();
+    letters.insert(letters.end(), segment_letters.begin(), segment_letters.end());
+    if (segment_letters.size() % 2 != 0) letters.push_back(padding);
+    const Letters rows = Letters(letters).subspan(start);
+    for (const Letter letter : rows) letter_set |= 1U << letter;
+    for (std::uint32_t row = 0; row < rows.size(); row += kTileSide)
+        strips.push_back({std::min<std::uint32_t>(kTileSide, rows.size() - row), row, segments, level});
+    ++segments;
+}
+
+}  // namespace strandline::cpu
+#endif

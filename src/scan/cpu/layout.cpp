@@ -1,0 +1,145 @@
+#include "scan/cpu/layout.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "scan/cpu/lane_kernel.hpp"
+
+namespace strandline::cpu {
+namespace {
+
+constexpr std::uint32_t kLongestWindow = 8192;
+// With more letters than this, a side fills the lanes whatever its windows.
+constexpr std::uint64_t kPlentyOfLetters = std::uint64_t{8} * kMaxLanes * kLongestWindow;
+// A multiple of every lane count and of six frames.
+constexpr std::uint64_t kSegmentUnit = 6 * kMaxLanes;
+
+// How many sequences there are of each length, longest first.
+using Lengths = std::map<std::uint32_t, std::uint64_t, std::greater<>>;
+
+// Long enough that unrelated letters seldom keep the score that a warm-up starts with.
+std::uint32_t warm_up_of(Alphabet alphabet) { return (alphabet == Alphabet::dna ? 1 : 3) * kTileSide; }
+
+// The letters that a scan steps over, padding included, if `lanes` windows run side by side.
+std::uint64_t padded_letters(const Lengths& lengths, Windowing windowing, unsigned lanes) {
+    Lengths windows;
+    for (const auto& [length, count] : lengths) {
+        const std::uint32_t step = windowing.length - windowing.warm_up;
+        const std::uint32_t full = length <= windowing.length ? 0 : (length - windowing.warm_up - 1) / step;
+        windows[windowing.length] += full * count;
+        windows[length - full * step] += count;
+    }
+    const auto groups = [&](std::uint64_t count) { return (count + lanes - 1) / lanes; };
+    std::uint64_t placed = 0, letters = 0;
+    for (const auto& [length, count] : windows) {
+        letters += (groups(placed + count) - groups(placed)) * lanes * length;
+        placed += count;
+    }
+    return letters;
+}
+
+struct LanePlan {
+    Windowing windowing;
+    double letters;
+};
+
+LanePlan best_for_lanes(const Lengths& lengths, std::uint32_t warm_up, unsigned lanes) {
+    LanePlan best{{}, std::numeric_limits<double>::infinity()};
+    for (std::uint32_t length = kLongestWindow; length > 2 * warm_up; length -= length / 16) {
+        const double letters = padded_letters(lengths, {length, warm_up}, lanes);
+        if (letters < 0.98 * best.letters) best = {{length, warm_up}, letters};
+    }
+    return best;
+}
+
+Lengths subject_lengths(const SubjectSource& source, const ScanJob& job) {
+    Lengths lengths;
+    for (const LengthRun& run : source.length_runs()) {
+        const std::uint64_t begin = std::max(run.first_subject, job.subjects.begin),
+                            end = std::min(run.first_subject + run.count, job.subjects.end);
+        if (begin >= end) continue;
+        if (job.subject_code)
+            lengths[run.length / 3] += kFrames.size() * (end - begin);
+        else
+            lengths[run.length] += end - begin;
+    }
+    return lengths;
+}
+
+void fit_to_few_subjects(const SubjectSource& source, const ScanJob& job, unsigned lanes, Layout& layout) {
+    const Windowing rows = layout.query_windowing;
+    const Lengths subjects = subject_lengths(source, job);
+    Lengths queries;
+    for (const QueryStrand& strand : job.strands) ++queries[strand.profile.length()];
+    const LanePlan subject_lanes = best_for_lanes(subjects, rows.warm_up, lanes),
+                   query_lanes = best_for_lanes(queries, rows.warm_up, lanes);
+    layout.queries_in_lanes = query_lanes.letters * padded_letters(subjects, rows, 1) <
+                              0.9 * subject_lanes.letters * padded_letters(queries, rows, 1);
+    if (layout.queries_in_lanes)
+        layout.query_windowing = query_lanes.windowing;
+    else
+        layout.chunk_shape.windowing = subject_lanes.windowing;
+}
+
+}  // namespace
+
+Layout choose_layout(const SubjectSource& source, const ScanJob& job, unsigned lanes) {
+    const Windowing windowing{kLongestWindow, warm_up_of(job.scoring->matrix.alphabet)};
+    const std::uint64_t letters =
+        source.letters_of(job.subjects.end - 1).end - source.letters_of(job.subjects.begin).begin;
+    const bool translated = job.subject_code != nullptr;
+    // Short subjects come in greater numbers. The planner may pass the limit by one subject's frames,
+    // which must not open another group of lanes.
+    const std::uint64_t units = std::clamp<std::uint64_t>(1024 * job.subjects.size() / (letters + 1), 1, 8);
+    const std::uint64_t segments = units * kSegmentUnit - (translated ? kFrames.size() : 1);
+    Layout layout{
+        false, windowing, {windowing, translated, job.whole_pair_limit, kPlentyOfLetters, segments}};
+    if (letters < kPlentyOfLetters) {
+        fit_to_few_subjects(source, job, lanes, layout);
+        layout.chunk_shape.segments = 16 * kSegmentUnit - (translated ? kFrames.size() : 1);
+    } else if (job.scoring->matrix.alphabet == Alphabet::protein && !translated) {
+        // The few giants among proteins would keep their neighbours' lanes waiting.
+        layout.chunk_shape.windowing.length /= 2;
+    }
+    return layout;
+}
+
+std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Windowing windowing) {
+    std::vector<Segment> segments;
+    for (std::size_t strand = 0; strand < strands.size(); ++strand) {
+        const Profile& query = strands[strand].profile;
+        for (const Interval window : windows_of(query.length(), windowing))
+            segments.push_back({query.letters().subspan(window.begin, window.size()), strand, query.length(),
+                                window.begin, window.begin > 0 ? windowing.warm_up : 0, 0,
+                                window.size() == query.length()});
+    }
+    std::ranges::stable_sort(segments, std::greater{}, [](const Segment& s) { return s.letters.size(); });
+    return segments;
+}
+
+ChunkSegments::ChunkSegments(const SubjectSource& source, const Chunk& chunk, std::uint32_t warm_up,
+                             const GeneticCode* code)
+    : first_letter_(chunk.letters.begin), stored_(chunk.letters.size()) {
+    source.read(chunk.letters, stored_.data());
+    if (code) translated_.resize(chunk.residues + chunk.segments * warm_up);
+    Letter* free = translated_.data();
+    segments_.reserve(chunk.segments);
+    for (const SegmentRun& run : chunk.runs) {
+        const Interval read = code ? bases_of(run.window, run.subject_length, run.frame) : run.window;
+        const std::uint32_t length = code ? frame_length(run.subject_length, run.frame) : run.subject_length;
+        for (std::uint64_t i = 0; i < run.count; ++i) {
+            const std::uint64_t first = run.first_letter + i * run.subject_length;
+            Letters letters = stored({first + read.begin, first + read.end});
+            if (code) {
+                code->translate(letters, run.frame < 0 ? -1 : 1, free);
+                letters = {free, run.window.size()};
+                free += letters.size();
+            }
+            segments_.push_back({letters, run.first_subject + i, run.subject_length, run.window.begin,
+                                 run.window.begin > 0 ? warm_up : 0, static_cast<std::int8_t>(run.frame),
+                                 run.window.size() == length});
+        }
+    }
+}
+
+}  // namespace strandline::cpu

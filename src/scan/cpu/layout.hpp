@@ -1,0 +1,54 @@
+// How a job is cut into segments, and which of them take the lanes.
+#pragma once
+#include <cstdint>
+#include <vector>
+
+#include "scan/scanner.hpp"
+#include "scan/segments.hpp"
+
+namespace strandline::cpu {
+
+// A window of a query strand, or of a subject in one frame.
+struct Segment {
+    Letters letters;
+    std::uint64_t owner = 0;         // The strand or the subject.
+    std::uint32_t owner_length = 0;  // In stored letters.
+    std::uint32_t begin = 0;         // Of the window.
+    std::uint32_t warm_up = 0;
+    std::int8_t frame = 0;
+    bool is_whole = false;  // It is the only window.
+
+    [[nodiscard]] std::uint32_t new_letters() const { return letters.size() - warm_up; }
+};
+
+struct Layout {
+    // Subjects take the lanes and queries the rows, unless there are too few subjects to fill the lanes.
+    bool queries_in_lanes = false;
+    Windowing query_windowing;
+    ChunkShape chunk_shape;
+};
+
+[[nodiscard]] Layout choose_layout(const SubjectSource& source, const ScanJob& job, unsigned lanes);
+
+// Longest first.
+[[nodiscard]] std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Windowing windowing);
+
+// A chunk's segments, longest first, with their letters unpacked and translated.
+class ChunkSegments {
+public:
+    ChunkSegments(const SubjectSource& source, const Chunk& chunk, std::uint32_t warm_up,
+                  const GeneticCode* code);
+
+    [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
+    // A subject that lies wholly in the chunk, as it is stored.
+    [[nodiscard]] Letters stored(Range letters) const {
+        return Letters(stored_).subspan(letters.begin - first_letter_, letters.size());
+    }
+
+private:
+    std::uint64_t first_letter_;
+    std::vector<Letter> stored_, translated_;
+    std::vector<Segment> segments_;
+};
+
+}  // namespace strandline::cpu

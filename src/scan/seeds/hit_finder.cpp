@@ -1,0 +1,265 @@
+#include "scan/seeds/hit_finder.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "align/score_limit.hpp"
+#include "sequence/equal_bases.hpp"
+
+namespace strandline::seeds {
+namespace {
+
+// Each stage handles this many items at a time, so that their cache misses overlap.
+constexpr std::size_t kBatch = 256;
+constexpr std::uint32_t kRecentDiagonals = 1 << 18, kDiagonalsOfARepeat = 1 << 14;
+constexpr std::uint64_t kKeysPerPoll = 1 << 22;
+constexpr unsigned kWordBytes = kWordLetters / 4;
+
+bool same_pair(const UngappedHit& a, const UngappedHit& b) {
+    return a.subject == b.subject && a.strand == b.strand;
+}
+
+struct Gain {
+    std::int64_t score = 0;
+    std::uint32_t letters = 0;
+};
+
+// Walks along a diagonal for at most `room` letters. Going backward, it starts before the given ones.
+template <int kDirection>
+Gain best_gain(const ScoreMatrix& matrix, const Letter* query, const Letter* subject, std::int64_t room,
+               const ExtensionRules& rules) {
+    const int match = rules.uniform_match(), drop = rules.ungapped_drop();
+    Gain best;
+    std::int64_t score = 0, taken = 0;
+    const auto take = [&](std::int64_t letters, int gain) {
+        score += gain;
+        taken += letters;
+        best.letters = score > best.score ? taken : best.letters;
+        best.score = std::max(best.score, score);
+    };
+    while (taken < room) {
+        const std::int64_t end = std::min(taken + 8, room), first = kDirection > 0 ? taken : -end;
+        if (match > 0 && end == taken + 8 && eight_match(query + first, subject + first)) take(8, 8 * match);
+        while (taken < end) {
+            const std::int64_t at = kDirection > 0 ? taken : -taken - 1;
+            take(1, matrix.rows[query[at]][subject[at]]);
+            if (score < best.score - drop) return best;
+        }
+    }
+    return best;
+}
+
+}  // namespace
+
+void sort_and_cut(std::vector<UngappedHit>& hits) {
+    std::ranges::sort(hits, {}, [](const UngappedHit& hit) {
+        return std::tuple(hit.subject, hit.strand, -hit.score, hit.subject_begin, hit.query_begin,
+                          hit.length);
+    });
+    std::size_t kept = 0, of_pair = 0;
+    for (const UngappedHit& hit : hits) {
+        if (kept > 0 && hit == hits[kept - 1]) continue;
+        if (kept > 0 && !same_pair(hit, hits[kept - 1])) of_pair = 0;
+        if (of_pair++ <= kMaxPairHits) hits[kept++] = hit;
+    }
+    hits.resize(kept);
+}
+
+std::span<const UngappedHit> take_pair(std::span<const UngappedHit>& hits) {
+    std::size_t count = 0;
+    while (count < hits.size() && same_pair(hits[count], hits[0])) ++count;
+    return std::exchange(hits, hits.subspan(count)).first(count);
+}
+
+FlankBound::FlankBound(const ScoreMatrix& matrix, int drop)
+    : best_(extremes_of(matrix.rows).highest), drop_(drop) {
+    int mismatch = std::numeric_limits<int>::min();
+    for (int a = 0; a < kPlainBases; ++a)
+        for (int b = 0; b < kPlainBases; ++b)
+            if (a != b) mismatch = std::max(mismatch, matrix.rows[a][b]);
+    for (unsigned byte = 0; byte < forward_.size(); ++byte) {
+        const auto take = [&](Step& step, unsigned letter) {
+            step.sum += (byte >> 2 * letter & 3) == 0 ? best_ : mismatch;
+            step.peak = std::max(step.peak, step.sum);
+        };
+        for (unsigned letter = 0; letter < 4; ++letter) {
+            take(forward_[byte], letter);
+            take(backward_[byte], 3 - letter);
+        }
+    }
+}
+
+inline std::int64_t FlankBound::forward(std::uint64_t differences) const {
+    Step all;
+    for (unsigned i = 0; i < kWordBytes; ++i) {
+        const Step step = forward_[differences >> 8 * i & 255];
+        all = {all.sum + step.sum, std::max(all.peak, all.sum + step.peak)};
+    }
+    return all.sum >= -drop_ ? kUnbounded : all.peak;
+}
+
+inline std::int64_t FlankBound::backward(std::uint64_t differences) const {
+    Step all;
+    for (unsigned i = kWordBytes; i-- > 0;) {
+        const Step step = backward_[differences >> 8 * i & 255];
+        all = {all.sum + step.sum, std::max(all.peak, all.sum + step.peak)};
+    }
+    return all.sum >= -drop_ ? kUnbounded : all.peak;
+}
+
+HitFinder::HitFinder(const HitSearch& search, const WordIndex& index, Range letters)
+    : search_(search),
+      index_(index),
+      range_(letters),
+      text_(search.source, letters),
+      unpacked_{letters.begin} {
+    pending_.reserve(kBatch);
+}
+
+void HitFinder::find(Part subject, std::vector<UngappedHit>& hits) {
+    subject.text_begin += PackedText::kPadding;
+    subject_ = subject;
+    hits_ = &hits;
+    if (!covered_.empty()) covered_ = {};
+    const Sampling sampling = index_.sampling();
+    const std::uint32_t step = sampling.subject_step;
+    const std::uint32_t end =
+        std::min(subject.in_text(subject.owned.end) + sampling.period(), subject.text_end());
+    std::array<std::uint32_t, kBatch> probes;
+    for (std::uint32_t at = subject.in_text(subject.owned.begin); at < end;) {
+        std::size_t count = 0;
+        for (const std::uint32_t stop = std::min<std::uint32_t>(end, at + kBatch * step); at < stop;
+             at += step) {
+            probes[count] = at;
+            count += index_.may_hold(index_.hash(text_.bases(at)));
+        }
+        look_up({probes.data(), count});
+    }
+    examine_pending();
+}
+
+inline bool HitFinder::known_to_be_covered(Cell key) const {
+    if (recently_covered_.empty()) return false;
+    const std::uint32_t diagonal = key.query - key.subject;
+    const Cover cover = recently_covered_[diagonal % kRecentDiagonals];
+    return cover.diagonal == diagonal && key.subject < cover.end;
+}
+
+void HitFinder::cover(std::uint64_t part_and_diagonal, std::uint32_t end) {
+    covered_[part_and_diagonal] = end;
+    if (covered_.size() == kDiagonalsOfARepeat) recently_covered_.resize(kRecentDiagonals);
+    const auto diagonal = static_cast<std::uint32_t>(part_and_diagonal);
+    if (!recently_covered_.empty()) recently_covered_[diagonal % kRecentDiagonals] = {diagonal, end};
+}
+
+void HitFinder::look_up(std::span<const std::uint32_t> probes) {
+    struct Bucket {
+        const std::uint32_t *begin, *end;
+    };
+    std::array<Bucket, kBatch> buckets;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        const auto positions = index_.positions(index_.hash(text_.bases(probes[i])));
+        buckets[i] = {positions.data(), positions.data() + positions.size()};
+        __builtin_prefetch(positions.data());
+        keys_since_poll_ += positions.size();
+    }
+    if (keys_since_poll_ > kKeysPerPoll) {
+        keys_since_poll_ = 0;
+        search_.listener.advance(0, 0);  // A repeat can take many seconds; the search may be cancelled.
+    }
+    const std::uint64_t key_mask = letter_mask(index_.sampling().key_letters);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        if ((text_.stops(probes[i]) & key_mask) != 0) continue;
+        for (const std::uint32_t at : std::span(buckets[i].begin, buckets[i].end)) {
+            if (known_to_be_covered({at, probes[i]})) continue;
+            index_.text().prefetch(at);
+            pending_.push_back({at, probes[i]});
+            if (pending_.size() == kBatch) examine_pending();
+        }
+    }
+}
+
+inline std::uint64_t HitFinder::mismatches(Cell at) const {
+    const PackedText& queries = index_.text();
+    return (queries.bases(at.query) ^ text_.bases(at.subject)) | queries.stops(at.query) |
+           text_.stops(at.subject);
+}
+
+inline std::uint64_t HitFinder::sure_mismatches(Cell at) const {
+    const PackedText& queries = index_.text();
+    return (queries.bases(at.query) ^ text_.bases(at.subject)) &
+           ~(queries.stops(at.query) | text_.stops(at.subject));
+}
+
+inline void HitFinder::examine(Cell key) {
+    constexpr unsigned kSpareBits = 64 - 2 * kWordLetters;
+    const std::uint64_t before = mismatches({key.query - kWordLetters, key.subject - kWordLetters});
+    const std::uint32_t left =
+        std::min<std::uint32_t>(std::countl_zero(before << kSpareBits | 1U << (kSpareBits - 1)) / 2,
+                                key.subject - subject_.text_begin);
+    if (left >= index_.sampling().period()) return;  // An earlier key stands for this run.
+
+    const std::uint32_t room = subject_.text_end() - key.subject;
+    std::uint32_t right = 0;
+    for (std::uint32_t equal = kWordLetters; equal == kWordLetters && right < room; right += equal)
+        equal = std::countr_zero(mismatches({key.query + right, key.subject + right}) |
+                                 ~letter_mask(kWordLetters)) /
+                2;
+    const std::uint32_t length = left + std::min(right, room);
+    if (length < search_.word_size) return;
+
+    const Cell seed{key.query - left, key.subject - left};
+    const FlankBound& flanks = search_.flanks;
+    const std::int64_t bound =
+        std::int64_t{length} * flanks.best_score() +
+        flanks.backward(sure_mismatches({seed.query - kWordLetters, seed.subject - kWordLetters})) +
+        flanks.forward(sure_mismatches({seed.query + length, seed.subject + length}));
+    if (bound >= search_.least_level) extend(seed, length);
+}
+
+void HitFinder::examine_pending() {
+    for (const Cell key : pending_) examine(key);
+    pending_.clear();
+    if (hits_->size() < cut_at_) return;
+    sort_and_cut(*hits_);
+    cut_at_ = std::max(cut_at_, 2 * hits_->size());
+}
+
+void HitFinder::extend(Cell seed, std::uint32_t length) {
+    const Part& query = index_.part_at(seed.query);
+    const std::uint32_t q = query.in_sequence(seed.query), s = subject_.in_sequence(seed.subject);
+    if (!query.owned.contains({q, q + 1}) || !subject_.owned.contains({s, s + 1})) return;
+    const std::uint64_t diagonal = std::uint64_t{query.text_begin} << 32 | (seed.query - seed.subject);
+    if (const auto found = covered_.find(diagonal); found != covered_.end() && seed.subject < found->second)
+        return;
+
+    if (unpacked_.letters.empty()) {
+        unpacked_.letters.resize(range_.size());
+        search_.source.read(range_, unpacked_.letters.data());
+    }
+    const Profile& profile = search_.strands[query.owner].profile;
+    const ScoreMatrix& matrix = *profile.matrix();
+    const Letter *a = &profile.letters()[q], *b = &unpacked_.letters[seed.subject - PackedText::kPadding];
+
+    const Gain before = best_gain<-1>(
+        matrix, a, b, std::min(q - query.loaded.begin, s - subject_.loaded.begin), search_.rules);
+    const Gain after =
+        best_gain<1>(matrix, a + length, b + length,
+                     std::min(query.loaded.end - q, subject_.loaded.end - s) - length, search_.rules);
+    std::int64_t score = before.score + after.score;
+    const int match = search_.rules.uniform_match();
+    if (match > 0)
+        score += std::int64_t{length} * match;
+    else
+        for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];
+
+    const StrandLevels levels = search_.levels[query.owner];
+    if (score < std::min(levels.trigger, levels.threshold)) return;
+    if (score >= levels.trigger) cover(diagonal, seed.subject + length + after.letters);
+    hits_->push_back({subject_.owner, static_cast<std::uint32_t>(query.owner), checked_score(score),
+                      q - before.letters, s - before.letters, before.letters + length + after.letters});
+}
+
+}  // namespace strandline::seeds

@@ -1,0 +1,123 @@
+// Finds the seeds of some subjects and extends them without gaps.
+//
+// A seed is a maximal run of at least word_size equal, plain bases that are not masked in the query.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "scan/seeds/extension_rules.hpp"
+#include "scan/seeds/subject_letters.hpp"
+#include "scan/seeds/word_index.hpp"
+
+namespace strandline::seeds {
+
+// An alignment without gaps.
+struct UngappedHit {
+    std::uint64_t subject = 0;
+    std::uint32_t strand = 0;
+    int score = 0;
+    std::uint32_t query_begin = 0, subject_begin = 0, length = 0;
+
+    [[nodiscard]] Region region() const {
+        return {{query_begin, query_begin + length}, {subject_begin, subject_begin + length}};
+    }
+    friend bool operator==(const UngappedHit&, const UngappedHit&) = default;
+};
+
+// The most hits of one pair that are extended with gaps.
+inline constexpr std::size_t kMaxPairHits = 1'000'000;
+
+// Sorts by pair and then best first. A pair keeps one hit more than is extended, to show that it had more.
+void sort_and_cut(std::vector<UngappedHit>& hits);
+
+// Takes the hits of the first pair off sorted hits.
+[[nodiscard]] std::span<const UngappedHit> take_pair(std::span<const UngappedHit>& hits);
+
+// Bounds the gain of an extension from the packed letters, so that few chance seeds need a real one.
+class FlankBound {
+public:
+    static constexpr std::int64_t kUnbounded = 1LL << 32;
+
+    FlankBound(const ScoreMatrix& matrix, int drop);
+
+    [[nodiscard]] int best_score() const { return best_; }
+    // `differences` holds kWordLetters letters, 0 where they may be equal.
+    [[nodiscard]] std::int64_t forward(std::uint64_t differences) const;
+    [[nodiscard]] std::int64_t backward(std::uint64_t differences) const;
+
+private:
+    struct Step {
+        int sum = 0, peak = 0;
+    };
+
+    int best_, drop_;
+    std::array<Step, 256> forward_, backward_;  // For each four letters.
+};
+
+struct StrandLevels {
+    int trigger = 0, hopeful = 0, threshold = 0;
+};
+
+// What all the finders of a job share.
+struct HitSearch {
+    const SubjectSource& source;
+    ScanListener& listener;
+    std::span<const QueryStrand> strands;
+    unsigned word_size;
+    const ExtensionRules& rules;
+    FlankBound flanks;
+    std::vector<StrandLevels> levels = {};  // A hit is kept if it reaches the trigger or the threshold.
+    int least_level = 0;
+};
+
+// For one thread.
+class HitFinder {
+public:
+    // `letters` are the database's, and begin at a multiple of kPackingUnit.
+    HitFinder(const HitSearch& search, const WordIndex& index, Range letters);
+
+    // Appends the hits of a part of a subject, whose text_begin counts from the start of those letters.
+    void find(Part subject, std::vector<UngappedHit>& hits);
+
+    // All the letters, once there has been a hit.
+    [[nodiscard]] const Unpacked& unpacked() const { return unpacked_; }
+
+private:
+    // A position in each of the two texts.
+    struct Cell {
+        std::uint32_t query, subject;
+    };
+
+    struct Cover {
+        std::uint32_t diagonal, end;
+    };
+
+    [[nodiscard]] bool known_to_be_covered(Cell key) const;
+    void cover(std::uint64_t part_and_diagonal, std::uint32_t end);
+    void look_up(std::span<const std::uint32_t> probes);
+    void examine_pending();
+    void examine(Cell key);
+    void extend(Cell seed, std::uint32_t length);
+    [[nodiscard]] std::uint64_t mismatches(Cell at) const;
+    [[nodiscard]] std::uint64_t sure_mismatches(Cell at) const;
+
+    const HitSearch& search_;
+    const WordIndex& index_;
+    Range range_;
+    PackedText text_;
+    Unpacked unpacked_;
+
+    Part subject_;
+    std::vector<UngappedHit>* hits_ = nullptr;
+    std::size_t cut_at_ = 2 * kMaxPairHits;
+    std::uint64_t keys_since_poll_ = 0;
+    std::vector<Cell> pending_;
+    // By query part and diagonal: where the last hit that reached the trigger ends in the subject's text.
+    std::unordered_map<std::uint64_t, std::uint32_t> covered_;
+    // A quicker copy of some of that. It is made only for repeats, where nearly every key is covered.
+    std::vector<Cover> recently_covered_;
+};
+
+}  // namespace strandline::seeds

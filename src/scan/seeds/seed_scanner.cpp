@@ -1,0 +1,362 @@
+#include "scan/seeds/seed_scanner.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <mutex>
+#include <optional>
+
+#include "scan/seeds/memory_plan.hpp"
+#include "scan/seeds/pair_alignment.hpp"
+#include "scan/seeds/pair_extension.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace seeds {
+namespace {
+
+// Where long sequences are cut, and how far a hit reaches past its part. These shape the output.
+constexpr std::uint32_t kQueryPart = 1 << 22, kSubjectPart = 1 << 17, kMargin = 1024;
+// These do not.
+constexpr std::uint64_t kWaveLetters = 1 << 26, kWaveLettersOfLongSubjects = 1 << 22;
+constexpr std::uint64_t kFirstWaveLettersPerHit = 4, kWaveGrowth = 8;
+constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64;
+
+// What one thread searches at a time: a part of a long subject, or some short subjects of one length.
+struct Piece {
+    Part first;
+    std::uint64_t first_letter = 0;  // Of the first subject.
+    std::uint32_t count = 1;
+    bool is_whole = true;
+};
+
+// Subjects whose hits are all found before the next ones are begun.
+struct Wave {
+    Range subjects;
+    std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie end to end.
+};
+
+// The parts of the queries that make one index.
+struct Slice {
+    std::vector<Part> parts;
+    std::uint64_t letters = 0;  // That they own.
+    Range whole_strands;        // Those that have no part in another slice.
+};
+
+std::vector<Slice> cut_slices(std::span<const QueryStrand> strands, std::uint32_t margin,
+                              std::uint64_t most_letters) {
+    std::vector<Slice> slices;
+    for (std::size_t strand = 0; strand < strands.size(); ++strand) {
+        const std::uint32_t length = strands[strand].profile.length();
+        for (const Part& part : parts_of(strand, length, kQueryPart, margin)) {
+            if (slices.empty() || slices.back().letters + part.owned.size() > most_letters) {
+                const std::uint64_t first_whole = part.owned.begin == 0 ? strand : strand + 1;
+                slices.push_back({{}, 0, {first_whole, first_whole}});
+            }
+            Slice& slice = slices.back();
+            slice.parts.push_back(part);
+            slice.letters += part.owned.size();
+            if (part.owned.end == length) slice.whole_strands.end = strand + 1;
+        }
+    }
+    return slices;
+}
+
+class JobScan {
+public:
+    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job, unsigned word_size,
+            const MemoryPlan& memory)
+        : source_(source),
+          pool_(pool),
+          job_(job),
+          memory_(memory),
+          margin_(kMargin + word_size),
+          rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count(), word_size),
+          search_{source,    *job.listener, job.strands,
+                  word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())},
+          slices_(cut_slices(job.strands, margin_, memory.index_letters)) {
+        std::uint64_t whole = 0;
+        for (const Slice& slice : slices_) whole += slice.whole_strands.size();
+        all_strands_are_whole_ = whole == job.strands.size();
+    }
+
+    void run() {
+        read_levels();
+        std::optional<WordIndex> index;
+        std::uint64_t wave_letters = memory_.wave_hits * kFirstWaveLettersPerHit;
+        for (std::uint64_t next = job_.subjects.begin; next < job_.subjects.end;) {
+            const Wave wave = plan_wave(next, wave_letters);
+            const std::uint64_t subject_letters =
+                letters_of(slices_.size() == 1 ? job_.subjects : wave.subjects).size();
+            std::vector<UngappedHit> waiting;
+            held_hits_ = 0;
+            for (const Slice& slice : slices_) {
+                if (!index || slices_.size() > 1)
+                    index.emplace(job_.strands, slice.parts,
+                                  choose_sampling(search_.word_size, slice.letters, subject_letters,
+                                                  memory_.index_bytes));
+                search_wave(wave, slice, *index, waiting);
+            }
+            extend_hits(waiting, {});
+            complete_rest(wave);
+            next = wave.subjects.end;
+            wave_letters = next_wave_letters(wave);
+        }
+    }
+
+private:
+    // Whether a task's subjects are done with when it has searched them with this slice.
+    [[nodiscard]] bool completes(std::span<const Piece> task, const Slice& slice) const {
+        return task.front().is_whole && all_strands_are_whole_ && &slice == &slices_.back();
+    }
+
+    // The subjects that no task completes come first, since they are the longest.
+    void complete_rest(const Wave& wave) const {
+        const auto task =
+            std::ranges::find_if(wave.tasks, [&](const auto& one) { return completes(one, slices_.back()); });
+        const Range rest{wave.subjects.begin,
+                         task == wave.tasks.end() ? wave.subjects.end : task->front().first.owner};
+        if (rest.size() > 0) job_.listener->complete(rest);
+    }
+
+    // Supposes that hits stay as dense as in the last wave.
+    [[nodiscard]] std::uint64_t next_wave_letters(const Wave& last) const {
+        const double room = static_cast<double>(memory_.wave_hits) / (held_hits_ + 1);
+        const double letters = letters_of(last.subjects).size() * std::min<double>(room, kWaveGrowth);
+        return static_cast<std::uint64_t>(letters) + 1;
+    }
+
+    [[nodiscard]] Range letters_of(Range subjects) const {
+        return {source_.letters_of(subjects.begin).begin, source_.letters_of(subjects.end - 1).end};
+    }
+
+    [[nodiscard]] Wave plan_wave(std::uint64_t first, std::uint64_t most_letters) const {
+        // The hits of long subjects wait for the wave's end, so those waves are short.
+        const bool is_long = source_.letters_of(first).size() > kSubjectPart;
+        const std::uint64_t limit = std::min(
+            most_letters, is_long && slices_.size() == 1 ? kWaveLettersOfLongSubjects : kWaveLetters);
+        const std::uint64_t left = std::min(limit, letters_of({first, job_.subjects.end}).size());
+        const std::uint64_t task_letters =
+            std::min<std::uint64_t>(left / (8 * pool_.size()) + 1, kSubjectPart);
+        const std::span<const LengthRun> runs = source_.length_runs();
+        auto run = std::ranges::upper_bound(runs, first, {}, &LengthRun::first_subject) - 1;
+        Wave wave{{first, first}, {}};
+        std::uint64_t& next = wave.subjects.end;
+        for (std::uint64_t letters = 0, in_task = task_letters;
+             next < job_.subjects.end && letters < limit;) {
+            if (next == run->first_subject + run->count) ++run;
+            const std::uint64_t first_letter = run->first_letter + (next - run->first_subject) * run->length;
+            std::uint32_t count = 1;
+            if (run->length > kSubjectPart) {
+                for (const Part& part : parts_of(next, run->length, kSubjectPart, margin_))
+                    wave.tasks.push_back({{part, first_letter, 1, false}});
+            } else {
+                if (in_task >= task_letters) {
+                    wave.tasks.emplace_back();
+                    in_task = 0;
+                }
+                count = std::min({(task_letters - in_task) / std::max(run->length, 1U) + 1,
+                                  job_.subjects.end - next, run->first_subject + run->count - next});
+                wave.tasks.back().push_back(
+                    {{next, {0, run->length}, {0, run->length}}, first_letter, count, true});
+                in_task += std::uint64_t{count} * run->length;
+            }
+            letters += std::uint64_t{count} * run->length;
+            next += count;
+        }
+        return wave;
+    }
+
+    // Thresholds shape the output, so they are read once, before they can rise, and for the whole database.
+    void read_levels() {
+        const std::uint32_t longest = source_.length_runs().front().length,
+                            shortest = source_.length_runs().back().length;
+        search_.least_level = std::numeric_limits<int>::max();
+        for (std::uint32_t strand = 0; strand < job_.strands.size(); ++strand) {
+            const std::uint32_t length = job_.strands[strand].profile.length();
+            const int threshold = job_.listener->threshold(strand, shortest, longest),
+                      trigger = rules_.trigger(length);
+            search_.levels.push_back({trigger, rules_.hopeful(length, threshold), threshold});
+            search_.least_level = std::min({search_.least_level, trigger, threshold});
+        }
+    }
+
+    static Range letters_read(std::span<const Piece> task) {
+        const Piece &first = task.front(), &last = task.back();
+        const std::uint64_t begin = first.first_letter + first.first.loaded.begin;
+        return {begin - begin % kPackingUnit,
+                last.first_letter + std::uint64_t{last.count} * last.first.loaded.end};
+    }
+
+    // Extends the hits of pairs that one task sees whole, and adds the others to `waiting`.
+    void search_wave(const Wave& wave, const Slice& slice, const WordIndex& index,
+                     std::vector<UngappedHit>& waiting) {
+        std::mutex mutex;
+        std::size_t cut_at = 2 * std::max(waiting.size(), kMaxPairHits);
+        pool_.for_each(wave.tasks.size(), [&](std::size_t task) {
+            if (const std::size_t ahead = task + 4 * pool_.size(); ahead < wave.tasks.size())
+                source_.prefetch(letters_read(wave.tasks[ahead]));
+            const std::vector<UngappedHit> hits = search_task(wave.tasks[task], slice, index);
+            const std::lock_guard lock(mutex);
+            waiting.insert(waiting.end(), hits.begin(), hits.end());
+            if (waiting.size() < cut_at) return;
+            sort_and_cut(waiting);
+            cut_at = std::max(cut_at, 2 * waiting.size());
+        });
+    }
+
+    // Returns the hits that must wait.
+    [[nodiscard]] std::vector<UngappedHit> search_task(std::span<const Piece> task, const Slice& slice,
+                                                       const WordIndex& index) {
+        const Range letters = letters_read(task);
+        HitFinder finder(search_, index, letters);
+        std::vector<UngappedHit> hits, waiting;
+        const auto is_of_whole_pair = [&](const UngappedHit& hit) {
+            return task.front().is_whole && hit.strand >= slice.whole_strands.begin &&
+                   hit.strand < slice.whole_strands.end;
+        };
+        Range unsettled{task.front().first.owner, task.front().first.owner};
+        const auto settle = [&] {
+            drop_failed_trials(hits, finder.unpacked());
+            if (!completes(task, slice)) held_hits_ += hits.size();
+            const auto others = std::partition(hits.begin(), hits.end(), is_of_whole_pair);
+            waiting.insert(waiting.end(), others, hits.end());
+            hits.erase(others, hits.end());
+            extend_hits(hits, finder.unpacked());
+            if (completes(task, slice)) job_.listener->complete(unsettled);
+            unsettled.begin = unsettled.end;
+        };
+        std::uint64_t searched = 0;
+        for (const Piece& piece : task) {
+            Part part = piece.first;
+            part.text_begin = piece.first_letter + part.loaded.begin - letters.begin;
+            for (std::uint32_t i = 0; i < piece.count;
+                 ++i, ++part.owner, part.text_begin += part.loaded.size()) {
+                finder.find(part, hits);
+                searched += part.owned.size();
+                unsettled.end = part.owner + 1;
+                if (hits.size() >= kHitsAtOnce) settle();
+            }
+        }
+        if (unsettled.size() > 0) settle();
+        job_.listener->advance(searched * slice.letters, 0);
+        return waiting;
+    }
+
+    // Most hits are chance ones. Their trials are run while the subject's letters are at hand.
+    void drop_failed_trials(std::vector<UngappedHit>& hits, const Unpacked& unpacked) const {
+        sort_and_cut(hits);
+        HitExtender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
+        std::vector<UngappedHit> kept;
+        for (std::span<const UngappedHit> left = hits; !left.empty();) {
+            const std::span<const UngappedHit> pair = take_pair(left);
+            const SubjectLetters subject(source_, pair[0].subject, unpacked);
+            const Letters query = job_.strands[pair[0].strand].profile.letters();
+            const int needed = search_.levels[pair[0].strand].hopeful;
+            for (const UngappedHit& hit : pair)
+                if (hit.score >= needed || pair.size() > kMaxPairHits ||
+                    extender.passes_trial(query, subject, hit.region(), needed))
+                    kept.push_back(hit);
+        }
+
+        hits = std::move(kept);
+        job_.listener->advance(0, extender.cells());
+    }
+
+    // Takes all the hits of some pairs, and leaves none.
+    void extend_hits(std::vector<UngappedHit>& hits, const Unpacked& unpacked) const {
+        sort_and_cut(hits);
+        std::vector<std::span<const UngappedHit>> shares;
+        for (std::span<const UngappedHit> left = hits; !left.empty();) {
+            const UngappedHit* const first = left.data();
+            for (std::size_t count = 0; count < kHitsPerShare && !left.empty();)
+                count += take_pair(left).size();
+            shares.emplace_back(first, left.data());
+        }
+        pool_.for_each(shares.size(), [&](std::size_t share) { extend_share(shares[share], unpacked); });
+        hits.clear();
+    }
+
+    void extend_share(std::span<const UngappedHit> hits, const Unpacked& unpacked) const {
+        HitExtender extender(job_.scoring->matrix, job_.scoring->gaps, rules_, Extender::Paths::omitted);
+        std::vector<Candidate> candidates;
+        while (!hits.empty()) {
+            const std::span<const UngappedHit> pair = take_pair(hits);
+            add_candidates(pair, job_.strands[pair[0].strand].profile.letters(),
+                           SubjectLetters(source_, pair[0].subject, unpacked),
+                           search_.levels[pair[0].strand].threshold, extender, *job_.listener, candidates);
+        }
+        if (!candidates.empty()) job_.listener->add(candidates);
+        job_.listener->advance(0, extender.cells());
+    }
+
+    const SubjectSource& source_;
+    ThreadPool& pool_;
+    const ScanJob& job_;
+    const MemoryPlan memory_;
+    const std::uint32_t margin_;
+    const ExtensionRules rules_;
+    HitSearch search_;
+    const std::vector<Slice> slices_;
+    bool all_strands_are_whole_ = true;
+    // Of this wave: hits that wait for its end, here or as candidates of subjects that are not yet complete.
+    std::atomic<std::uint64_t> held_hits_ = 0;
+};
+
+class SeedAligner final : public CpuAligner {
+public:
+    SeedAligner(std::uint64_t database_letters, unsigned word_size)
+        : database_letters_(database_letters), word_size_(word_size) {}
+
+private:
+    [[nodiscard]] PairAlignments align_one(const PairSearch& pair, std::uint64_t /*memory*/) const override {
+        return align_candidates(
+            pair, ExtensionRules(*pair.query.matrix(), pair.gaps, database_letters_, word_size_));
+    }
+
+    std::uint64_t database_letters_;
+    unsigned word_size_;
+};
+
+class SeedScanner final : public Scanner {
+public:
+    SeedScanner(const SubjectSource& source, ThreadPool& pool, const SeedOptions& options)
+        : source_(source), pool_(pool), word_size_(options.word_size), memory_(plan_memory(options.memory)) {}
+
+    void scan(const ScanJob& job) override {
+        if (job.subject_code || job.scoring->matrix.alphabet != Alphabet::dna)
+            throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
+        if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_, memory_).run();
+    }
+
+    [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
+
+    [[nodiscard]] std::uint64_t batch_letters() const override { return memory_.batch_letters; }
+
+    [[nodiscard]] ScannerReport report() const override {
+        constexpr double kCellsPerThreadSecond = 2e13;
+        return {.device = "CPU (seeds of " + std::to_string(word_size_) + " bases)",
+                .is_exact = false,
+                .typical_cells_per_second = kCellsPerThreadSecond * pool_.size()};
+    }
+
+private:
+    const SubjectSource& source_;
+    ThreadPool& pool_;
+    unsigned word_size_;
+    MemoryPlan memory_;
+    SeedAligner aligner_{source_.letter_count(), word_size_};
+};
+
+}  // namespace
+}  // namespace seeds
+
+std::unique_ptr<Scanner> make_seed_scanner(const SubjectSource& source, ThreadPool& pool,
+                                           const SeedOptions& options) {
+    if (options.word_size < kMinWordSize || options.word_size > kMaxWordSize)
+        throw Error(Fault::usage, "the word size must be from " + std::to_string(kMinWordSize) + " to " +
+                                      std::to_string(kMaxWordSize));
+    return std::make_unique<seeds::SeedScanner>(source, pool, options);
+}
+
+}  // namespace strandline
