@@ -29,13 +29,13 @@ constexpr std::size_t kMostLanes = kMostBytes / sizeof(std::int16_t);
 
 // No cell lies so far above the best of the earlier rows, on any scale of scores.
 constexpr int kMoreThanAPair = 64 * kMaxLetterScore;
-// These bound a leg's scores and the memory of its trace.
+// These bound a part's scores and the memory of its trace.
 constexpr std::uint32_t kMostRows = 1 << 14;
 constexpr std::uint64_t kMostCells = 1 << 25;
 // A run of matches is worth skipping from this length.
 constexpr std::size_t kLongRun = 16;
 constexpr std::size_t kColumnsAhead = 32;
-// The band is narrowed, and a reason to end the leg is sought, once in so many rows.
+// The band is narrowed, and a reason to end the part is sought, once in so many rows.
 constexpr std::uint32_t kRowsPerCheck = 4;
 
 template <class Tag, class V>
@@ -56,7 +56,7 @@ HWY_INLINE void grow(std::vector<T>& values, std::size_t size) {
 //   H(i,j) = max(G(i,j), G(i,k) - open - (j - k) * extend for k < j)
 // Invariant: outside the vectors from begin_ to end_, the last row is dead.
 template <class Score, bool kTraced>
-class LegRunner {
+class BandKernel {
     using Tag = hn::CappedTag<Score, kMostBytes / sizeof(Score)>;
     using Scores = hn::Vec<Tag>;
     static constexpr Tag kTag{};
@@ -66,32 +66,32 @@ class LegRunner {
     static constexpr Score kTop = std::numeric_limits<Score>::max();
 
 public:
-    LegRunner(Band& band, const Leg& leg)
+    BandKernel(Band& band, const ExtensionPart& part)
         : band_(band),
           row_(std::get<BandRow<Score>>(band.rows)),
-          leg_(leg),
+          part_(part),
           open_(std::min(band.gaps.open, band.drop + kMoreThanAPair)),
           extend_(std::min(band.gaps.extend, band.drop + kMoreThanAPair)),
-          last_column_(band.subject.length() - leg.subject_start),
+          last_column_(band.subject.length() - part.subject_start),
           ramp_(Mul(Iota(kTag, 0), all(extend_))) {}
 
     // Gives up if a score or a column's number outgrows 16 bits.
-    std::optional<Leg> run() {
+    std::optional<ExtensionPart> run() {
         start();
-        const std::uint32_t rows = band_.query.length() - leg_.query_start;
+        const std::uint32_t rows = band_.query.length() - part_.query_start;
         const int least_gain = band_.takes_ties ? 0 : 1;
-        for (std::uint32_t row = 1; row <= rows && leg_.score < band_.enough; ++row) {
-            const std::size_t at = std::size_t{leg_.query_start} + row;
+        for (std::uint32_t row = 1; row <= rows && part_.score < band_.enough; ++row) {
+            const std::size_t at = std::size_t{part_.query_start} + row;
             const auto [score, column] = advance(band_.query.reach(at)[at - 1]);
             if (sizeof(Score) == 2 && (score > kTop + kDead || end_ > kTop)) return std::nullopt;
             // No branch: whether a row improves on the last is as random as the letters.
-            const std::uint32_t improves = 0U - (score - leg_.score >= least_gain);
-            leg_.score = std::max(leg_.score, score);
-            leg_.rows ^= (leg_.rows ^ row) & improves;
-            leg_.columns ^= (leg_.columns ^ column) & improves;
+            const std::uint32_t improves = 0U - (score - part_.score >= least_gain);
+            part_.score = std::max(part_.score, score);
+            part_.rows ^= (part_.rows ^ row) & improves;
+            part_.columns ^= (part_.columns ^ column) & improves;
             if (row % kRowsPerCheck == 0 && ends_after(row)) break;
         }
-        return leg_;
+        return part_;
     }
 
 private:
@@ -101,7 +101,7 @@ private:
     };
 
     // What a row hands on from one vector to the next.
-    struct Sweep {
+    struct RowState {
         Scores corner, carried;    // In every lane: the last H above, and the best start of a gap.
         Scores best, best_vector;  // For each lane.
     };
@@ -134,7 +134,7 @@ private:
         grow(scores, prepared_);
         const ScoreRow& row = band_.matrix->rows[letter];
         const Letter* subject =
-            band_.subject.reach(leg_.subject_start + prepared_).data() + leg_.subject_start;
+            band_.subject.reach(part_.subject_start + prepared_).data() + part_.subject_start;
         std::size_t j = std::max({scored_[letter], begin_, std::size_t{1}});
         for (const std::size_t end = std::min(prepared_, last_column_ + 1); j < end; ++j)
             scores[j] = row[subject[j - 1]];
@@ -154,34 +154,34 @@ private:
         if constexpr (kTraced) band_.trace_rows.push_back(static_cast<std::int64_t>(traced_ - begin_));
         if (end_ > scored_[letter]) make_ready(letter);
         if constexpr (kTraced) grow(band_.trace, traced_ + end_ - begin_);
-        Sweep sweep{all(kDead), all(kDead), all(kDead), all(0)};
-        compute(letter, begin_, sweep);
-        if (HWY_UNLIKELY(spills_over(sweep))) sweep = widen(letter, sweep);
-        const Scores top = MaxOfLanes(kTag, sweep.best);
+        RowState state{all(kDead), all(kDead), all(kDead), all(0)};
+        compute(letter, begin_, state);
+        if (HWY_UNLIKELY(spills_over(state))) state = widen(letter, state);
+        const Scores top = MaxOfLanes(kTag, state.best);
         const Scores columns =
-            IfThenElse(Eq(sweep.best, top), Add(sweep.best_vector, Iota(kTag, 0)), all(kTop));
+            IfThenElse(Eq(state.best, top), Add(state.best_vector, Iota(kTag, 0)), all(kTop));
         return {GetLane(top), static_cast<std::uint32_t>(GetLane(MinOfLanes(kTag, columns)))};
     }
 
-    [[nodiscard]] HWY_INLINE bool spills_over(const Sweep& sweep) const {
-        return end_ <= last_column_ && (GetLane(sweep.corner) != kDead || row_.h[end_ - 1] != kDead);
+    [[nodiscard]] HWY_INLINE bool spills_over(const RowState& state) const {
+        return end_ <= last_column_ && (GetLane(state.corner) != kDead || row_.h[end_ - 1] != kDead);
     }
 
     // Apart from advance, whose vectors a call would drive out of the registers.
-    HWY_NOINLINE Sweep widen(Letter letter, Sweep sweep) {
+    HWY_NOINLINE RowState widen(Letter letter, RowState state) {
         do {
             end_ += kLanes;
             make_ready(letter);
             if constexpr (kTraced) grow(band_.trace, traced_ + kLanes);
-            compute(letter, end_ - kLanes, sweep);
-        } while (spills_over(sweep));
-        return sweep;
+            compute(letter, end_ - kLanes, state);
+        } while (spills_over(state));
+        return state;
     }
 
     // The row's columns from `begin` to end_.
-    HWY_INLINE void compute(Letter letter, std::size_t begin, Sweep& sweep) {
+    HWY_INLINE void compute(Letter letter, std::size_t begin, RowState& state) {
         const Scores open = all(open_), extend = all(extend_), dead = all(kDead);
-        const Scores floor = all(leg_.score - band_.drop), vector_cost = all(kLanes * extend_);
+        const Scores floor = all(part_.score - band_.drop), vector_cost = all(kLanes * extend_);
         Score *const hs = row_.h.data(), *const fs = row_.f.data();
         const Score* const scores = row_.scores[letter].data();
         // Copies, since a store to the trace could alias any member.
@@ -190,18 +190,18 @@ private:
         if constexpr (kTraced) traced_ += end_ - begin;
         for (std::size_t j = begin, end = end_; j < end; j += kLanes) {
             const Scores above = LoadU(kTag, hs + j), f_above = LoadU(kTag, fs + j);
-            const Scores diagonal = shift_up<1>(kTag, above, sweep.corner);
+            const Scores diagonal = shift_up<1>(kTag, above, state.corner);
             const Scores pair = Add(diagonal, LoadU(kTag, scores + j));
             const Scores f_start = Max(f_above, Sub(above, open)), f = Sub(f_start, extend);
             // With the ramp added, the best gap from the left starts at a running maximum.
             const Scores g = Max(pair, f), within = spread_maximum(kTag, Add(g, ramp));
-            const Scores e_start = Max(within, sweep.carried);
+            const Scores e_start = Max(within, state.carried);
             const Scores h = Max(g, Sub(e_start, Add(ramp, open)));
             const auto dies = Lt(h, floor);
             StoreU(IfThenElse(dies, dead, h), kTag, hs + j);
             StoreU(IfThenElse(dies, dead, f), kTag, fs + j);
             if constexpr (kTraced) {
-                const Scores e_before = shift_up<1>(kTag, e_start, sweep.carried);
+                const Scores e_before = shift_up<1>(kTag, e_start, state.carried);
                 const Scores bits =
                     Or(Or(bit_if(h, pair, kFromPair), bit_if(h, f, kFromAbove)),
                        Or(bit_if(f_start, f_above, kAboveExtends), bit_if(e_start, e_before, kLeftExtends)));
@@ -209,11 +209,11 @@ private:
                 StoreU(DemoteTo(bytes, bits), bytes, trace);
                 trace += kLanes;
             }
-            sweep.corner = last_lane(kTag, above);
-            sweep.carried = Sub(Max(last_lane(kTag, within), sweep.carried), vector_cost);
+            state.corner = last_lane(kTag, above);
+            state.carried = Sub(Max(last_lane(kTag, within), state.carried), vector_cost);
             // A gap never leads to the best cell of an extension, so G will do, which is known sooner.
-            sweep.best_vector = IfThenElse(Gt(g, sweep.best), all(j), sweep.best_vector);
-            sweep.best = Max(sweep.best, g);
+            state.best_vector = IfThenElse(Gt(g, state.best), all(j), state.best_vector);
+            state.best = Max(state.best, g);
         }
     }
 
@@ -229,17 +229,17 @@ private:
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(begin_), all(kDead)))) begin_ += kLanes;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(end_ - kLanes), all(kDead)))) end_ -= kLanes;
         if (begin_ == end_) return true;
-        leg_.cells += ((end_ - 1) / kMostLanes - begin_ / kMostLanes + 1) * kMostLanes * kRowsPerCheck;
-        if (row >= kMostRows || leg_.cells > kMostCells) {
-            leg_.goes_on = leg_.rows > row / 2;
+        part_.cells += ((end_ - 1) / kMostLanes - begin_ / kMostLanes + 1) * kMostLanes * kRowsPerCheck;
+        if (row >= kMostRows || part_.cells > kMostCells) {
+            part_.goes_on = part_.rows > row / 2;
             return true;
         }
-        leg_.goes_on = band_.match != 0 && long_run_follows() && leg_.rows == row && best_dominates();
-        return leg_.goes_on;
+        part_.goes_on = band_.match != 0 && long_run_follows() && part_.rows == row && best_dominates();
+        return part_.goes_on;
     }
 
     [[nodiscard]] bool long_run_follows() {
-        const std::size_t q = leg_.query_start + leg_.rows, s = leg_.subject_start + leg_.columns;
+        const std::size_t q = part_.query_start + part_.rows, s = part_.subject_start + part_.columns;
         const Letters query = band_.query.reach(q + kLongRun), subject = band_.subject.reach(s + kLongRun);
         return q + kLongRun <= query.size() && s + kLongRun <= subject.size() &&
                std::memcmp(&query[q], &subject[s], kLongRun) == 0 && query[q] < kPlainBases;
@@ -248,18 +248,18 @@ private:
     // Whether a gap from the best cell reaches the path of every other cell at no loss. If so, the
     // extension can start afresh from it.
     [[nodiscard]] bool best_dominates() const {
-        const std::int64_t best = leg_.columns;
+        const std::int64_t best = part_.columns;
         const auto end = static_cast<std::int64_t>(end_);
         for (auto j = static_cast<std::int64_t>(begin_); j < end; ++j) {
             const std::int64_t lag = j < best ? (best - j) * (extend_ + band_.match) : (j - best) * extend_;
-            if (j != best && row_.h[j] != kDead && row_.h[j] > leg_.score - open_ - lag) return false;
+            if (j != best && row_.h[j] != kDead && row_.h[j] > part_.score - open_ - lag) return false;
         }
         return true;
     }
 
     Band& band_;
     BandRow<Score>& row_;
-    Leg leg_;
+    ExtensionPart part_;
     const int open_, extend_;  // Cut to what no living cell can pay.
     const std::size_t last_column_;
     const Scores ramp_;
@@ -268,8 +268,9 @@ private:
 };
 
 template <class Score>
-std::optional<Leg> run_in(Band& band, const Leg& leg) {
-    return band.traced ? LegRunner<Score, true>(band, leg).run() : LegRunner<Score, false>(band, leg).run();
+std::optional<ExtensionPart> run_in(Band& band, const ExtensionPart& part) {
+    return band.traced ? BandKernel<Score, true>(band, part).run()
+                       : BandKernel<Score, false>(band, part).run();
 }
 
 // Whether no step within a row can bridge the distance between a living cell and a dead one, in 16 bits.
@@ -282,10 +283,11 @@ bool suits_16_bits(const Band& band) {
 
 }  // namespace
 
-void run(Band& band, Leg& leg) {
-    std::optional<Leg> result = suits_16_bits(band) ? run_in<std::int16_t>(band, leg) : std::nullopt;
-    if (!result) result = run_in<std::int32_t>(band, leg);
-    leg = result.value();
+void run(Band& band, ExtensionPart& part) {
+    std::optional<ExtensionPart> result =
+        suits_16_bits(band) ? run_in<std::int16_t>(band, part) : std::nullopt;
+    if (!result) result = run_in<std::int32_t>(band, part);
+    part = result.value();
 }
 
 }  // namespace strandline::HWY_NAMESPACE
@@ -296,9 +298,9 @@ namespace strandline {
 
 HWY_EXPORT(run);
 
-void run_leg(Band& band, Leg& leg) { HWY_DYNAMIC_DISPATCH(run)(band, leg); }
+void compute_part(Band& band, ExtensionPart& part) { HWY_DYNAMIC_DISPATCH(run)(band, part); }
 
-void Ray::aim(const LetterSource& source, std::uint32_t origin, bool backward) {
+void OutwardReader::aim(const LetterSource& source, std::uint32_t origin, bool backward) {
     source_ = &source;
     origin_ = origin;
     backward_ = backward;
@@ -306,7 +308,7 @@ void Ray::aim(const LetterSource& source, std::uint32_t origin, bool backward) {
     letters_.clear();
 }
 
-void Ray::read_more(std::size_t count) {
+void OutwardReader::read_more(std::size_t count) {
     constexpr std::size_t kFewest = 128, kMost = 1 << 16;
     const std::uint32_t begin = letters_.size();
     const std::uint32_t end = std::min<std::size_t>(

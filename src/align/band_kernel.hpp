@@ -10,8 +10,8 @@
 
 namespace strandline {
 
-// The letters of a sequence from some point outward, read as they are needed.
-class Ray {
+// Reads the letters of a sequence from some point outward, as they are needed.
+class OutwardReader {
 public:
     // Forward, the first letter is the one at `origin`; backward, the one before it.
     void aim(const LetterSource& source, std::uint32_t origin, bool backward);
@@ -40,16 +40,16 @@ enum TraceBit : std::uint8_t {
     kLeftExtends = 8    // So was a best gap that goes on from here to the right.
 };
 
-// A stretch of an extension, computed from a point that the alignment is known to pass.
-struct Leg {
-    std::uint32_t query_start = 0, subject_start = 0;  // In the rays.
+// An extension is computed in parts, each from a point that the alignment is known to pass.
+struct ExtensionPart {
+    std::uint32_t query_start = 0, subject_start = 0;  // In the readers.
     int score = 0;                                     // Of the best cell,
     std::uint32_t rows = 0, columns = 0;               // and where that lies.
-    bool goes_on = false;                              // Another leg should start there.
+    bool goes_on = false;                              // Another part should start there.
     std::uint64_t cells = 0;                           // The work done, counted alike on every CPU.
 };
 
-// The last row of a leg, in lanes of one width.
+// The last row of a part, in lanes of one width.
 template <class Score>
 struct BandRow {
     std::vector<Score> h, f;                             // By column.
@@ -64,15 +64,15 @@ struct Band {
     int drop = 0;   // A cell dies once it is more than this below the best of the rows above.
     int match = 0;  // The extender's uniform_match.
     bool traced = false;
-    int enough = 0;           // A leg ends as soon as it scores this much.
+    int enough = 0;           // A part ends as soon as it scores this much.
     bool takes_ties = false;  // Of equally good ends, the one in the last row is chosen, not the first.
-    Ray query, subject;
+    OutwardReader query, subject;
 
     std::tuple<BandRow<std::int16_t>, BandRow<std::int32_t>> rows;
     std::vector<std::uint8_t> trace;
     std::vector<std::int64_t> trace_rows;  // Where the column 0 of rows 1, 2 ... would lie in it.
 };
 
-void run_leg(Band& band, Leg& leg);
+void compute_part(Band& band, ExtensionPart& part);
 
 }  // namespace strandline

@@ -30,11 +30,11 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anch
     const int anchor_score = band_.matrix->rows[query[query_at]][letter];
     IsTaken is_taken_left, is_taken_right;
     if (is_taken) {
-        is_taken_left = [&](Anchor arm) {
-            return is_taken({anchor.query - arm.query, anchor.subject - arm.subject});
+        is_taken_left = [&](Anchor offset) {
+            return is_taken({anchor.query - offset.query, anchor.subject - offset.subject});
         };
-        is_taken_right = [&](Anchor arm) {
-            return is_taken({anchor.query + arm.query, anchor.subject + arm.subject});
+        is_taken_right = [&](Anchor offset) {
+            return is_taken({anchor.query + offset.query, anchor.subject + offset.subject});
         };
     }
     band_.drop = drop;
@@ -43,11 +43,11 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anch
     const std::int64_t wanted = enough == 0 ? kNeverEnough : enough - anchor_score;
     // Under linear gap costs, megablast takes the earliest of equally good starts.
     band_.takes_ties = band_.gaps.open == 0;
-    Arm left = grow_arm(wanted, is_taken_left);
+    HalfExtension left = extend_one_way(wanted, is_taken_left);
     band_.takes_ties = false;
     band_.query.aim(query_source, query_at + 1, false);
     band_.subject.aim(subject, subject_at + 1, false);
-    const Arm right = grow_arm(wanted - left.score, is_taken_right);
+    const HalfExtension right = extend_one_way(wanted - left.score, is_taken_right);
 
     if (band_.traced) {
         std::ranges::reverse(left.path);
@@ -60,51 +60,52 @@ Alignment Extender::extend_from(Letters query, const LetterSource& subject, Anch
             std::move(left.path)};
 }
 
-Extender::Arm Extender::grow_arm(std::int64_t enough, const IsTaken& is_taken) {
-    Arm arm;
+Extender::HalfExtension Extender::extend_one_way(std::int64_t enough, const IsTaken& is_taken) {
+    HalfExtension half;
     for (bool goes_on = true; goes_on;) {
-        if (band_.match > 0) slide(arm);
-        if (arm.score >= enough) break;
-        const Leg leg = next_leg(arm, std::min<std::int64_t>(enough - arm.score, kMaxScore), is_taken);
-        if (band_.traced) trace_back(leg, arm);
-        arm.score += leg.score;
-        arm.query += leg.rows;
-        arm.subject += leg.columns;
-        goes_on = leg.goes_on;
+        if (band_.match > 0) take_matches(half);
+        if (half.score >= enough) break;
+        const ExtensionPart part =
+            next_part(half, std::min<std::int64_t>(enough - half.score, kMaxScore), is_taken);
+        if (band_.traced) trace_back(part, half);
+        half.score += part.score;
+        half.query += part.rows;
+        half.subject += part.columns;
+        goes_on = part.goes_on;
     }
-    return arm;
+    return half;
 }
 
-// A leg can be long, so one that may join another alignment is first run a short way, to see where it leads.
-Leg Extender::next_leg(const Arm& arm, int enough, const IsTaken& is_taken) {
+// A part can be long, so one that may join another alignment is first run a short way, to see where it leads.
+ExtensionPart Extender::next_part(const HalfExtension& half, int enough, const IsTaken& is_taken) {
     constexpr int kFirstLookInDrops = 2, kGrowth = 8;
     for (std::int64_t look = is_taken ? kFirstLookInDrops * band_.drop + 1 : enough;; look *= kGrowth) {
         band_.enough = std::min<std::int64_t>(look, enough);
-        Leg leg{arm.query, arm.subject};
-        run_leg(band_, leg);
-        cells_ += leg.cells;
-        const bool has_joined = is_taken && is_taken({arm.query + leg.rows, arm.subject + leg.columns});
-        if (has_joined) leg.goes_on = false;
-        if (has_joined || look >= enough || leg.score < look) return leg;
+        ExtensionPart part{half.query, half.subject};
+        compute_part(band_, part);
+        cells_ += part.cells;
+        const bool has_joined = is_taken && is_taken({half.query + part.rows, half.subject + part.columns});
+        if (has_joined) part.goes_on = false;
+        if (has_joined || look >= enough || part.score < look) return part;
     }
 }
 
 // Taking the matches that follow a point on the path never loses, since no pair scores more.
-void Extender::slide(Arm& arm) {
+void Extender::take_matches(HalfExtension& half) {
     for (std::uint32_t matches = 1; matches > 0;) {
-        matches = common_prefix(band_.query.reach(std::size_t{arm.query} + 1).subspan(arm.query),
-                                band_.subject.reach(std::size_t{arm.subject} + 1).subspan(arm.subject));
-        arm.score += std::int64_t{matches} * band_.match;
-        arm.query += matches;
-        arm.subject += matches;
+        matches = common_prefix(band_.query.reach(std::size_t{half.query} + 1).subspan(half.query),
+                                band_.subject.reach(std::size_t{half.subject} + 1).subspan(half.subject));
+        half.score += std::int64_t{matches} * band_.match;
+        half.query += matches;
+        half.subject += matches;
         cells_ += matches;
-        if (band_.traced) append(arm.path, Edit::pair, matches);
+        if (band_.traced) append(half.path, Edit::pair, matches);
     }
 }
 
-void Extender::trace_back(const Leg& leg, Arm& arm) const {
+void Extender::trace_back(const ExtensionPart& part, HalfExtension& half) const {
     std::vector<EditRun> inward;
-    std::uint32_t row = leg.rows, column = leg.columns;
+    std::uint32_t row = part.rows, column = part.columns;
     const auto is = [&](TraceBit bit) {
         return (band_.trace[band_.trace_rows[row - 1] + column] & bit) != 0;
     };
@@ -126,7 +127,7 @@ void Extender::trace_back(const Leg& leg, Arm& arm) const {
         }
     }
     append(inward, Edit::subject_only, column);
-    for (auto run = inward.rbegin(); run != inward.rend(); ++run) append(arm.path, run->edit, run->length);
+    for (auto run = inward.rbegin(); run != inward.rend(); ++run) append(half.path, run->edit, run->length);
 }
 
 }  // namespace strandline

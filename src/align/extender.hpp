@@ -34,17 +34,18 @@ public:
     [[nodiscard]] std::uint64_t cells() const { return cells_; }
 
 private:
-    struct Arm {
+    // What an extension has aligned on one side of its anchor.
+    struct HalfExtension {
         std::int64_t score = 0;
         std::uint32_t query = 0, subject = 0;  // Letters.
         std::vector<EditRun> path;             // Outward.
     };
 
-    // Here is_taken gets the letters that the arm spans, not their positions.
-    [[nodiscard]] Arm grow_arm(std::int64_t enough, const IsTaken& is_taken);
-    [[nodiscard]] Leg next_leg(const Arm& arm, int enough, const IsTaken& is_taken);
-    void slide(Arm& arm);
-    void trace_back(const Leg& leg, Arm& arm) const;
+    // Here is_taken gets the letters that the half spans, not their positions.
+    [[nodiscard]] HalfExtension extend_one_way(std::int64_t enough, const IsTaken& is_taken);
+    [[nodiscard]] ExtensionPart next_part(const HalfExtension& half, int enough, const IsTaken& is_taken);
+    void take_matches(HalfExtension& half);
+    void trace_back(const ExtensionPart& part, HalfExtension& half) const;
 
     Band band_;
     std::uint64_t cells_ = 0;

@@ -29,7 +29,7 @@ void lengthen(Border& border, std::size_t length) {
 
 std::optional<TileResult> compute_if_fading(TileQuery& kernel, TileRows query, const TileScoring& scoring,
                                             const Tile& tile) {
-    const LivePart top = live_part(tile.inlet.top), left = live_part(tile.inlet.left);
+    const LivePart top = live_part(tile.incoming.top), left = live_part(tile.incoming.left);
     // A guess at how far the scores last; a wrong one costs only time.
     const std::size_t margin = 24 + 2 * static_cast<std::size_t>(std::max(top.highest, left.highest)) /
                                         std::min(scoring.gaps.extend, -scoring.lowest);

@@ -15,8 +15,8 @@ namespace strandline {
 
 class Grid {
 public:
-    // See start_tiles for the seeds.
-    Grid(Tiling& tiling, const TileSet& seeds);
+    // See start_tiles for `flagged`.
+    Grid(Tiling& tiling, const TileSet& flagged);
     Grid(const Grid&) = delete;
     Grid& operator=(const Grid&) = delete;
 
@@ -30,24 +30,24 @@ public:
     void use_masked_scores();
 
 private:
-    void start_from(const TileSet& seeds);
+    void start_from(const TileSet& flagged);
     [[nodiscard]] std::set<TileIndex> start_blocks() const;
     void update();
-    void update_wave();
-    void record(TileIndex block, Findings findings);
-    void double_stride();
+    void update_antidiagonal();
+    void record(TileIndex block, SweepResult swept);
+    void double_block_side();
     void narrow_down();
     [[nodiscard]] TileArea area_of(TileIndex block) const;
 
     Tiling& tiling_;
     TileSet starts_;
     Sweep sweep_;
-    std::uint32_t stride_ = 1;  // Tiles along a block's side; a power of two.
+    std::uint32_t block_side_ = 1;  // In tiles; a power of two.
     Borders borders_;
-    std::set<TileIndex> stale_;               // Blocks.
-    std::map<TileIndex, Findings> findings_;  // Of the blocks that have hot tiles.
-    std::set<End> ends_;                      // The best of each of those.
-    std::uint64_t hot_tiles_ = 0;
+    std::set<TileIndex> stale_;                      // Blocks.
+    std::map<TileIndex, SweepResult> swept_blocks_;  // Only those that have hit tiles.
+    std::set<AlignmentEnd> ends_;                    // The best of each of those.
+    std::uint64_t hit_tile_count_ = 0;
     std::uint64_t computed_tiles_ = 0;  // Since the starts were last narrowed down.
 };
 

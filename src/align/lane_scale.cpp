@@ -3,13 +3,14 @@
 namespace strandline {
 namespace {
 
-constexpr int kMaxHandicap = 1 << 28;  // With more, 32 bits would not reach kMaxScore.
+constexpr int kMaxStartPenalty = 1 << 28;  // With more, 32 bits would not reach kMaxScore.
 
 }  // namespace
 
 ScoreRange::ScoreRange(const Tile& tile, GapCosts gaps) {
-    int low = tile.inlet.top && tile.inlet.left ? kMaxScore : 0, high = tile.expected_score, widest_gap = 0;
-    for (const auto* border : {tile.inlet.top.get(), tile.inlet.left.get()}) {
+    int low = tile.incoming.top && tile.incoming.left ? kMaxScore : 0, high = tile.expected_score,
+        widest_gap = 0;
+    for (const auto* border : {tile.incoming.top.get(), tile.incoming.left.get()}) {
         if (border == nullptr) continue;
         for (const BorderCell& cell : *border) {
             low = std::min(low, cell.score);
@@ -19,7 +20,7 @@ ScoreRange::ScoreRange(const Tile& tile, GapCosts gaps) {
     }
     const auto columns = static_cast<std::int64_t>(tile.subject.size());
     const std::int64_t least = low - 2 * std::int64_t{gaps.first()} - columns * gaps.extend;
-    base = least > 0 ? static_cast<int>(least) : -std::min(tile.handicap, kMaxHandicap);
+    base = least > 0 ? static_cast<int>(least) : -std::min(tile.start_penalty, kMaxStartPenalty);
     highest = high;
     has_gaps = widest_gap > std::max(base, 0);
 }

@@ -1,7 +1,7 @@
 // Where an alignment first reaches a score, it scores more than at any cell before. So, read backwards from
 // there, it stays positive all the way to its first cell, and below min_score plus one letter's score. A
-// backward sweep from the seeds, which follows positive scores and caps them, therefore passes that cell,
-// and arrives with the score that the alignment reached.
+// backward sweep from the flagged tiles, which follows positive scores and caps them, therefore passes that
+// cell, and arrives with the score that the alignment reached.
 #include "align/starts.hpp"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ TileSet all_tiles(const Tiling& tiling) {
     TileSet tiles;
     for (std::uint32_t column = 0; column < tiling.columns(); ++column)
         tiles.add({column, {0, tiling.rows()}});
-    tiles.settle();
+    tiles.sort_and_merge();
     return tiles;
 }
 
@@ -23,7 +23,7 @@ TileSet mirrored(const Tiling& tiling, const TileSet& tiles) {
     TileSet image;
     for (const auto& [column, rows] : tiles.runs())
         image.add({tiling.columns() - 1 - column, {tiling.rows() - rows.end, tiling.rows() - rows.begin}});
-    image.settle();
+    image.sort_and_merge();
     return image;
 }
 
@@ -38,11 +38,11 @@ Border level_border(std::size_t length, int score) {
     return std::make_shared<const std::vector<BorderCell>>(length, BorderCell{score, score});
 }
 
-bool is_deep_inside(const TileSet& seeds, TileIndex tile) {
+bool is_deep_inside(const TileSet& flagged, TileIndex tile) {
     const auto [row, column] = tile;
-    return row >= 2 && column >= 2 && seeds.contains({row - 1, column}) &&
-           seeds.contains({row, column - 1}) && seeds.contains({row - 1, column - 1}) &&
-           seeds.contains({row - 2, column - 2});
+    return row >= 2 && column >= 2 && flagged.contains({row - 1, column}) &&
+           flagged.contains({row, column - 1}) && flagged.contains({row - 1, column - 1}) &&
+           flagged.contains({row - 2, column - 2});
 }
 
 }  // namespace
@@ -62,32 +62,33 @@ TileSet tiles_of_regions(const Tiling& tiling) {
         for (std::uint32_t column = first.column; column <= last.column; ++column)
             tiles.add({column, {first.row, last.row + 1}});
     }
-    tiles.settle();
+    tiles.sort_and_merge();
     return tiles;
 }
 
-TileSet start_tiles(const Tiling& tiling, const TileSet& seeds) {
+TileSet start_tiles(const Tiling& tiling, const TileSet& flagged) {
     const int arriving = std::clamp(tiling.search().region_score, 1, tiling.min_score());
     const std::uint32_t rows = tiling.rows(), columns = tiling.columns();
     const std::int64_t cap = std::int64_t{tiling.min_score()} + tiling.best_letter_score();
     const bool could_overflow =
         cap + std::int64_t{tiling.letters_of({}).subject.size()} * tiling.best_letter_score() > kMaxScore;
-    if (could_overflow || 2 * seeds.size() >= std::uint64_t{rows} * columns) return all_tiles(tiling);
+    if (could_overflow || 2 * flagged.size() >= std::uint64_t{rows} * columns) return all_tiles(tiling);
 
-    const auto compute = [&, cap = static_cast<int>(cap)](TileIndex image, const Inlet& inlet, bool is_seed) {
+    const auto compute = [&, cap = static_cast<int>(cap)](TileIndex image, const IncomingBorders& incoming,
+                                                          bool is_flagged) {
         const TileIndex tile{rows - 1 - image.row, columns - 1 - image.column};
-        // The cap bounds whatever such a tile would pass on, and the seeds around it wear the excess down.
-        if (is_seed && is_deep_inside(seeds, tile))
+        // The cap bounds whatever such a tile would pass on, and its neighbours wear the excess down.
+        if (is_flagged && is_deep_inside(flagged, tile))
             return TileResult{cap, 0, level_border(tiling.letters_of(tile).subject.size() + 1, cap),
                               level_border(tiling.backward_rows(tile), cap)};
-        TileResult result = tiling.compute_backwards(tile, inlet, is_seed);
+        TileResult result = tiling.compute_backwards(tile, incoming, is_flagged);
         apply_cap(result.bottom, cap);
         apply_cap(result.right, cap);
         return result;
     };
-    const TileSet images = mirrored(tiling, seeds);
+    const TileSet images = mirrored(tiling, flagged);
     const Sweep sweep{&images, compute, arriving, tiling.search().pool};
-    return mirrored(tiling, sweep.run({{0, rows}, {0, columns}}, {}, nullptr, 1).hot);
+    return mirrored(tiling, sweep.run({{0, rows}, {0, columns}}, {}, nullptr, 1).hit_tiles);
 }
 
 }  // namespace strandline

@@ -8,8 +8,8 @@ namespace strandline {
 // The tiles that the pair's regions touch, or all if it has none.
 [[nodiscard]] TileSet tiles_of_regions(const Tiling& tiling);
 
-// Holds the first cell of each alignment that, in a tile of `seeds`, first reaches some score from
+// Holds the first cell of each alignment that, in a `flagged` tile, first reaches some score from
 // region_score to min_score.
-[[nodiscard]] TileSet start_tiles(const Tiling& tiling, const TileSet& seeds);
+[[nodiscard]] TileSet start_tiles(const Tiling& tiling, const TileSet& flagged);
 
 }  // namespace strandline

@@ -5,32 +5,33 @@
 namespace strandline {
 namespace {
 
-Interval block_around(std::uint32_t index, std::uint32_t stride, Interval within) {
-    const std::uint32_t begin = index - index % stride;
-    return {std::max(begin, within.begin), begin + std::min(stride, within.end - begin)};
+Interval block_around(std::uint32_t index, std::uint32_t block_side, Interval within) {
+    const std::uint32_t begin = index - index % block_side;
+    return {std::max(begin, within.begin), begin + std::min(block_side, within.end - begin)};
 }
 
 // Holds the tiles that are known to be live and not yet computed.
-class Agenda {
+class PendingTiles {
 public:
     struct Job {
         TileIndex tile;
-        Inlet inlet;
+        IncomingBorders incoming;
         bool is_start = false;
         TileResult result = {};
     };
 
-    Agenda(const TileArea& area, const TileSet& starts, const Borders& entering)
+    PendingTiles(const TileArea& area, const TileSet& starts, const Borders& entering)
         : area_(area), starts_(starts) {
         entering.collect(area, waiting_);
-        // Only the head of a run is listed here; each tile of it then lists the next.
-        for (const TileIndex tile : starts.heads(area)) waiting_.try_emplace(tile);
+        // Only the top of a run is listed here; each tile of it then lists the next.
+        for (const TileIndex tile : starts.tops_of_runs(area)) waiting_.try_emplace(tile);
     }
 
     // Overwrites `jobs` with the next antidiagonal; false at the end.
-    bool next_wave(std::vector<Job>& jobs) {
+    bool next_antidiagonal(std::vector<Job>& jobs) {
         jobs.clear();
-        while (!waiting_.empty() && (jobs.empty() || waiting_.begin()->first.wave() == jobs[0].tile.wave())) {
+        while (!waiting_.empty() &&
+               (jobs.empty() || waiting_.begin()->first.antidiagonal() == jobs[0].tile.antidiagonal())) {
             auto node = waiting_.extract(waiting_.begin());
             jobs.push_back({node.key(), std::move(node.mapped()), starts_.contains(node.key())});
         }
@@ -48,21 +49,23 @@ public:
 private:
     TileArea area_;
     const TileSet& starts_;
-    std::map<TileIndex, Inlet> waiting_;
+    std::map<TileIndex, IncomingBorders> waiting_;
 };
 
-void keep_borders(const Agenda::Job& job, std::uint32_t stride, const TileArea& area, Borders& kept) {
+void keep_borders(const PendingTiles::Job& job, std::uint32_t block_side, const TileArea& area,
+                  Borders& kept) {
     const auto [row, column] = job.tile;
-    if (row == area.rows.begin) kept.set(Borders::Side::top, job.tile, job.inlet.top);
-    if (column == area.columns.begin) kept.set(Borders::Side::left, job.tile, job.inlet.left);
-    if ((row + 1) % stride == 0) kept.set(Borders::Side::top, {row + 1, column}, job.result.bottom);
-    if ((column + 1) % stride == 0) kept.set(Borders::Side::left, {row, column + 1}, job.result.right);
+    if (row == area.rows.begin) kept.set(Borders::Side::top, job.tile, job.incoming.top);
+    if (column == area.columns.begin) kept.set(Borders::Side::left, job.tile, job.incoming.left);
+    if ((row + 1) % block_side == 0) kept.set(Borders::Side::top, {row + 1, column}, job.result.bottom);
+    if ((column + 1) % block_side == 0) kept.set(Borders::Side::left, {row, column + 1}, job.result.right);
 }
 
 }  // namespace
 
-TileArea block_around(TileIndex tile, std::uint32_t stride, const TileArea& within) {
-    return {block_around(tile.row, stride, within.rows), block_around(tile.column, stride, within.columns)};
+TileArea block_around(TileIndex tile, std::uint32_t block_side, const TileArea& within) {
+    return {block_around(tile.row, block_side, within.rows),
+            block_around(tile.column, block_side, within.columns)};
 }
 
 void Borders::set(Side side, TileIndex tile, Border border) {
@@ -71,7 +74,7 @@ void Borders::set(Side side, TileIndex tile, Border border) {
         std::move(border));
 }
 
-Inlet Borders::inlet_of(TileIndex tile) const {
+IncomingBorders Borders::incoming_to(TileIndex tile) const {
     const auto find = [&](const Key& key) {
         const auto entry = borders_.find(key);
         return entry == borders_.end() ? nullptr : entry->second;
@@ -88,11 +91,11 @@ std::vector<TileIndex> Borders::entered_tiles() const {
     return tiles;
 }
 
-void Borders::collect(const TileArea& area, std::map<TileIndex, Inlet>& inlets) const {
+void Borders::collect(const TileArea& area, std::map<TileIndex, IncomingBorders>& incoming) const {
     for (const auto& [key, border] : along(Side::top, area.rows.begin, area.columns))
-        inlets[{area.rows.begin, std::get<2>(key)}].top = border;
+        incoming[{area.rows.begin, std::get<2>(key)}].top = border;
     for (const auto& [key, border] : along(Side::left, area.columns.begin, area.rows))
-        inlets[{std::get<2>(key), area.columns.begin}].left = border;
+        incoming[{std::get<2>(key), area.columns.begin}].left = border;
 }
 
 bool Borders::replace(Side side, const TileArea& area, const Borders& fresh) {
@@ -108,9 +111,9 @@ bool Borders::replace(Side side, const TileArea& area, const Borders& fresh) {
     return true;
 }
 
-void Borders::thin_out(std::uint32_t stride) {
+void Borders::thin_out(std::uint32_t block_side) {
     for (auto entry = borders_.cbegin(); entry != borders_.cend();)
-        entry = std::get<1>(entry->first) % stride == 0 ? std::next(entry) : drop(entry);
+        entry = std::get<1>(entry->first) % block_side == 0 ? std::next(entry) : drop(entry);
 }
 
 Borders::Line Borders::along(Side side, std::uint32_t line, Interval places) const {
@@ -127,27 +130,28 @@ Borders::Map::const_iterator Borders::drop(Map::const_iterator entry) {
     return borders_.erase(entry);
 }
 
-Findings Sweep::run(const TileArea& area, const Borders& entering, Borders* kept,
-                    std::uint32_t stride) const {
-    Findings findings;
-    Agenda agenda(area, *starts, entering);
-    std::vector<Agenda::Job> jobs;
-    while (agenda.next_wave(jobs)) {
+SweepResult Sweep::run(const TileArea& area, const Borders& entering, Borders* kept,
+                       std::uint32_t block_side) const {
+    SweepResult swept;
+    PendingTiles pending(area, *starts, entering);
+    std::vector<PendingTiles::Job> jobs;
+    while (pending.next_antidiagonal(jobs)) {
         share_out(pool, jobs.size(), 1, [&](std::size_t i) {
-            jobs[i].result = compute(jobs[i].tile, jobs[i].inlet, jobs[i].is_start);
+            jobs[i].result = compute(jobs[i].tile, jobs[i].incoming, jobs[i].is_start);
         });
-        for (Agenda::Job& job : jobs) {
+        for (PendingTiles::Job& job : jobs) {
             if (job.result.score >= min_score) {
-                findings.best = std::min(findings.best, End{job.result.score, job.tile, job.result.column});
-                findings.hot.add({job.tile.column, {job.tile.row, job.tile.row + 1}});
+                swept.best =
+                    std::min(swept.best, AlignmentEnd{job.result.score, job.tile, job.result.column});
+                swept.hit_tiles.add({job.tile.column, {job.tile.row, job.tile.row + 1}});
             }
-            if (kept) keep_borders(job, stride, area, *kept);
-            agenda.pass_on(job);
+            if (kept) keep_borders(job, block_side, area, *kept);
+            pending.pass_on(job);
         }
-        findings.tiles += jobs.size();
+        swept.tiles += jobs.size();
     }
-    findings.hot.settle();
-    return findings;
+    swept.hit_tiles.sort_and_merge();
+    return swept;
 }
 
 void share_out(ThreadPool* pool, std::size_t count, std::uint64_t tiles,

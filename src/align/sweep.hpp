@@ -11,8 +11,8 @@
 
 namespace strandline {
 
-// The square of `stride` tiles a side, on a grid of such blocks, that holds a tile, cut to `within`.
-[[nodiscard]] TileArea block_around(TileIndex tile, std::uint32_t stride, const TileArea& within);
+// The square block that holds a tile, on a grid of such blocks, cut to `within`. Its side counts tiles.
+[[nodiscard]] TileArea block_around(TileIndex tile, std::uint32_t block_side, const TileArea& within);
 
 // Borders that are not null, each under the tile that it enters.
 class Borders {
@@ -21,19 +21,19 @@ public:
 
     void set(Side side, TileIndex tile, Border border);
 
-    [[nodiscard]] Inlet inlet_of(TileIndex tile) const;
+    [[nodiscard]] IncomingBorders incoming_to(TileIndex tile) const;
 
     // Some twice.
     [[nodiscard]] std::vector<TileIndex> entered_tiles() const;
 
-    // Adds to `inlets` what enters an area.
-    void collect(const TileArea& area, std::map<TileIndex, Inlet>& inlets) const;
+    // Adds what enters an area to `incoming`, by tile.
+    void collect(const TileArea& area, std::map<TileIndex, IncomingBorders>& incoming) const;
 
     // Makes the borders that leave an area by one side equal to those in `fresh`; false if they were.
     bool replace(Side side, const TileArea& area, const Borders& fresh);
 
     // Drops all but those on the lines between blocks.
-    void thin_out(std::uint32_t stride);
+    void thin_out(std::uint32_t block_side);
 
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
@@ -57,32 +57,33 @@ private:
 };
 
 // Where an alignment ends, but for its row within the tile. The better of two is the lesser.
-struct End {
+struct AlignmentEnd {
     int score = 0;
     TileIndex tile;
     std::uint32_t column = 0;  // Within the tile.
 
-    friend bool operator<(const End& a, const End& b) {
+    friend bool operator<(const AlignmentEnd& a, const AlignmentEnd& b) {
         return std::tie(b.score, a.tile.column, a.column, a.tile.row) <
                std::tie(a.score, b.tile.column, b.column, b.tile.row);
     }
 };
 
-struct Findings {
-    End best;                 // Its score is 0 if no tile is hot.
-    TileSet hot;              // The tiles that reach min_score.
+struct SweepResult {
+    AlignmentEnd best;        // Its score is 0 if there is no hit tile.
+    TileSet hit_tiles;        // The tiles that reach min_score.
     std::uint64_t tiles = 0;  // Computed.
 };
 
 struct Sweep {
     const TileSet* starts = nullptr;
-    std::function<TileResult(TileIndex, const Inlet&, bool is_start)> compute;
+    std::function<TileResult(TileIndex, const IncomingBorders&, bool is_start)> compute;
     int min_score = 1;
     ThreadPool* pool = nullptr;
 
     // Reads what enters the area from `entering`. Unless `kept` is null, it gets the borders on the lines
-    // between blocks of `stride`, within the area and around it.
-    Findings run(const TileArea& area, const Borders& entering, Borders* kept, std::uint32_t stride) const;
+    // between blocks of `block_side` tiles, within the area and around it.
+    SweepResult run(const TileArea& area, const Borders& entering, Borders* kept,
+                    std::uint32_t block_side) const;
 };
 
 // Calls body(0) ... body(count - 1), on the pool if there is one and each call's `tiles` make that pay.

@@ -32,7 +32,8 @@ struct BorderCell {
 // Null if all its scores are 0. A border along columns begins with one more cell, the corner.
 using Border = std::shared_ptr<const std::vector<BorderCell>>;
 
-struct Inlet {
+// The scores that enter a tile from its neighbours.
+struct IncomingBorders {
     Border top, left;
 };
 
@@ -85,12 +86,12 @@ struct TileCells {
 
 struct Tile {
     Letters subject;  // Masked letters carry kMaskedBit.
-    Inlet inlet = {};
+    IncomingBorders incoming = {};
     std::span<const Claim> claims = {};
     std::uint32_t first_row = 0, first_column = 0;  // Where the tile lies, for the claims.
-    // An alignment that begins in this tile starts from minus this. With 0, the tile finds every alignment;
+    // An alignment that begins in this tile pays this first. With 0, the tile finds every alignment;
     // with more, it in effect only continues those that enter it.
-    int handicap = 0;
+    int start_penalty = 0;
     int min_score = kMaxScore;  // The column of a lower best score is not wanted.
     int expected_score = 0;     // Saves a try with lanes that are too narrow.
     bool wants_bottom = false;  // Only if the rows are a multiple of kVectorBytes.
@@ -99,7 +100,7 @@ struct Tile {
 };
 
 struct TileResult {
-    // At least the score of each cell that ends with a pair, and at most the best in the tile or its inlet.
+    // At least the score of each cell that ends with a pair, and at most the best in the tile or its borders.
     int score = 0;
     std::uint32_t column = 0;  // The first with that score.
     Border bottom, right;

@@ -212,9 +212,9 @@ private:
     void load_left() {
         std::fill_n(h_, size_ + lanes(), scale_.floor);
         std::fill_n(e_, size_, scale_.floor);
-        if (!tile_.inlet.left) return;
-        for_each_row([h = h_, e = e_, scale = scale_, left = tile_.inlet.left->data()](auto row, auto place,
-                                                                                       auto /*segment*/) {
+        if (!tile_.incoming.left) return;
+        for_each_row([h = h_, e = e_, scale = scale_, left = tile_.incoming.left->data()](
+                         auto row, auto place, auto /*segment*/) {
             h[place] = static_cast<Lane>(scale.to_lane(left[row].score));
             e[place] = static_cast<Lane>(scale.to_lane(left[row].gap));
         });
@@ -223,8 +223,8 @@ private:
     void load_top() {
         Lane* const edge = edge_;
         const LaneScale scale = scale_;
-        if (!tile_.inlet.top) return std::fill(edge, edge + 2 * (columns_ + 1), scale.floor);
-        const BorderCell* top = tile_.inlet.top->data();
+        if (!tile_.incoming.top) return std::fill(edge, edge + 2 * (columns_ + 1), scale.floor);
+        const BorderCell* top = tile_.incoming.top->data();
         for (std::size_t i = 0, last = columns_; i <= last; ++i) {
             edge[2 * i] = static_cast<Lane>(scale.to_lane(top[i].score));
             edge[2 * i + 1] = static_cast<Lane>(scale.to_lane(top[i].gap));
@@ -233,7 +233,7 @@ private:
 
     [[nodiscard]] std::vector<BorderCell> bottom_border() const {
         std::vector<BorderCell> bottom(columns_ + 1);
-        bottom[0].score = tile_.inlet.left ? (*tile_.inlet.left)[rows_ - 1].score : 0;
+        bottom[0].score = tile_.incoming.left ? (*tile_.incoming.left)[rows_ - 1].score : 0;
         const LaneScale scale = scale_;
         for (std::size_t i = 0; i < columns_; ++i)
             bottom[i + 1] = {scale.to_score(edge_[2 * i]), scale.to_score(edge_[2 * i + 1])};

@@ -5,26 +5,26 @@
 namespace strandline {
 
 void TileSet::add(const TileRun& run) {
-    constexpr std::size_t kLooseRuns = 4096;
+    constexpr std::size_t kUnmergedRuns = 4096;
     runs_.push_back(run);
-    if (runs_.size() > 2 * settled_ + kLooseRuns) settle();
+    if (runs_.size() > 2 * merged_runs_ + kUnmergedRuns) sort_and_merge();
 }
 
 void TileSet::add(const TileSet& other) {
     for (const TileRun& run : other.runs_) add(run);
 }
 
-void TileSet::settle() {
+void TileSet::sort_and_merge() {
     if (!std::ranges::is_sorted(runs_)) std::sort(runs_.begin(), runs_.end());
-    settled_ = 0;
+    merged_runs_ = 0;
     for (const TileRun& run : runs_) {
-        TileRun* last = settled_ > 0 ? &runs_[settled_ - 1] : nullptr;
+        TileRun* last = merged_runs_ > 0 ? &runs_[merged_runs_ - 1] : nullptr;
         if (last && last->column == run.column && last->rows.end >= run.rows.begin)
             last->rows.end = std::max(last->rows.end, run.rows.end);
         else
-            runs_[settled_++] = run;
+            runs_[merged_runs_++] = run;
     }
-    runs_.resize(settled_);
+    runs_.resize(merged_runs_);
     tiles_ = 0;
     for (const TileRun& run : runs_) tiles_ += run.rows.size();
 }
@@ -34,7 +34,7 @@ bool TileSet::contains(TileIndex tile) const {
     return run != runs().end() && run->column == tile.column && run->rows.begin <= tile.row;
 }
 
-std::vector<TileIndex> TileSet::heads(const TileArea& area) const {
+std::vector<TileIndex> TileSet::tops_of_runs(const TileArea& area) const {
     std::vector<TileIndex> tiles;
     const std::uint32_t top = area.rows.begin;
     for (auto run = find({top, area.columns.begin}); run != runs().end() && run->column < area.columns.end;) {

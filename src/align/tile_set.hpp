@@ -13,9 +13,10 @@ struct TileIndex {
     std::uint32_t row = 0, column = 0;
 
     // A tile needs only the antidiagonal before its own, so this is an order to compute them in.
-    [[nodiscard]] constexpr std::uint64_t wave() const { return std::uint64_t{row} + column; }
+    [[nodiscard]] constexpr std::uint64_t antidiagonal() const { return std::uint64_t{row} + column; }
     friend constexpr std::strong_ordering operator<=>(TileIndex a, TileIndex b) {
-        return a.wave() != b.wave() ? a.wave() <=> b.wave() : a.column <=> b.column;
+        return a.antidiagonal() != b.antidiagonal() ? a.antidiagonal() <=> b.antidiagonal()
+                                                    : a.column <=> b.column;
     }
     friend constexpr bool operator==(TileIndex, TileIndex) = default;
 };
@@ -33,26 +34,26 @@ struct TileRun {
 
 class TileSet {
 public:
-    // The other members see what is added only after settle().
+    // The other members see what is added only after sort_and_merge().
     void add(const TileRun& run);
     void add(const TileSet& other);
-    void settle();
+    void sort_and_merge();
 
     [[nodiscard]] bool contains(TileIndex tile) const;
     [[nodiscard]] std::uint64_t size() const { return tiles_; }
 
     // Ascending and apart.
-    [[nodiscard]] std::span<const TileRun> runs() const { return {runs_.data(), settled_}; }
+    [[nodiscard]] std::span<const TileRun> runs() const { return {runs_.data(), merged_runs_}; }
 
     // The first tile within the area of each run that enters it.
-    [[nodiscard]] std::vector<TileIndex> heads(const TileArea& area) const;
+    [[nodiscard]] std::vector<TileIndex> tops_of_runs(const TileArea& area) const;
 
 private:
     // The first run that holds the tile or comes after it.
     [[nodiscard]] std::span<const TileRun>::iterator find(TileIndex tile) const;
 
     std::vector<TileRun> runs_;
-    std::size_t settled_ = 0;
+    std::size_t merged_runs_ = 0;
     std::uint64_t tiles_ = 0;
 };
 

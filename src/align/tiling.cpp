@@ -65,14 +65,14 @@ std::uint64_t Tiling::tile_bytes() const {
     return (height_ + width_) * sizeof(BorderCell) + kBookkeeping;
 }
 
-TileResult Tiling::compute(TileIndex tile, const Inlet& inlet, bool is_start) const {
+TileResult Tiling::compute(TileIndex tile, const IncomingBorders& incoming, bool is_start) const {
     // Among few tiles, it is a fair guess that this one reaches the pair's best score.
     const bool holds_best = claims_.empty() && rows_ <= 2 && columns_ <= 2;
     return run(letters_of(tile), false,
                {.subject = {},
-                .inlet = inlet,
+                .incoming = incoming,
                 .claims = claims_in(tile),
-                .handicap = handicap(is_start),
+                .start_penalty = start_penalty(is_start),
                 .min_score = min_score(),
                 .expected_score = holds_best ? search_.best_score.value_or(0) : 0,
                 .wants_bottom = tile.row + 1 < rows_,
@@ -80,11 +80,11 @@ TileResult Tiling::compute(TileIndex tile, const Inlet& inlet, bool is_start) co
                 .cells = kept_cells(tile)});
 }
 
-TileResult Tiling::compute_backwards(TileIndex tile, const Inlet& inlet, bool is_start) const {
+TileResult Tiling::compute_backwards(TileIndex tile, const IncomingBorders& incoming, bool is_start) const {
     return run(letters_of(tile), true,
                {.subject = {},
-                .inlet = inlet,
-                .handicap = handicap(is_start),
+                .incoming = incoming,
+                .start_penalty = start_penalty(is_start),
                 .wants_bottom = tile.row > 0,
                 .wants_right = tile.column > 0});
 }
@@ -93,14 +93,14 @@ std::uint32_t Tiling::backward_rows(TileIndex tile) const {
     return in_whole_vectors(letters_of(tile).query.size());
 }
 
-const TileCells& Tiling::cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
-                                  int score) {
+const TileCells& Tiling::cells_of(TileIndex tile, const Region& part, const IncomingBorders& incoming,
+                                  bool is_start, int score) {
     if (const TileCells* kept = kept_cells(tile)) return *kept;
     run(part, false,
         {.subject = {},
-         .inlet = inlet,
+         .incoming = incoming,
          .claims = claims_in(tile),
-         .handicap = handicap(is_start),
+         .start_penalty = start_penalty(is_start),
          .expected_score = score,
          .cells = &cells_.front()});
     return cells_.front();
@@ -125,7 +125,7 @@ TileResult Tiling::run(const Region& letters, bool backwards, Tile tile) const {
     tile.subject = scratch.columns;
     tile.first_row = letters.query.begin;
     tile.first_column = letters.subject.begin;
-    if (!tile.cells && (tile.handicap > 0 || is_claimed(tile.claims, letters)))
+    if (!tile.cells && (tile.start_penalty > 0 || is_claimed(tile.claims, letters)))
         if (auto result = compute_if_fading(scratch.query, rows, scoring_, tile)) return std::move(*result);
     scratch.query.assign(rows, scoring_);
     return scratch.query.compute(tile);

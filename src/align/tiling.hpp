@@ -51,15 +51,16 @@ public:
     [[nodiscard]] std::uint64_t border_budget() const { return border_budget_; }
 
     // Alignments are sure to be found only if the tile in which they begin `is_start`.
-    [[nodiscard]] TileResult compute(TileIndex tile, const Inlet& inlet, bool is_start) const;
+    [[nodiscard]] TileResult compute(TileIndex tile, const IncomingBorders& incoming, bool is_start) const;
 
-    // The same with both sequences read backwards and no pair claimed: the inlet lies below and to the right.
-    [[nodiscard]] TileResult compute_backwards(TileIndex tile, const Inlet& inlet, bool is_start) const;
+    // The same with both sequences read backwards and no pair claimed: scores enter from below and the right.
+    [[nodiscard]] TileResult compute_backwards(TileIndex tile, const IncomingBorders& incoming,
+                                               bool is_start) const;
     [[nodiscard]] std::uint32_t backward_rows(TileIndex tile) const;
 
     // The cells of `part`, which begins where the tile does and holds `score`. Valid until the next call.
-    const TileCells& cells_of(TileIndex tile, const Region& part, const Inlet& inlet, bool is_start,
-                              int score);
+    const TileCells& cells_of(TileIndex tile, const Region& part, const IncomingBorders& incoming,
+                              bool is_start, int score);
 
     void use_masked_scores() { scores_ = Scores::masked; }
 
@@ -76,7 +77,7 @@ public:
 
 private:
     TileResult run(const Region& letters, bool backwards, Tile tile) const;
-    [[nodiscard]] int handicap(bool is_start) const { return is_start ? 0 : min_score(); }
+    [[nodiscard]] int start_penalty(bool is_start) const { return is_start ? 0 : min_score(); }
     [[nodiscard]] TileCells* kept_cells(TileIndex tile) const;
 
     const PairSearch& search_;

@@ -34,7 +34,7 @@ struct TileView {
 // the tie rule would take starts from a cell of the alignment, whose score is exact.
 class Walker {
 public:
-    Walker(Tiling& tiling, const Sweep& sweep, const End& end)
+    Walker(Tiling& tiling, const Sweep& sweep, const AlignmentEnd& end)
         : tiling_(tiling), sweep_(sweep), search_(tiling.search()), score_(end.score) {
         const Region letters = tiling.letters_of(end.tile);
         query_ = letters.query.end;
@@ -43,16 +43,16 @@ public:
     }
 
     // Walks until the alignment begins or leaves the area.
-    void cross(const TileArea& area, const Borders& borders, std::uint32_t stride) {
+    void cross(const TileArea& area, const Borders& borders, std::uint32_t block_side) {
         while (score_ > 0) {
             const TileIndex tile = tiling_.tile_at(query_ - 1, subject_ - 1);
             if (tile.row < area.rows.begin || tile.column < area.columns.begin) return;
             const TileArea block = block_around(
-                tile, stride, {{area.rows.begin, tile.row + 1}, {area.columns.begin, tile.column + 1}});
-            if (stride == 1) {
-                cross_tile(tile, borders.inlet_of(tile));
+                tile, block_side, {{area.rows.begin, tile.row + 1}, {area.columns.begin, tile.column + 1}});
+            if (block_side == 1) {
+                cross_tile(tile, borders.incoming_to(tile));
             } else {
-                const std::uint32_t finer = finer_stride(block, stride);
+                const std::uint32_t finer = finer_block_side(block, block_side);
                 Borders inner;
                 sweep_.run(block, borders, &inner, finer);
                 cross(block, inner, finer);
@@ -68,20 +68,20 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint32_t finer_stride(const TileArea& block, std::uint32_t stride) const {
+    [[nodiscard]] std::uint32_t finer_block_side(const TileArea& block, std::uint32_t block_side) const {
         const std::uint64_t bytes = tiling_.tile_bytes() * block.rows.size() * block.columns.size();
         std::uint32_t finer = 1;
-        while (2 * finer < stride && bytes / finer > tiling_.border_budget() / 4) finer *= 2;
+        while (2 * finer < block_side && bytes / finer > tiling_.border_budget() / 4) finer *= 2;
         return finer;
     }
 
-    void cross_tile(TileIndex tile, const Inlet& inlet) {
+    void cross_tile(TileIndex tile, const IncomingBorders& incoming) {
         const Region letters = tiling_.letters_of(tile);
         const Region part{{letters.query.begin, query_}, {letters.subject.begin, subject_}};
         const bool is_start = sweep_.starts->contains(tile);
         const TileView view{
-            tiling_.cells_of(tile, part, inlet, is_start, gap_ ? 0 : static_cast<int>(score_)), inlet.top,
-            tiling_.claims_in(tile)};
+            tiling_.cells_of(tile, part, incoming, is_start, gap_ ? 0 : static_cast<int>(score_)),
+            incoming.top, tiling_.claims_in(tile)};
         tiling_.read_query(part.query, query_letters_);
         tiling_.read_subject(part.subject, subject_letters_);
         if (alignment_.path.empty()) find_end(view, part);
@@ -152,10 +152,10 @@ private:
 
 }  // namespace
 
-Alignment trace_back(Tiling& tiling, const Sweep& sweep, const Borders& borders, std::uint32_t stride,
-                     const End& end) {
+Alignment trace_back(Tiling& tiling, const Sweep& sweep, const Borders& borders, std::uint32_t block_side,
+                     const AlignmentEnd& end) {
     Walker walker(tiling, sweep, end);
-    walker.cross({{0, tiling.rows()}, {0, tiling.columns()}}, borders, stride);
+    walker.cross({{0, tiling.rows()}, {0, tiling.columns()}}, borders, block_side);
     return walker.finish();
 }
 

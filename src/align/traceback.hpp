@@ -5,8 +5,8 @@
 
 namespace strandline {
 
-// `borders` are what `sweep` leaves on the lines between blocks of `stride` tiles, a power of two.
+// `borders` are what `sweep` leaves on the lines between blocks of `block_side` tiles, a power of two.
 [[nodiscard]] Alignment trace_back(Tiling& tiling, const Sweep& sweep, const Borders& borders,
-                                   std::uint32_t stride, const End& end);
+                                   std::uint32_t block_side, const AlignmentEnd& end);
 
 }  // namespace strandline

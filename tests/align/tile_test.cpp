@@ -28,7 +28,7 @@ public:
 
     [[nodiscard]] int score(std::size_t i, std::size_t j) const { return at(i, j).score; }
 
-    [[nodiscard]] Inlet inlet_of(const Region& box) const {
+    [[nodiscard]] IncomingBorders incoming_to(const Region& box) const {
         std::vector<BorderCell> top, left;
         const std::size_t row = box.query.begin, column = box.subject.begin;
         for (std::size_t j = column; j <= box.subject.end; ++j)
@@ -55,7 +55,7 @@ void check_tile(const Pair& pair, const PlainMatrix& plain, const Region& box) {
     query.assign({pair.search.query.part(box.query).letters()}, scoring);
     TileCells cells;
     (void)query.compute({.subject = Letters(pair.subject).subspan(box.subject.begin, box.subject.size()),
-                         .inlet = plain.inlet_of(box),
+                         .incoming = plain.incoming_to(box),
                          .cells = &cells});
     for (std::uint32_t row = 0; row < box.query.size(); ++row)
         for (std::uint32_t column = 0; column < box.subject.size(); ++column)

@@ -36,7 +36,7 @@ private:
     const ScoreMatrix& matrix_;
     const ExtensionRules& rules_;
     Extender extender_;
-    Ray subject_;
+    OutwardReader subject_;
     std::uint64_t examined_ = 0;
 };
 

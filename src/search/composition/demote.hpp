@@ -1,4 +1,4 @@
-// Composition mode 1: keeps an alignment, and lowers its score by as much as its composition explains.
+// CompositionMode::demote: keeps an alignment, and lowers its score by as much as its composition explains.
 #pragma once
 #include <algorithm>
 
