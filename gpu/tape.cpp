@@ -1,7 +1,6 @@
 #include "gpu/tape.hpp"
 
 #include <algorithm>
-
 #include <map>
 
 #include "gpu/gpu_scanner.hpp"
@@ -118,11 +117,11 @@ void add_strands(std::span<const Piece> pieces, const TapeRecipe& recipe, Tape& 
 
 }  // namespace
 
-std::vector<std::vector<Piece>> cut_into_lots(std::span<const QueryStrand> strands,
-                                              std::uint32_t whole_length, std::uint32_t warm_up,
-                                              std::uint64_t rows) {
+std::vector<std::vector<Piece>> share_among_tapes(std::span<const QueryStrand> strands,
+                                                  std::uint32_t whole_length, std::uint32_t warm_up,
+                                                  std::uint64_t rows) {
     const auto padded = [](Interval window) { return window.size() + kMaxStripRows; };
-    std::vector<std::vector<Piece>> lots;
+    std::vector<std::vector<Piece>> tapes;
     std::uint64_t room = 0;
     for (std::uint32_t strand = 0; strand < strands.size(); ++strand) {
         const std::uint32_t length = strands[strand].profile.length();
@@ -130,14 +129,14 @@ std::vector<std::vector<Piece>> cut_into_lots(std::span<const QueryStrand> stran
         for (const Interval window : windows) {
             const bool opens_whole = length <= whole_length && window.begin == 0;
             if (room < (opens_whole ? windows.size() : 1) * padded(window)) {
-                lots.emplace_back();
+                tapes.emplace_back();
                 room = rows;
             }
-            lots.back().push_back({strand, window});
+            tapes.back().push_back({strand, window});
             room -= padded(window);
         }
     }
-    return lots;
+    return tapes;
 }
 
 Tape lay_out(std::span<const Piece> pieces, const TapeRecipe& recipe) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "gpu/layout.hpp"
-
 #include "scan/scanner.hpp"
 
 namespace strandline::gpu {
@@ -20,11 +19,11 @@ struct Piece {
     Interval window;
 };
 
-// Cuts a job's strands into pieces, and those into lots that each take up at most `rows` rows of tape. A
-// strand that can be scored whole stays in one lot.
-[[nodiscard]] std::vector<std::vector<Piece>> cut_into_lots(std::span<const QueryStrand> strands,
-                                                            std::uint32_t whole_length, std::uint32_t warm_up,
-                                                            std::uint64_t rows);
+// Cuts a job's strands into pieces, and returns the pieces of each tape. Those of one tape take up at most
+// `rows` rows. A strand that can be scored whole stays on one tape.
+[[nodiscard]] std::vector<std::vector<Piece>> share_among_tapes(std::span<const QueryStrand> strands,
+                                                                std::uint32_t whole_length,
+                                                                std::uint32_t warm_up, std::uint64_t rows);
 
 struct Tape {
     TapeShape shape;
@@ -32,7 +31,7 @@ struct Tape {
     std::uint32_t first_strand = 0;  // Of the job; the tape counts its strands from here.
     std::vector<Letter> rows;        // [strip][tape][row], with padding.
     std::vector<Strip> strips;
-    std::vector<Band> bands;  // Longest first.
+    std::vector<Band> bands;  // Roughly longest first.
     std::vector<StrandLetters> strands;
     std::vector<Letter> letters;
     std::uint64_t counted_rows = 0;   // Without warm-ups and padding.
@@ -43,7 +42,6 @@ struct Tape {
 
 struct TapeRecipe {
     std::span<const QueryStrand> strands;
-
     Letter padding;
     std::uint32_t whole_length, warm_up;
     std::optional<int> shape;  // As GpuOptions::tape_shape.
