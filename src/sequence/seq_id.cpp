@@ -33,6 +33,7 @@ std::string concatenate(const Parts&... parts) {
 
 // The database that issued an accession, by the accession's first letters, as BLAST+ 2.12 knows them:
 // g GenBank, e EMBL, d DDBJ, their third-party sections in capitals, and '-' for none.
+// tools/scripts/accession_table.py makes and checks the table, and adds the proteins' W and X to it.
 constexpr std::string_view kProteinIssuers = "gdeGgDdGDggdggggggeggegg--";
 constexpr std::string_view kOneLetterIssuers = "egdddeggggggg----ggggegeee";
 constexpr std::string_view kFourLetterIssuers = "gdeGDegedgggggeggggdegggDD";

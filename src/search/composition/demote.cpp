@@ -11,7 +11,8 @@
 namespace strandline {
 namespace {
 
-// These were chosen on SCOP domains and on reversed proteins.
+// These were chosen on SCOP domains and on reversed proteins. tools/scripts/demote_constants.py repeats the
+// correction, and judges them beside other values.
 constexpr double kDemotePseudocounts = 20;
 constexpr double kStrongBias = 0.8;       // A ratio of lambdas.
 constexpr double kIdentityWeight = 0.75;  // The aligner has sought identities out, so they prove less.
