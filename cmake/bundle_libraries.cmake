@@ -34,4 +34,6 @@ foreach(library ${libraries})
   file(COPY_FILE ${library} ${root}/lib/strandline/${name})
   add_license(${name} */${name})
 endforeach()
-add_license(nlohmann-json /usr/include/nlohmann/json.hpp)  # Headers only, so it is part of the program.
+# These are headers only, so they are part of the program.
+add_license(cereal /usr/include/cereal/cereal.hpp)
+add_license(nlohmann-json /usr/include/nlohmann/json.hpp)

@@ -1,10 +1,9 @@
 #include "report/text.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
-#include <bit>
-
-#include "support/utf8.hpp"
 
 namespace strandline {
 namespace {
@@ -24,42 +23,23 @@ bool is_harmful(char32_t c) {
 }
 
 void append_utf8(std::string& out, char32_t c) {
-    std::array<char, kLongestCharacter> bytes{};
-    out.append(bytes.data(), put_utf8(c, bytes.data()));
+    std::array<char, 4> bytes{};
+    out.append(bytes.data(), utf8proc_encode_char(c, reinterpret_cast<utf8proc_uint8_t*>(bytes.data())));
 }
 
-// Removes the first character from `text`, which is not empty, and returns it.
+// Removes the first character from `text`, which is not empty, and returns it. A byte that starts no valid
+// character is read as Latin-1.
 char32_t take_character(std::string_view& text) {
-    constexpr std::array<char32_t, 5> kLowestOfLength = {0, 0, 0x80, 0x800, 0x10000};
-    const auto lead = static_cast<unsigned char>(text.front());
-    const std::size_t length = std::countl_one(lead);
-    bool valid = length >= 2 && length <= 4 && length <= text.size();
-    char32_t c = lead & (0x7f >> length);
-    for (std::size_t i = 1; valid && i < length; ++i) {
-        valid = (text[i] & 0xc0) == 0x80;
-        c = c << 6 | (text[i] & 0x3f);
-    }
-    valid = valid && c >= kLowestOfLength[length] && c <= 0x10ffff && (c < 0xd800 || c > 0xdfff);
-    text.remove_prefix(valid ? length : 1);
-    return valid ? c : lead;
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    utf8proc_int32_t c = 0;
+    const auto length = bytes[0] < 0x80 ? 0 : utf8proc_iterate(bytes, std::ssize(text), &c);
+    text.remove_prefix(length > 0 ? length : 1);
+    return length > 0 ? c : bytes[0];
 }
 
-// The East Asian scripts and the emoji take two columns. Combining marks, which take none, count as one, so
-// that a line may come out short but not long. wcwidth() would make a report depend on the locale.
-std::size_t width_of(char32_t c) {
-    constexpr std::array<std::array<char32_t, 2>, 9> kWide = {{{0x1100, 0x115f},
-                                                               {0x231a, 0x23f3},
-                                                               {0x25fd, 0x27bf},
-                                                               {0x2b1b, 0xa97f},
-                                                               {0xac00, 0xd7a3},
-                                                               {0xf900, 0xfaff},
-                                                               {0xfe10, 0xfe6f},
-                                                               {0xff00, 0xffe6},
-                                                               {0x16fe0, 0x3ffff}}};
-    if (c < kWide[0][0]) return 1;
-    return std::ranges::any_of(kWide, [&](const auto& range) { return c >= range[0] && c <= range[1]; }) ? 2
-                                                                                                         : 1;
-}
+// Combining marks, which take no column in most terminals, count as one, so that a line may come out short
+// but not long. wcwidth() would make a report depend on the locale.
+std::size_t width_of(char32_t c) { return c < 0x80 ? 1 : std::max(utf8proc_charwidth(c), 1); }
 
 struct Prefix {
     std::string_view text;

@@ -9,8 +9,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "support/byte_order_mark.hpp"
 #include "support/error.hpp"
-#include "support/utf8.hpp"
 #include "support/words.hpp"
 
 namespace strandline {

@@ -17,6 +17,7 @@ TEST(Printable, KeepsUtf8AndReadsOtherBytesAsLatin1) {
     EXPECT_EQ(printable("\xc0\xaf"), "À¯");            // An over-long '/'.
     EXPECT_EQ(printable("\xed\xa0\xa1"), "í\u00a0¡");  // A surrogate.
     EXPECT_EQ(printable("cut \xe9\xa1"), "cut é¡");
+    EXPECT_EQ(printable("\xf4\xa1\xa1\xa1"), "ô¡¡¡");  // Beyond U+10FFFF.
 }
 
 TEST(Printable, ReplacesControls) {
@@ -43,6 +44,8 @@ TEST(Fitted, CountsColumnsNotBytes) {
     EXPECT_EQ(fitted("abcdefg", 6), "abc...");
     EXPECT_EQ(fitted("酵素酵素", 6), "酵... ");
     EXPECT_EQ(fitted("abc", 2), "..");
+    EXPECT_EQ(fitted("🧬β♀", 5), "🧬β♀ ");
+    EXPECT_EQ(fitted("e\u0301", 3), "e\u0301 ");  // A combining mark counts as one.
 }
 
 TEST(Numbers, EvaluesAreRoundedAsInBlast) {

@@ -1,9 +1,11 @@
 #include "sequence/input/encoding.hpp"
 
+#include <utf8proc.h>
+
 #include <bit>
 #include <optional>
 
-#include "support/utf8.hpp"
+#include "support/byte_order_mark.hpp"
 
 namespace strandline::input {
 namespace {
@@ -17,9 +19,15 @@ public:
         : units_(std::move(units)), low_byte_(order == std::endian::little ? 0 : 1) {}
 
     std::size_t read(std::span<char> room) override {
+        constexpr std::size_t kLongestCharacter = 4;  // Bytes.
         std::size_t size = 0;
-        while (size + kLongestCharacter <= room.size() && !units_.peek().empty())
-            size += put_utf8(take_character(), &room[size]);
+        while (size + kLongestCharacter <= room.size() && !units_.peek().empty()) {
+            const char32_t c = take_character();
+            if (c < 0x80)  // Nearly all are, and this saves them a call.
+                room[size++] = static_cast<char>(c);
+            else
+                size += utf8proc_encode_char(c, reinterpret_cast<utf8proc_uint8_t*>(&room[size]));
+        }
         return size;
     }
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "support/utf8.hpp"
+#include "support/byte_order_mark.hpp"
 
 namespace strandline::input {
 namespace {
