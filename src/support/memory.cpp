@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 
+#include "support/cgroups.hpp"
+
 namespace strandline {
 namespace {
 
@@ -24,26 +26,22 @@ std::optional<std::uint64_t> value_in(const Path& file, const std::string& key) 
     return std::nullopt;
 }
 
-// The names that differ between the two versions of cgroups.
-struct CgroupFiles {
-    const char *mount, *limit, *anonymous, *shared;
-};
-constexpr CgroupFiles kVersion1 = {"sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss",
-                                   "total_shmem"};
-constexpr CgroupFiles kVersion2 = {"sys/fs/cgroup", "memory.max", "anon", "shmem"};
+std::uint64_t limit_in(const Path& file) {
+    std::uint64_t limit = 0;
+    return std::ifstream(file) >> limit ? limit : kUnlimited;
+}
 
-// The limits of a group's ancestors bind it too.
-std::uint64_t room_in_cgroup(const Path& root, Path group, const CgroupFiles& files) {
-    std::uint64_t room = kUnlimited;
-    for (;; group = group.parent_path()) {
-        const Path folder = root / files.mount / group, stat = folder / "memory.stat";
-        if (std::uint64_t limit = 0; std::ifstream(folder / files.limit) >> limit) {
-            const std::uint64_t used =
-                value_in(stat, files.anonymous).value_or(0) + value_in(stat, files.shared).value_or(0);
-            room = std::min(room, limit - std::min(limit, used));
-        }
-        if (group.empty()) return room;
-    }
+// Past memory.high a process is not killed, but slowed to a crawl.
+std::uint64_t room_in(const Cgroup& group) {
+    const auto& [folder, is_version_2] = group;
+    const std::uint64_t limit =
+        is_version_2 ? std::min(limit_in(folder / "memory.max"), limit_in(folder / "memory.high"))
+                     : limit_in(folder / "memory.limit_in_bytes");
+    if (limit == kUnlimited) return kUnlimited;
+    const Path stat = folder / "memory.stat";
+    const std::uint64_t used = value_in(stat, is_version_2 ? "anon" : "total_rss").value_or(0) +
+                               value_in(stat, is_version_2 ? "shmem" : "total_shmem").value_or(0);
+    return limit - std::min(limit, used);
 }
 
 std::uint64_t room_under(int resource, const std::string& usage_key) {
@@ -58,14 +56,7 @@ std::uint64_t room_under(int resource, const std::string& usage_key) {
 std::uint64_t available_memory(const Path& root) {
     const auto kibibytes = value_in(root / "proc/meminfo", "MemAvailable:");
     std::uint64_t room = kibibytes ? *kibibytes * 1024 : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
-    std::ifstream groups(root / "proc/self/cgroup");
-    for (std::string number, controllers, group; std::getline(groups, number, ':') &&
-                                                 std::getline(groups, controllers, ':') &&
-                                                 std::getline(groups, group);) {
-        if (!controllers.empty() && controllers.find("memory") == std::string::npos) continue;
-        const CgroupFiles& files = controllers.empty() ? kVersion2 : kVersion1;
-        room = std::min(room, room_in_cgroup(root, Path(group).relative_path(), files));
-    }
+    for (const Cgroup& group : cgroups_of("memory", root)) room = std::min(room, room_in(group));
     return room;
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <exception>
-#include <fstream>
 #include <string>
 #include <system_error>
 
+#include "support/cgroups.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
@@ -17,9 +17,7 @@ unsigned usable_cores() {
     unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                          ? static_cast<unsigned>(CPU_COUNT(&allowed))
                          : std::thread::hardware_concurrency();
-    unsigned long quota = 0, period = 0;
-    if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0)
-        cores = std::min<unsigned long>(cores, (quota + period - 1) / period);
+    if (const auto quota = cpu_quota()) cores = std::min<std::uint64_t>(cores, *quota);
     return std::max(cores, 1U);
 }
 
