@@ -1,6 +1,5 @@
 if(STRANDLINE_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
+  include(${PROJECT_SOURCE_DIR}/cmake/check_nvcc.cmake)
 endif()
 
 add_library(strandline_gpu STATIC)
