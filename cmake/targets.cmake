@@ -1,3 +1,5 @@
+option(STRANDLINE_UNITY_TESTS "Compile the files of each test program as one" ON)
+
 # Warnings for a target of the product. Contraction is off so that E-values do not depend on the CPU.
 function(strandline_compile_options target)
   set(options -Wall -Wextra -Wshadow -ffp-contract=off)

@@ -12,7 +12,7 @@ function(strandline_tests folder)
   target_compile_definitions(${folder}_tests PRIVATE STRANDLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # They compile for longer than they run.
   target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ${STRANDLINE_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 0)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 

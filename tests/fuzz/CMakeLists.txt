@@ -3,15 +3,20 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_BUILD_TYPE STREQUAL "
   message(FATAL_ERROR "STRANDLINE_FUZZ needs -DCMAKE_CXX_COMPILER=clang++ and -DCMAKE_BUILD_TYPE=Sanitize")
 endif()
 
-# The database readers without the search library, whose kernels take minutes to instrument.
+# The database readers with the little that they need of the scan, whose kernels take minutes to instrument.
 get_target_property(index_sources strandline_index SOURCES)
-add_library(index_readers STATIC ${index_sources})
+get_target_property(scan_sources strandline_scan SOURCES)
+list(FILTER scan_sources INCLUDE REGEX "/scan/(catalog|subject_set)\\.cpp$")
+add_library(index_readers STATIC ${index_sources} ${scan_sources})
 target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
 
 foreach(library strandline_sequence strandline_scoring index_readers)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
+
+# Its kernel reads no file, and would take a third of the build's time if compiled for every instruction set.
+target_compile_definitions(strandline_scoring PRIVATE HWY_COMPILE_ONLY_STATIC)
 
 add_custom_target(fuzzers)
 function(strandline_fuzzer name library)
