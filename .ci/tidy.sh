@@ -38,6 +38,6 @@ flags=(-w -fdelayed-template-parsing -DHWY_COMPILE_ONLY_STATIC -march=x86-64-v3)
 status=0
 timeout --foreground "${minutes}m" run-clang-tidy -quiet -p build-tidy -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
     "${flags[@]/#/-extra-arg=}" "${patterns[@]}" 2>&1 |
-    sed -E '/^[0-9]+ warnings? generated\.$/d; s/\x1b\[[0-9;]*m//g; s/^\S*clang-tidy\S* .* -quiet /checked /' || status=$?
+    sed -E 's/\x1b\[[0-9;]*m//g; /^[0-9]+ warnings? generated\.$/d; s/^\S*clang-tidy\S* .* -quiet /checked /' || status=$?
 ((status != 124)) || echo "clang-tidy did not finish in $minutes minutes. TIDY_MINUTES gives it longer." >&2
 exit "$status"
