@@ -23,6 +23,7 @@ bool is_harmful(char32_t c) {
 }
 
 void append_utf8(std::string& out, char32_t c) {
+    if (c < 0x80) return out.push_back(static_cast<char>(c));
     std::array<char, 4> bytes{};
     out.append(bytes.data(), utf8proc_encode_char(c, reinterpret_cast<utf8proc_uint8_t*>(bytes.data())));
 }
