@@ -22,7 +22,7 @@ patterns=()
 while read -r file; do
     if grep -qF "\"$PWD/$file\"" "$commands"; then
         patterns+=("/$file\$")
-    elif [[ $file == gpu/* ]] && ! grep -q '\.cu"' "$commands"; then
+    elif [[ $file == gpu/* || $file == tests/gpu/memory_plan_test.cpp ]] && ! grep -q '\.cu"' "$commands"; then
         echo "$file is left out, since it needs CUDA."
     else
         echo "$file is in no target of the build, so clang-tidy cannot check it." >&2

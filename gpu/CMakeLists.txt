@@ -2,7 +2,8 @@ if(STRANDLINE_CUDA)
   include(${PROJECT_SOURCE_DIR}/cmake/check_nvcc.cmake)
 endif()
 
-add_library(strandline_gpu STATIC)
+# These call nothing of CUDA, so every build tests them.
+add_library(strandline_gpu STATIC chunk_layout.cpp resident_pages.cpp tape.cpp)
 target_include_directories(strandline_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(strandline_gpu PUBLIC strandline_scan)
 strandline_compile_options(strandline_gpu)
@@ -29,6 +30,7 @@ if(STRANDLINE_WERROR)
 endif()
 
 target_sources(strandline_gpu PRIVATE align_input.cpp align_plan.cpp chunk_queue.cpp device.cpp device_aligner.cpp
-  feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape.cpp $<TARGET_OBJECTS:strandline_kernels>)
+  feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp $<TARGET_OBJECTS:strandline_kernels>)
 set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)
+set(STRANDLINE_CUDA_HEADERS ${CUDAToolkit_INCLUDE_DIRS} PARENT_SCOPE)  # For the tests of the memory plan.

@@ -4,13 +4,29 @@
 
 namespace strandline::gpu {
 
-ChunkQueue::ChunkQueue(std::span<const Chunk> chunks, const std::deque<Device>& devices)
+ChunkList::ChunkList(SubjectSet subjects, const ChunkShape& shape)
+    : subjects_(std::move(subjects)), shape_(shape) {
+    ChunkPlanner planner(subjects_, shape_);
+    Chunk chunk;
+    for (ChunkStart start; planner.next(chunk); start = planner.start_of_next()) {
+        const Range middle = chunk.parts[chunk.parts.size() / 2].letters;
+        entries_.push_back({start, chunk.subjects, middle.begin + middle.size() / 2});
+    }
+}
+
+Chunk ChunkList::plan(std::size_t index) const {
+    Chunk chunk;
+    ChunkPlanner(subjects_, shape_, entries_[index].start).next(chunk);
+    return chunk;
+}
+
+ChunkQueue::ChunkQueue(const ChunkList& chunks, const std::deque<Device>& devices)
     : chunks_(chunks), done_(chunks.size()) {
     for (const Device& device : devices) lines_.push_back({&device});
     lines_.push_back({nullptr});
     for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
         const auto holds_it = [&](const Line& line) {
-            return !line.owner || line.owner->resident.find(chunk);
+            return !line.owner || line.owner->resident.holds(chunks.middle_letter(chunk));
         };
         std::ranges::find_if(lines_, holds_it)->waiting.push_back(chunk);
     }
@@ -34,7 +50,7 @@ Range ChunkQueue::finish(std::size_t chunk) {
     const std::size_t first = first_not_done_;
     while (first_not_done_ < done_.size() && done_[first_not_done_]) ++first_not_done_;
     if (first == first_not_done_) return {};
-    return {chunks_[first].subjects.begin, chunks_[first_not_done_ - 1].subjects.end};
+    return {chunks_.subjects_of(first).begin, chunks_.subjects_of(first_not_done_ - 1).end};
 }
 
 void ChunkQueue::close() {

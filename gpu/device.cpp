@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gpu/gpu_scanner.hpp"
 #include "gpu/kernels.hpp"
 
@@ -30,6 +32,7 @@ GpuInfo describe(int index) {
         return gpu;
     }
     gpu.name = properties.name;
+    gpu.uuid.assign(properties.uuid.bytes, sizeof properties.uuid.bytes);
     gpu.major = properties.major;
     gpu.minor = properties.minor;
     gpu.memory = properties.totalGlobalMem;
@@ -51,10 +54,12 @@ GpuInventory find_gpus() {
 
 namespace gpu {
 
-void use_device(int index) {
+int use_device(int index) {
     const std::string action = fmt::format("use GPU {}", index);
     check(cudaSetDevice(index), action.c_str());
-    check(load_kernels(), action.c_str());
+    int code_version = 0;
+    check(load_kernels(code_version), action.c_str());
+    return code_version;
 }
 
 void Device::restart_clock() {
@@ -63,34 +68,15 @@ void Device::restart_clock() {
     check(cudaStreamSynchronize(nullptr), "record a GPU event");
 }
 
-void ResidentChunks::reserve(std::size_t bytes) {
-    for (size_ = bytes; size_ > 0; size_ /= 2) {
+void Device::reserve_pages(std::size_t most_bytes) {
+    for (std::size_t bytes = std::min(resident.bytes_of_all(), most_bytes); bytes > 0; bytes /= 2) {
         try {
-            memory_ = allocate_on_device(size_);
-            return;
+            page_memory_ = allocate_on_device(bytes);
+            return resident.set_memory({page_memory_.get(), bytes});
         } catch (const Error&) {
-            continue;  // Chunks that find no room are streamed.
+            continue;  // Letters that find no room are streamed.
         }
     }
-}
-
-void ResidentChunks::clear(std::size_t chunk_count) {
-    const std::lock_guard lock(mutex_);
-    places_.assign(chunk_count, nullptr);
-    used_ = 0;
-}
-
-std::byte* ResidentChunks::find(std::size_t chunk) const {
-    const std::lock_guard lock(mutex_);
-    return places_[chunk];
-}
-
-std::byte* ResidentChunks::admit(std::size_t chunk, std::size_t bytes) {
-    const std::lock_guard lock(mutex_);
-    if (bytes > size_ - used_) return nullptr;
-    places_[chunk] = memory_.get() + used_;
-    used_ += bytes;
-    return places_[chunk];
 }
 
 }  // namespace gpu

@@ -1,4 +1,4 @@
-// One device's share of the aligner: its memory and streams, and one lot of pairs at a time.
+// One device's share of the aligner: its memory and streams, and one launch's pairs at a time.
 #pragma once
 #include <array>
 #include <span>

@@ -3,39 +3,34 @@
 #include <algorithm>
 #include <utility>
 
-#include "gpu/memory_plan.hpp"
-
 namespace strandline::gpu {
 
-Feeder::Feeder(const SubjectSource& source, ThreadPool& pool, Device& device, std::span<std::byte> transit)
+Feeder::Feeder(const ChunkSource& source, ThreadPool& pool, Device& device, std::span<std::byte> transit)
     : source_(source),
       pool_(pool),
       device_(device),
       transit_(transit),
-      pinned_(allocate_pinned(transit.size())) {}
+      pinned_(allocate_pinned(transit.size() + kSparePages * device.resident.page_bytes())) {}
 
-void Feeder::send_async(std::size_t index, const Chunk& chunk) {
-    place_ = device_.resident.find(index);
-    if (place_ != nullptr) return;
-    const std::size_t size = packed_size(chunk.letters.size(), source_.alphabet());
-    if (size > transit_.size()) throw std::logic_error("a chunk is larger than its buffer");
+void Feeder::send_async(const Chunk& chunk) {
     wait_for_copy();
-    stage(chunk.letters);
-    place_ = device_.resident.admit(index, size);
-    if (place_ == nullptr) {
-        place_ = transit_.data();
-        wait_async(stream_, released_);
-    }
+    delivery_ = device_.resident.plan(chunk, transit_);
+    if (delivery_.reads.empty()) return;
+    if (!source_.fits_in_memory()) prefetch_after(chunk);
+    stage();
+    const std::span<std::byte> pages = delivery_.page_memory, passing = delivery_.transit_memory;
+    if (!passing.empty()) wait_async(stream_, released_);
     record(started_, stream_);
-    upload_async({pinned_.get(), size}, std::span(place_, size), stream_);
+    if (!pages.empty()) upload_async({pinned_.get(), pages.size()}, pages, stream_);
+    if (!passing.empty()) upload_async({pinned_.get() + pages.size(), passing.size()}, passing, stream_);
     record(copied_, stream_);
     copying_ = true;
-    totals_.bytes += size;
+    totals_.bytes += pages.size() + passing.size();
 }
 
-const std::uint32_t* Feeder::receive_async(const Stream& stream) {
+std::span<const PackedPart> Feeder::receive_async(const Stream& stream) {
     wait_async(stream, copied_);
-    return reinterpret_cast<const std::uint32_t*>(place_);
+    return delivery_.parts;
 }
 
 void Feeder::release_async(const Stream& stream) { record(released_, stream); }
@@ -46,22 +41,28 @@ FeedTotals Feeder::drain() {
 }
 
 // One thread copies too slowly to keep up with the scan of a short query.
-void Feeder::stage(Range letters) {
-    constexpr std::uint64_t kSlice = 1 << 19, kChunksAhead = 4;
+void Feeder::stage() {
     const double began = device_.host_clock.seconds();
-    const std::uint64_t ahead = std::min(letters.end + kChunksAhead * letters.size(), source_.letter_count());
-    if (!source_.fits_in_memory()) source_.prefetch({letters.end, ahead});
-    pool_.for_each((letters.size() + kSlice - 1) / kSlice, [&](std::size_t slice) {
-        const std::uint64_t begin = letters.begin + slice * kSlice;
-        source_.read_packed({begin, std::min(begin + kSlice, letters.end)},
-                            pinned_.get() + packed_bytes(slice * kSlice, source_.alphabet()));
+    pool_.for_each_of_many(delivery_.reads.size(), [&](std::size_t i) {
+        source_.read_packed(delivery_.reads[i].letters, pinned_.get() + delivery_.reads[i].offset);
     });
     totals_.staging.add(began, device_.host_clock.seconds());
+}
+
+// Where a chunk takes most of the letters that it spans, the next ones are taken to do the same.
+void Feeder::prefetch_after(const Chunk& chunk) const {
+    constexpr std::uint64_t kChunksAhead = 4;
+    const Range spanned{chunk.parts.front().letters.begin, chunk.parts.back().letters.end};
+    if (2 * chunk.letter_count() >= spanned.size())
+        source_.prefetch({spanned.end, spanned.end + kChunksAhead * spanned.size()});
+    else
+        prefetch_chunk(source_, chunk);
 }
 
 void Feeder::wait_for_copy() {
     if (!std::exchange(copying_, false)) return;
     wait_for(copied_);
+    device_.resident.mark_arrived(delivery_.new_pages);
     totals_.copies.add(device_.time_of(started_), device_.time_of(copied_));
 }
 

@@ -6,7 +6,6 @@
 
 #include "gpu/device.hpp"
 #include "gpu/timeline.hpp"
-#include "scan/segments.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline::gpu {
@@ -18,13 +17,13 @@ struct FeedTotals {
 
 class Feeder {
 public:
-    // `transit` takes the chunks that cannot stay resident.
-    Feeder(const SubjectSource& source, ThreadPool& pool, Device& device, std::span<std::byte> transit);
+    // `transit` takes the letters that cannot stay resident.
+    Feeder(const ChunkSource& source, ThreadPool& pool, Device& device, std::span<std::byte> transit);
 
-    // Starts the copy, unless the chunk is resident. The chunk before must have been released.
-    void send_async(std::size_t index, const Chunk& chunk);
-    // Makes `stream` wait for the chunk sent last, and returns its packed letters.
-    [[nodiscard]] const std::uint32_t* receive_async(const Stream& stream);
+    // Starts to copy what is not resident. The chunk before must have been released.
+    void send_async(const Chunk& chunk);
+    // Makes `stream` wait for the chunk sent last, and returns where its packed letters lie.
+    [[nodiscard]] std::span<const PackedPart> receive_async(const Stream& stream);
     // Lets the next chunk take its place once `stream` has come this far.
     void release_async(const Stream& stream);
 
@@ -32,17 +31,18 @@ public:
     [[nodiscard]] FeedTotals drain();
 
 private:
-    void stage(Range letters);
+    void stage();
+    void prefetch_after(const Chunk& chunk) const;
     void wait_for_copy();
 
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     ThreadPool& pool_;
     Device& device_;
     std::span<std::byte> transit_;
     PinnedMemory pinned_;
     Stream stream_ = make_stream();
     Event started_ = make_event(), copied_ = make_event(), released_ = make_event();
-    std::byte* place_ = nullptr;  // Of the chunk sent last.
+    Delivery delivery_;  // Of the chunk sent last.
     bool copying_ = false;
     FeedTotals totals_;
 };

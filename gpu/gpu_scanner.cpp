@@ -7,6 +7,7 @@
 #include <future>
 #include <limits>
 
+#include "gpu/arithmetic.hpp"
 #include "gpu/gpu_aligner.hpp"
 #include "gpu/pipe.hpp"
 
@@ -14,24 +15,23 @@ namespace strandline {
 namespace gpu {
 namespace {
 
-constexpr int kFirstWithDpx = 9;  // Compute capability.
-
 struct Choice {
     GpuInfo gpu;
     DeviceSize size;
+    int code_version;
 };
 
 // Starts a device, and looks at what it has free for one of the `workers` on it.
 Choice start(const GpuInfo& gpu, std::uint64_t workers, const GpuOptions& options) {
     if (!gpu.problem.empty())
         throw Error(Fault::gpu, fmt::format("cannot use GPU {}: {}", gpu.index, gpu.problem));
-    use_device(gpu.index);
+    const int code_version = use_device(gpu.index);
     std::size_t free = 0, total = 0;
     int processors = 0;
     check(cudaMemGetInfo(&free, &total), "query the GPU");
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, gpu.index), "query the GPU");
     const std::uint64_t share = free / 10 * 9 / workers;
-    return {gpu, {options.memory != 0 ? std::min(options.memory, share) : share, processors}};
+    return {gpu, {options.memory != 0 ? std::min(options.memory, share) : share, processors}, code_version};
 }
 
 std::vector<Choice> choose_devices(const GpuOptions& options) {
@@ -62,88 +62,76 @@ std::vector<Choice> choose_devices(const GpuOptions& options) {
 
 class GpuScanner final : public Scanner {
 public:
-    GpuScanner(const SubjectSource& source, ThreadPool& pool, const GpuOptions& options)
+    GpuScanner(const ChunkSource& source, ThreadPool& pool, const GpuOptions& options)
         : source_(source), pool_(pool), tape_shape_(options.tape_shape), aligner_(options.aligns_few) {
         const std::vector<Choice> chosen = choose_devices(options);
         DeviceSize common{std::numeric_limits<std::uint64_t>::max(), 0};
         for (const Choice& choice : chosen)
             common = {std::min(common.memory, choice.size.memory),
                       std::max(common.processors, choice.size.processors)};
-        plan_ = plan_memory(source, common, chosen.size(), options);
+        plan_ = plan_memory(source.catalog().alphabet(), source.catalog().totals(), common, chosen.size(),
+                            options);
         report_.is_gpu = true;
         for (const Choice& choice : chosen) add_device(choice, options.arithmetic);
     }
 
     void scan(const ScanJob& job) override {
-        plan_chunks(job);
-        if (job.strands.empty() || chunks_.empty()) return job.listener->complete(job.subjects);
+        if (job.strands.empty()) return job.listener->complete(job.subjects.bounds());
+        const ChunkList& chunks = chunks_for(job);
+        if (chunks.size() == 0) return;
         const BoundScoring scoring = bound_scoring(*job.scoring, kMaxBoundScore);
         const Alphabet alphabet = job.scoring->matrix.alphabet;
         const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
-                                shape_.whole_length, warm_up_for(alphabet, kQueryWindow), tape_shape_};
-        const auto lots = cut_into_lots(job.strands, recipe.whole_length, recipe.warm_up, plan_.tape_rows);
-        for (const std::vector<Piece>& lot : lots) {
-            const Tape tape = lay_out(lot, recipe);
-            ChunkQueue queue(chunks_, devices_);
-            run({job, scoring, tape, chunks_, shape_, queue, &lot == &lots.back()});
+                                chunks.shape().whole_length, warm_up_for(alphabet, kQueryWindow),
+                                tape_shape_};
+        const auto tapes =
+            share_among_tapes(job.strands, recipe.whole_length, recipe.warm_up, plan_.tape_rows);
+        for (const std::vector<Piece>& pieces : tapes) {
+            const Tape tape = lay_out(pieces, recipe);
+            ChunkQueue queue(chunks, devices_);
+            run({job, scoring, tape, chunks, queue, &pieces == &tapes.back()});
         }
-        // Subjects too short to have a segment.
-        job.listener->complete({chunks_.back().subjects.end, job.subjects.end});
     }
 
     [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
 
     // A job of about a second hides its start and its end, and has enough hits to keep the aligner busy
     // beside its slowest pair. One that reads the disk must be longer.
-    [[nodiscard]] std::uint64_t batch_letters() const override {
+    [[nodiscard]] std::uint64_t batch_letters(std::uint64_t subject_letters) const override {
         const std::uint64_t least = devices_.size() * (source_.fits_in_memory() ? 1 << 17 : 1 << 18);
         const auto cells = static_cast<std::uint64_t>(report_.typical_cells_per_second);
-        return std::clamp(cells / source_.letter_count(), least, std::max(least, plan_.tape_rows / 4 * 3));
+        return std::clamp(cells / (subject_letters + 1), least, std::max(least, plan_.tape_rows / 4 * 3));
     }
 
     [[nodiscard]] ScannerReport report() const override {
         const std::lock_guard lock(report_mutex_);
         ScannerReport report = report_;
-        report.pairs_aligned = aligner_.pairs_aligned();
-        report.align_wait_seconds = aligner_.wait_seconds();
+        report.costs.pairs_aligned = aligner_.pairs_aligned();
+        report.costs.align_wait_seconds = aligner_.wait_seconds();
         return report;
     }
 
 private:
     void add_device(const Choice& choice, GpuArithmetic arithmetic) {
         check(cudaSetDevice(choice.gpu.index), "use the GPU");
-        const bool dpx = arithmetic == GpuArithmetic::automatic ? choice.gpu.major >= kFirstWithDpx
-                                                                : arithmetic == GpuArithmetic::dpx;
-        // Windows of long subjects overlap, and each chunk is rounded up.
-        const std::uint64_t letters = source_.letter_count();
-        const std::uint64_t whole = packed_size(letters + letters / 16 + (1 << 20), plan_.alphabet);
-        const std::uint64_t room =
-            choice.size.memory - plan_.aligner_bytes - plan_.pipes * PipeBuffers(plan_, nullptr).bytes;
-        Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx);
+        const bool dpx = arithmetic == GpuArithmetic::automatic
+                             ? is_dpx_faster(choice.gpu.major, choice.code_version)
+                             : arithmetic == GpuArithmetic::dpx;
+        Device& device = devices_.emplace_back(choice.gpu.index, choice.size.processors, dpx, source_);
         for (std::size_t i = 0; i < plan_.pipes; ++i) pipes_.emplace_back(device, plan_, source_, pool_);
         aligner_.add_device(device, plan_.aligner_bytes);
-        device.resident.reserve(std::min(whole, room));
+        device.reserve_pages(choice.size.memory - plan_.aligner_bytes -
+                             plan_.pipes * PipeBuffers(plan_, nullptr).bytes);
         report_.device += (report_.device.empty() ? "" : ", ") + choice.gpu.name;
         report_.typical_cells_per_second += choice.size.processors * (dpx ? 9e10 : 5e10);
     }
 
-    // Resident chunks serve for as long as jobs cut the database in the same way.
-    void plan_chunks(const ScanJob& job) {
-        const ChunkShape shape{
-            {plan_.window_length, warm_up_for(job.scoring->matrix.alphabet, plan_.window_length)},
-            job.subject_code != nullptr,
-            std::min(job.whole_pair_limit, kMaxWholeLength),
-            plan_.chunk_letters,
-            plan_.chunk_segments};
-        if (job.subjects == subjects_ && shape.translated == shape_.translated &&
-            shape.whole_length == shape_.whole_length)
-            return;
-        subjects_ = job.subjects;
-        shape_ = shape;
-        chunks_.clear();
-        ChunkPlanner planner(source_, subjects_, shape_);
-        for (Chunk chunk; planner.next(chunk);) chunks_.push_back(std::move(chunk));
-        for (Device& device : devices_) device.resident.clear(chunks_.size());
+    // The batches of a search share one list.
+    const ChunkList& chunks_for(const ScanJob& job) {
+        const ChunkShape shape = chunk_shape(plan_, job.scoring->matrix.alphabet, job.whole_pair_limit);
+        if (!chunks_ || !chunks_->subjects().is_copy_of(job.subjects) || chunks_->shape() != shape)
+            chunks_.emplace(job.subjects, shape);
+        return *chunks_;
     }
 
     void run(const Pass& pass) {
@@ -177,26 +165,24 @@ private:
                 kernels.add(pipe.kernels);
                 copies.add(pipe.feed.copies);
                 staging.add(pipe.feed.staging);
-                report_.copied_bytes += pipe.feed.bytes;
-                report_.pool_overflows += pipe.overflows;
+                report_.costs.copied_bytes += pipe.feed.bytes;
+                report_.costs.pool_overflows += pipe.overflows;
             }
             kernel_seconds = std::max(kernel_seconds, kernels.seconds());
             copy_seconds = std::max({copy_seconds, copies.seconds(), staging.seconds()});
         }
-        report_.kernel_seconds += kernel_seconds;
-        report_.copy_seconds += copy_seconds;
+        report_.costs.kernel_seconds += kernel_seconds;
+        report_.costs.copy_seconds += copy_seconds;
     }
 
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     ThreadPool& pool_;
     std::optional<int> tape_shape_;
     MemoryPlan plan_;
     std::deque<Device> devices_;
     std::deque<Pipe> pipes_;  // Those of each device together.
     GpuAligner aligner_;
-    Range subjects_;
-    ChunkShape shape_;
-    std::vector<Chunk> chunks_;
+    std::optional<ChunkList> chunks_;
     mutable std::mutex report_mutex_;
     ScannerReport report_;
 };
@@ -204,7 +190,7 @@ private:
 }  // namespace
 }  // namespace gpu
 
-std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource& source, ThreadPool& pool,
+std::unique_ptr<Scanner> make_gpu_scanner(const ChunkSource& source, ThreadPool& pool,
                                           const GpuOptions& options) {
     return std::make_unique<gpu::GpuScanner>(source, pool, options);
 }

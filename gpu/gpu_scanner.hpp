@@ -13,6 +13,7 @@ namespace strandline {
 struct GpuInfo {
     int index = 0;
     std::string name;
+    std::string uuid;          // Bytes that are the same in every process, whatever index it has there.
     int major = 0, minor = 0;  // Compute capability.
     std::uint64_t memory = 0;  // Bytes.
     std::string problem;       // Why it cannot be used; empty if it can.
@@ -25,7 +26,7 @@ struct GpuInventory {
 
 [[nodiscard]] GpuInventory find_gpus();
 
-// How the scan takes maxima: with the DPX instructions of Hopper and later, or with half-precision ones.
+// How the scan takes maxima: with the DPX instructions, or with half-precision ones.
 enum class GpuArithmetic { automatic, dpx, half };
 
 inline constexpr int kTapeShapeCount = 3;
@@ -42,7 +43,7 @@ struct GpuOptions {
 };
 
 // Throws Fault::gpu, with the cause, if a device cannot be used.
-[[nodiscard]] std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource& source, ThreadPool& pool,
+[[nodiscard]] std::unique_ptr<Scanner> make_gpu_scanner(const ChunkSource& source, ThreadPool& pool,
                                                         const GpuOptions& options);
 
 }  // namespace strandline

@@ -4,9 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "gpu/layout.hpp"
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 #include "scoring/scoring.hpp"
 
 namespace strandline::gpu {
@@ -50,7 +51,7 @@ struct Borders {
     std::size_t stride;  // For each block or warp.
 };
 
-// Job j is band j % band_count against the (j / band_count)th lot of segments_per_job segments.
+// Job j is band j % band_count against the (j / band_count)th share of segments_per_job segments.
 struct ScanPart {
     Range jobs;
     Interval strips;  // Only these raise flags.
@@ -99,15 +100,15 @@ inline constexpr int kRescoreWarpsPerBlock = 4, kRescoreBlocksPerProcessor = 4;
     return std::size_t{(length + 1) / 2 + 2 * kLanes} * kTeams;
 }
 
-// Fails if this build holds no code for the current device.
-[[nodiscard]] cudaError_t load_kernels();
+// Fails if this build holds no code for the current device. Else sets the architecture that its code was
+// compiled for, such as 90.
+[[nodiscard]] cudaError_t load_kernels(int& code_version);
 
-// Writes whole packing units.
-void unpack_async(const std::uint32_t* packed, std::uint64_t count, Alphabet alphabet, Letter* letters,
+// Gathers `count` letters, and writes whole packing units.
+void unpack_async(std::span<const PackedPart> parts, std::uint64_t count, Alphabet alphabet, Letter* letters,
                   cudaStream_t stream);
-// letters[0] is the database's letter number `first_letter`.
-void apply_ambiguities_async(const AmbiguityRun* runs, std::uint32_t count, std::uint64_t first_letter,
-                             Letter* letters, cudaStream_t stream);
+void apply_ambiguities_async(const AmbiguityRun* runs, std::uint32_t count, Letter* letters,
+                             cudaStream_t stream);
 // Fills chunk.quads and chunk.shapes.
 void arrange_async(const ChunkView& chunk, cudaStream_t stream);
 

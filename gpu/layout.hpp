@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "align/alignment.hpp"
+#include "scan/segments.hpp"
 
 namespace strandline::gpu {
 
@@ -59,6 +60,12 @@ struct Band {
 // Where the letters of a strand that can be scored whole lie; empty for a longer one.
 using StrandLetters = Interval;
 
+// The packed letters of a chunk, from one of its packing units up to the next part's.
+struct PackedPart {
+    const std::uint32_t* words;
+    std::uint32_t first_unit;
+};
+
 // A SegmentRun, counted from the start of its chunk.
 struct DeviceRun {
     std::int64_t first_letter;  // Negative if the subject begins in an earlier chunk.
@@ -89,6 +96,7 @@ struct SegmentShape {
 
 // The scan looks at its maxima after every span of columns. Warm-ups are whole spans.
 inline constexpr int kSpanColumns = 256;
+static_assert(kWarmUpUnit % kSpanColumns == 0);
 inline constexpr std::uint32_t kMaxWindow = 8192;
 
 // A strip whose bound reached its threshold in one span of one segment.

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "gpu/resident_pages.hpp"
 #include "gpu/resources.hpp"
 #include "gpu/tape.hpp"
 #include "scan/bound_scoring.hpp"
@@ -20,13 +20,12 @@ constexpr std::uint64_t kMinTapeRows = kMaxWholeLength + 3 * kQueryWindow;
 
 }  // namespace
 
-std::uint32_t warm_up_for(Alphabet alphabet, std::uint32_t window_length) {
-    const std::uint32_t spans = alphabet == Alphabet::protein ? 3 : 1;
-    return std::clamp(window_length / 4 / kSpanColumns, 1U, spans) * kSpanColumns;
-}
-
-std::size_t packed_size(std::uint64_t letters, Alphabet alphabet) {
-    return aligned(packed_bytes(letters + kPackingUnit, alphabet));
+ChunkShape chunk_shape(const MemoryPlan& plan, Alphabet aligned, std::uint32_t whole_pair_limit) {
+    return {.windowing = {plan.window_length, warm_up_for(aligned, plan.window_length)},
+            .translated = aligned != plan.alphabet,
+            .whole_length = std::min(whole_pair_limit, kMaxWholeLength),
+            .letters = plan.chunk_letters,
+            .segments = plan.chunk_segments};
 }
 
 PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
@@ -45,11 +44,12 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     const std::uint32_t warm_up = warm_up_for(Alphabet::protein, plan.window_length);
     const std::uint64_t later_windows = residues / (plan.window_length - warm_up) + frames;
     const std::uint64_t segments = plan.chunk_segments + 2 * kMaxWholeLength / kSpanColumns + kGroupSegments;
-    const auto distinct_lengths = static_cast<std::uint64_t>(std::sqrt(2.0 * stored)) + 2;
-    take(packed, packed_size(stored, plan.alphabet));
+    take(packed, packed_bytes(stored + kPackingUnit, plan.alphabet));
+    // Each segment may have a part of its own, which the end of a page may cut.
+    take(packed_parts, 2 * segments + stored / kPageLetters);
     take(letters, stored + kPackingUnit);
     take(codons, 16 * 16 * 16);
-    take(runs, frames * distinct_lengths + 2 * later_windows);
+    take(runs, segments);
     take(groups, segments / kGroupSegments + 1);
     // Segments are sorted, so that the padding of all groups to their longest adds up to one more group.
     const std::uint64_t columns = residues + later_windows * warm_up + segments * (4 * kLanes + 1) +
@@ -89,14 +89,14 @@ void require_memory(std::uint64_t bytes) {
                                 bytes / kMebi, kMinMemory / kMebi));
 }
 
-MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::size_t workers,
-                       const GpuOptions& options) {
+MemoryPlan plan_memory(Alphabet alphabet, const SubjectTotals& database, DeviceSize smallest,
+                       std::size_t workers, const GpuOptions& options) {
     require_memory(smallest.memory);
-    const std::uint64_t letters = source.letter_count();
+    const std::uint64_t letters = database.letters;
     const auto or_else = [](auto chosen, std::uint64_t usual) { return chosen != 0 ? chosen : usual; };
 
     MemoryPlan plan;
-    plan.alphabet = source.alphabet();
+    plan.alphabet = alphabet;
     // A third pipe covers the moments in which two drain together.
     plan.pipes = smallest.memory < 2 * kMinMemory ? 2 : 3;
     // The aligner's speed follows its memory more closely than the scan's does.
@@ -106,8 +106,8 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
     plan.chunk_letters =
-        or_else(options.chunk_letters,
-                std::min({even_share, letters, budget / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
+        or_else(options.chunk_letters, std::min({even_share, letters + kLongestGapRead,
+                                                 budget / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
 
     plan.chunk_segments = std::max<std::uint64_t>(plan.chunk_letters / 128, 1 << 14);
     plan.window_length = or_else(options.window_length, kMaxWindow);
@@ -116,7 +116,7 @@ MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::si
     plan.pool_capacity = std::max<std::uint64_t>(
         or_else(options.pool_capacity, std::min(budget / 640, kMebi)), kFlagsPerStrip);
 
-    const std::uint32_t longest = std::min(source.length_runs().front().length, plan.window_length);
+    const std::uint32_t longest = std::min(database.longest, plan.window_length);
     plan.scan_blocks = smallest.processors * kScanBlocksPerProcessor;
     const std::uint64_t scan_cells = scan_border_stride(longest) * plan.scan_blocks;
     const std::uint64_t rescore_cells =

@@ -1,4 +1,4 @@
-// Shares out a device's memory: the aligner, pipes with their buffers, and what is left for resident chunks.
+// Shares out a device's memory: the aligner, pipes with their buffers, and what is left for resident pages.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -6,6 +6,7 @@
 
 #include "gpu/gpu_scanner.hpp"
 #include "gpu/kernels.hpp"
+#include "scan/chunk_planner.hpp"
 
 namespace strandline::gpu {
 
@@ -33,14 +34,12 @@ struct DeviceSize {
 void require_memory(std::uint64_t bytes);
 
 // A plan that fits the smallest of `workers` devices.
-[[nodiscard]] MemoryPlan plan_memory(const SubjectSource& source, DeviceSize smallest, std::size_t workers,
-                                     const GpuOptions& options);
+[[nodiscard]] MemoryPlan plan_memory(Alphabet alphabet, const SubjectTotals& database, DeviceSize smallest,
+                                     std::size_t workers, const GpuOptions& options);
 
-// Letters of warm-up, for alignments in this alphabet: enough for chance scores to die out.
-[[nodiscard]] std::uint32_t warm_up_for(Alphabet alphabet, std::uint32_t window_length);
-
-// What a chunk's packed letters take up on the device.
-[[nodiscard]] std::size_t packed_size(std::uint64_t letters, Alphabet alphabet);
+// The chunks that a pipe's buffers hold, for alignments in this alphabet.
+[[nodiscard]] ChunkShape chunk_shape(const MemoryPlan& plan, Alphabet aligned,
+                                     std::uint32_t whole_pair_limit);
 
 // The device buffers of one pipe, all within one allocation.
 struct PipeBuffers {
@@ -48,6 +47,7 @@ struct PipeBuffers {
     PipeBuffers(const MemoryPlan& plan, std::byte* memory);
 
     std::span<std::byte> packed;
+    std::span<PackedPart> packed_parts;
     std::span<Letter> letters, codons;
     std::span<DeviceRun> runs;
     std::span<Group> groups;

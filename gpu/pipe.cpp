@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/chunk_layout.hpp"
+
 namespace strandline::gpu {
 namespace {
 
@@ -44,7 +46,7 @@ std::vector<ScanPart> split(const ScanPart& whole, std::uint64_t count, const Ta
 
 }  // namespace
 
-Pipe::Pipe(Device& device, const MemoryPlan& plan, const SubjectSource& source, ThreadPool& pool)
+Pipe::Pipe(Device& device, const MemoryPlan& plan, const ChunkSource& source, ThreadPool& pool)
     : device_(device),
       source_(source),
       memory_(allocate_on_device(PipeBuffers(plan, nullptr).bytes)),
@@ -55,17 +57,18 @@ Pipe::Pipe(Device& device, const MemoryPlan& plan, const SubjectSource& source, 
 
 PipeTotals Pipe::run(const Pass& pass) {
     check(cudaSetDevice(device_.index), "use the GPU");
-    const auto fetch = [&] {
+    const auto fetch = [&]() -> std::optional<std::pair<std::size_t, Chunk>> {
         const std::optional<std::size_t> index = pass.queue.take(device_);
-        if (index) feeder_.send_async(*index, pass.chunks[*index]);
-        return index;
+        if (!index) return std::nullopt;
+        Chunk chunk = pass.chunks.plan(*index);
+        feeder_.send_async(chunk);
+        return std::pair(*index, std::move(chunk));
     };
     PipeTotals totals;
-    std::optional<std::size_t> next = fetch();
+    auto next = fetch();
     if (next) load_tape_async(pass);
     while (next) {
-        const std::size_t index = *next;
-        const Chunk& chunk = pass.chunks[index];
+        const auto [index, chunk] = std::move(*next);
         load_thresholds_async(pass, chunk);
         load_chunk_async(pass, chunk);
         const ScanPart part = everything(pass.tape, chunk);
@@ -116,18 +119,7 @@ void Pipe::load_thresholds_async(const Pass& pass, const Chunk& chunk) {
 }
 
 void Pipe::load_chunk_async(const Pass& pass, const Chunk& chunk) {
-    std::vector<DeviceRun> runs;
-    std::vector<Group> groups;
-    std::uint32_t segments = 0, pairs = 0;
-    for (const SegmentRun& run : chunk.runs) {
-        runs.push_back({static_cast<std::int64_t>(run.first_letter - chunk.letters.begin), segments,
-                        static_cast<std::uint32_t>(run.first_subject - chunk.subjects.begin),
-                        run.subject_length, run.window, run.frame});
-        for (segments += run.count; groups.size() * kGroupSegments < segments;) {
-            groups.push_back({pairs, (run.window.size() + 1) / 2 + 2 * kLanes});
-            pairs += groups.back().pairs * (kGroupSegments / kQuad);
-        }
-    }
+    const auto [runs, groups, segments, pairs] = lay_out(chunk);
     if (pairs > buffers_.quads.size())
         throw std::logic_error("a chunk has more segments than its buffer holds");
     upload_async(runs, buffers_.runs, stream_);
@@ -142,23 +134,25 @@ void Pipe::load_chunk_async(const Pass& pass, const Chunk& chunk) {
               .quads = buffers_.quads.data(),
               .shapes = buffers_.shapes.data(),
               .padding = pass.tape.padding,
-              .warm_up = pass.shape.windowing.warm_up,
-              .whole_length = pass.shape.whole_length};
+              .warm_up = pass.chunks.shape().windowing.warm_up,
+              .whole_length = pass.chunks.shape().whole_length};
     unpack_chunk_async(chunk);
     arrange_async(chunk_, stream_.get());
 }
 
 void Pipe::unpack_chunk_async(const Chunk& chunk) {
-    const std::uint32_t* packed = feeder_.receive_async(stream_);
+    const std::span<const PackedPart> parts = feeder_.receive_async(stream_);
+    upload_async(parts, buffers_.packed_parts, stream_);
     record(started_, stream_);
-    unpack_async(packed, chunk.letters.size(), source_.alphabet(), buffers_.letters.data(), stream_.get());
+    unpack_async(buffers_.packed_parts.first(parts.size()), chunk.letter_count(),
+                 source_.catalog().alphabet(), buffers_.letters.data(), stream_.get());
     feeder_.release_async(stream_);
-    const std::vector<AmbiguityRun> runs = source_.ambiguities(chunk.letters);
+    const std::vector<AmbiguityRun> runs = chunk_ambiguities(source_, chunk);
     for (std::span<const AmbiguityRun> left = runs; !left.empty();) {
         const auto some = left.first(std::min(left.size(), buffers_.ambiguities.size()));
         upload_async(some, buffers_.ambiguities, stream_);
-        apply_ambiguities_async(buffers_.ambiguities.data(), some.size(), chunk.letters.begin,
-                                buffers_.letters.data(), stream_.get());
+        apply_ambiguities_async(buffers_.ambiguities.data(), some.size(), buffers_.letters.data(),
+                                stream_.get());
         left = left.subspan(some.size());
     }
 }

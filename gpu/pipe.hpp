@@ -18,8 +18,7 @@ struct Pass {
     const ScanJob& job;
     const BoundScoring& scoring;
     const Tape& tape;
-    std::span<const Chunk> chunks;
-    const ChunkShape& shape;
+    const ChunkList& chunks;
     ChunkQueue& queue;
     bool is_last;  // Of the job.
 };
@@ -33,7 +32,7 @@ struct PipeTotals {
 class Pipe {
 public:
     // The device must be the calling thread's.
-    Pipe(Device& device, const MemoryPlan& plan, const SubjectSource& source, ThreadPool& pool);
+    Pipe(Device& device, const MemoryPlan& plan, const ChunkSource& source, ThreadPool& pool);
 
     // Works until the pass's queue is empty. May run in any thread.
     [[nodiscard]] PipeTotals run(const Pass& pass);
@@ -48,7 +47,7 @@ private:
     void deliver(const Pass& pass, const Chunk& chunk);
 
     Device& device_;
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     DeviceMemory memory_;
     PipeBuffers buffers_;
     PinnedMemory pinned_counters_;

@@ -25,15 +25,22 @@ struct Segment {
     }
 };
 
+// Of items whose starts ascend from 0, the last that starts at `index` or before.
+template <class Item>
+__device__ Item last_starting_by(const Item* items, std::uint32_t count, std::uint32_t Item::*start,
+                                 std::uint32_t index) {
+    std::uint32_t low = 0, high = count;
+    while (high - low > 1) {
+        const std::uint32_t middle = (low + high) / 2;
+        (items[middle].*start <= index ? low : high) = middle;
+    }
+    return items[low];
+}
+
 // The window is empty past the chunk's last segment.
 __device__ inline Segment find_segment(const ChunkView& chunk, std::uint32_t index) {
     if (index >= chunk.segment_count) return {};
-    std::uint32_t low = 0, high = chunk.run_count;
-    while (high - low > 1) {
-        const std::uint32_t middle = (low + high) / 2;
-        (chunk.runs[middle].first_segment <= index ? low : high) = middle;
-    }
-    const DeviceRun run = chunk.runs[low];
+    const DeviceRun run = last_starting_by(chunk.runs, chunk.run_count, &DeviceRun::first_segment, index);
     const std::uint32_t place = index - run.first_segment;
     return {run.first_letter + std::int64_t{place} * run.subject_length, run.first_subject + place,
             run.subject_length, run.window, run.frame};

@@ -11,12 +11,15 @@ unsigned blocks_for(std::uint64_t threads) { return (threads + kThreads - 1) / k
 
 // Each thread unpacks one packing unit, which is kBits words.
 template <int kBits>
-__global__ void unpack(const std::uint32_t* __restrict__ packed, std::uint32_t units, uint4* letters) {
+__global__ void unpack(const PackedPart* __restrict__ parts, std::uint32_t part_count, std::uint32_t units,
+                       uint4* letters) {
     const std::size_t unit = blockIdx.x * kThreads + threadIdx.x;
     if (unit >= units) return;
+    const PackedPart part = last_starting_by(parts, part_count, &PackedPart::first_unit, unit);
+    const std::uint32_t* __restrict__ packed = part.words + (unit - part.first_unit) * kBits;
     std::uint32_t in[kBits + 1] = {}, out[kPackingUnit / 4] = {};
 #pragma unroll
-    for (int i = 0; i < kBits; ++i) in[i] = packed[unit * kBits + i];
+    for (int i = 0; i < kBits; ++i) in[i] = packed[i];
 #pragma unroll
     for (int i = 0; i < int{kPackingUnit}; ++i) {
         const int bit = i * kBits;
@@ -28,13 +31,12 @@ __global__ void unpack(const std::uint32_t* __restrict__ packed, std::uint32_t u
 }
 
 // One warp for each run.
-__global__ void apply_ambiguities(const AmbiguityRun* runs, std::uint32_t count, std::uint64_t first_letter,
-                                  Letter* letters) {
+__global__ void apply_ambiguities(const AmbiguityRun* runs, std::uint32_t count, Letter* letters) {
     const std::uint32_t index = (blockIdx.x * kThreads + threadIdx.x) / 32;
     if (index >= count) return;
     const AmbiguityRun run = runs[index];
     for (std::uint32_t i = threadIdx.x % 32; i < run.length; i += 32)
-        letters[run.first_letter - first_letter + i] = run.letter;
+        letters[run.first_letter + i] = run.letter;
 }
 
 // One warp for each quad, one thread for each pair of letters.
@@ -67,22 +69,25 @@ __global__ void arrange(const ChunkView chunk) {
 
 }  // namespace
 
-cudaError_t load_kernels() {
-    cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, arrange);
+cudaError_t load_kernels(int& code_version) {
+    cudaFuncAttributes attributes{};
+    const cudaError_t status = cudaFuncGetAttributes(&attributes, arrange);
+    code_version = attributes.ptxVersion;
+    return status;
 }
 
-void unpack_async(const std::uint32_t* packed, std::uint64_t count, Alphabet alphabet, Letter* letters,
+void unpack_async(std::span<const PackedPart> parts, std::uint64_t count, Alphabet alphabet, Letter* letters,
                   cudaStream_t stream) {
     const std::uint32_t units = (count + kPackingUnit - 1) / kPackingUnit;
     const auto kernel = alphabet == Alphabet::protein ? unpack<bits_per_letter(Alphabet::protein)>
                                                       : unpack<bits_per_letter(Alphabet::dna)>;
-    kernel<<<blocks_for(units), kThreads, 0, stream>>>(packed, units, reinterpret_cast<uint4*>(letters));
+    kernel<<<blocks_for(units), kThreads, 0, stream>>>(parts.data(), parts.size(), units,
+                                                       reinterpret_cast<uint4*>(letters));
 }
 
-void apply_ambiguities_async(const AmbiguityRun* runs, std::uint32_t count, std::uint64_t first_letter,
-                             Letter* letters, cudaStream_t stream) {
-    apply_ambiguities<<<blocks_for(count * 32ULL), kThreads, 0, stream>>>(runs, count, first_letter, letters);
+void apply_ambiguities_async(const AmbiguityRun* runs, std::uint32_t count, Letter* letters,
+                             cudaStream_t stream) {
+    apply_ambiguities<<<blocks_for(count * 32ULL), kThreads, 0, stream>>>(runs, count, letters);
 }
 
 void arrange_async(const ChunkView& chunk, cudaStream_t stream) {

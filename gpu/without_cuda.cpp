@@ -6,7 +6,7 @@ namespace strandline {
 
 GpuInventory find_gpus() { return {{}, "this build has no GPU support, because it was made without nvcc"}; }
 
-std::unique_ptr<Scanner> make_gpu_scanner(const SubjectSource&, ThreadPool&, const GpuOptions&) {
+std::unique_ptr<Scanner> make_gpu_scanner(const ChunkSource&, ThreadPool&, const GpuOptions&) {
     throw Error(Fault::gpu, find_gpus().problem);
 }
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "index/packing.hpp"
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 
 namespace strandline {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "index/blast/aliases.hpp"
 #include "index/blast/volume.hpp"
+#include "support/error.hpp"
 
 namespace strandline {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "index/builder.hpp"
+#include "sequence/sequence.hpp"
 
 namespace strandline {
 

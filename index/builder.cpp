@@ -9,7 +9,7 @@
 #include "index/id_keys.hpp"
 #include "index/intake.hpp"
 #include "index/merge.hpp"
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 #include "support/memory.hpp"
 #include "support/output_file.hpp"
 #include "support/paths.hpp"
@@ -22,6 +22,15 @@ using format::Section;
 // Batches, spools and the merge's buffers each get this much. The last quarter is the rest of the program's.
 std::uint64_t memory_share(const BuildOptions& options) {
     return (options.memory > 0 ? options.memory : allocatable_memory()) / 4;
+}
+
+void write_section(Section section, const Spool& content, std::uint32_t version, ContainerWriter& file) {
+    if (content.size() == 0 && !format::is_mandatory(section, version)) return;
+    file.begin(section);
+    if (version > 1 || (section != Section::ambiguities && section != Section::lowercase))
+        return content.copy_to([&](std::string_view bytes) { file.write(bytes); });
+    for (SpoolReader reader(content); !reader.done();)
+        file.write(format::bytes_of(format::converted<format::NarrowStretch>(reader.get<format::Stretch>())));
 }
 
 class Builder {
@@ -46,7 +55,9 @@ public:
         Spool lengths(scratch_), ambiguities(scratch_), lowercase(scratch_), positions(scratch_),
             entries(scratch_), ids(scratch_);
         const Merge merge(intake_.runs, options_.alphabet, share_, scratch_, lengths);
-        ContainerWriter file(sink, scratch_, pool_.size() > 1);
+        std::uint32_t version = options_.least_version;
+        while (intake_.letters > format::max_letter_count(version)) ++version;
+        ContainerWriter file(sink, version, scratch_, pool_.size() > 1);
         write_summary(file);
         const std::array<std::function<void()>, 6> tasks = {
             [&] { write_letters(merge, file); },
@@ -68,8 +79,7 @@ public:
                                              {Section::titles, &intake_.titles},
                                              {Section::ids, &ids}}) {
             spool->finish();
-            file.begin(section);
-            spool->copy_to([&](std::string_view bytes) { file.write(bytes); });
+            write_section(section, *spool, version, file);
         }
         return file.finish();
     }
@@ -162,19 +172,19 @@ BuildTotals build_database(const SequenceStream& next, const std::string& path, 
     Builder builder(options, spill_folder_for(output), pool);
     BuildTotals totals = builder.read(next);
     if (totals.sequences == 0) return totals;
-    totals.file_bytes = builder.write([&](std::string_view bytes) { output.write(bytes); });
+    totals.file_bytes = builder.write(output.sink());
     output.commit();
     return totals;
 }
 
-std::unique_ptr<Database> build_temporary_database(const SequenceStream& next, const BuildOptions& options,
-                                                   ThreadPool& pool) {
+std::unique_ptr<DatabaseFile> build_temporary_database(const SequenceStream& next,
+                                                       const BuildOptions& options, ThreadPool& pool) {
     Builder builder(options, "", pool);
     builder.read(next);
     auto file = std::make_unique<Spool>(builder.scratch());
     builder.write([&](std::string_view bytes) { file->write(bytes); });
     file->finish();
-    return open_database(std::move(file), "temporary database", {.memory = options.memory});
+    return open_database_file(std::move(file), "temporary database", {.memory = options.memory});
 }
 
 }  // namespace strandline

@@ -5,13 +5,10 @@
 #include <memory>
 #include <string>
 
-#include "index/database.hpp"
+#include "index/database_file.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
-
-// Overwrites its argument with the next sequence; false at the end.
-using SequenceStream = std::function<bool(Sequence&)>;
 
 struct BuildOptions {
     Alphabet alphabet = Alphabet::protein;
@@ -21,6 +18,8 @@ struct BuildOptions {
     MessageSink warn = nullptr;  // Of repeated IDs, before the file appears. It may throw.
     // Hears what share of the letters is written, once all are read. Called from any one thread.
     std::function<void(double)> on_writing = nullptr;
+    // The file gets the oldest format version from this one on that holds it, so that most releases open it.
+    std::uint32_t least_version = 1;
 };
 
 struct BuildTotals {
@@ -33,8 +32,8 @@ BuildTotals build_database(const SequenceStream& next, const std::string& path, 
                            ThreadPool& pool);
 
 // A database without a name, which lasts as long as the object. It may be empty.
-[[nodiscard]] std::unique_ptr<Database> build_temporary_database(const SequenceStream& next,
-                                                                 const BuildOptions& options,
-                                                                 ThreadPool& pool);
+[[nodiscard]] std::unique_ptr<DatabaseFile> build_temporary_database(const SequenceStream& next,
+                                                                     const BuildOptions& options,
+                                                                     ThreadPool& pool);
 
 }  // namespace strandline

@@ -35,16 +35,17 @@ ContainerReader::~ContainerReader() {
     for (const auto& slot : cache_) delete slot.load();
 }
 
-void ContainerReader::read_header() const {
+void ContainerReader::read_header() {
     format::Header header{};
     source_->read(0, std::min<std::uint64_t>(sizeof header, file_bytes()), &header);
     if (header.magic != format::kMagic) throw Error(Fault::database, name_ + ": not a Strandline database");
     if (file_bytes() < sizeof header + sizeof footer_) damaged("it ends too soon; is the file truncated?");
-    if (header.version != format::kVersion)
+    version_ = header.version;
+    if (version_ == 0 || version_ > format::kNewestVersion)
         throw Error(
             Fault::database,
-            fmt::format("{}: the database has format version {}, but this Strandline reads version {}", name_,
-                        std::uint64_t{header.version}, format::kVersion));
+            fmt::format("{}: the database has format version {}, but this Strandline reads versions 1 to {}",
+                        name_, version_, format::kNewestVersion));
 }
 
 void ContainerReader::read_footer() {
@@ -77,7 +78,9 @@ void ContainerReader::read_directory() {
                                                      name_, std::uint64_t{entry.section}));
         }
     }
-    if (std::ranges::count(seen, false) > 0) damaged("a section is missing");
+    for (std::uint32_t number = 1; number <= seen.size(); ++number)
+        if (!seen[number - 1] && format::is_mandatory(static_cast<format::Section>(number), version_))
+            damaged("a section is missing");
 }
 
 Range ContainerReader::place_of(format::Section section) const {

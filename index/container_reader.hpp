@@ -8,7 +8,7 @@
 
 #include "index/format.hpp"
 #include "index/random_access.hpp"
-#include "scan/subject_source.hpp"
+#include "support/range.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {
@@ -20,8 +20,10 @@ public:
     ContainerReader(std::unique_ptr<RandomAccessBytes> source, std::string name, std::uint64_t cache_bytes);
     ~ContainerReader();
 
+    [[nodiscard]] std::uint32_t version() const { return version_; }
     [[nodiscard]] std::uint64_t file_bytes() const { return source_->size(); }
     [[nodiscard]] std::uint64_t fingerprint() const { return footer_.fingerprint; }
+    // An optional section that is missing is empty.
     [[nodiscard]] std::uint64_t size(format::Section section) const { return place_of(section).size(); }
 
     void read(format::Section section, std::uint64_t offset, std::size_t bytes, void* out) const;
@@ -36,7 +38,7 @@ public:
 
 private:
     struct CachedBlock;
-    void read_header() const;
+    void read_header();
     void read_footer();
     void read_directory();
     [[nodiscard]] Range place_of(format::Section section) const;
@@ -48,6 +50,7 @@ private:
 
     std::unique_ptr<RandomAccessBytes> source_;
     std::string name_;
+    std::uint32_t version_ = 0;
     format::Footer footer_{};
     std::uint64_t block_count_ = 0;
     std::array<Range, format::kSectionCount> sections_;

@@ -7,9 +7,10 @@ constexpr std::size_t kWriteBytes = 256 * format::kBlockBytes;
 
 }  // namespace
 
-ContainerWriter::ContainerWriter(ByteSink sink, std::shared_ptr<Scratch> scratch, bool in_background)
+ContainerWriter::ContainerWriter(ByteSink sink, std::uint32_t version, std::shared_ptr<Scratch> scratch,
+                                 bool in_background)
     : sink_(std::move(sink)), in_background_(in_background), checksums_(std::move(scratch)) {
-    write(format::bytes_of(format::Header{format::kMagic, format::kVersion, 0}));
+    write(format::bytes_of(format::Header{format::kMagic, version, 0}));
 }
 
 void ContainerWriter::begin(format::Section section, std::uint32_t flags) {

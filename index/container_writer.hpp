@@ -7,6 +7,7 @@
 
 #include "index/format.hpp"
 #include "index/spool.hpp"
+#include "support/byte_sink.hpp"
 
 namespace strandline {
 
@@ -14,7 +15,8 @@ namespace strandline {
 class ContainerWriter {
 public:
     // With `in_background`, a thread of its own hashes and writes one buffer while the next is filled.
-    ContainerWriter(ByteSink sink, std::shared_ptr<Scratch> scratch, bool in_background = false);
+    ContainerWriter(ByteSink sink, std::uint32_t version, std::shared_ptr<Scratch> scratch,
+                    bool in_background = false);
 
     // A section lasts until the next begins.
     void begin(format::Section section, std::uint32_t flags = format::kRequired);

@@ -1,4 +1,4 @@
-// The constants and records of the database file, as docs/database.md defines them. None may ever change.
+// The constants and records of the database file, as docs/database.md defines them. A version's never change.
 #pragma once
 #include <algorithm>
 #include <array>
@@ -41,11 +41,14 @@ template <class Record>
 }
 
 inline constexpr std::array<char, 8> kMagic = {'\x89', 'S', 'L', 'D', 'B', '\r', '\n', '\x1a'};
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kNewestVersion = 2;
 inline constexpr std::uint64_t kBlockBytes = 4096;  // Each block has a checksum.
-inline constexpr std::uint64_t kMaxLetterCount = std::uint64_t{1} << 40;
 inline constexpr std::uint64_t kMaxSubjectCount = U40::kMax;
 inline constexpr std::uint64_t kMaxTitleBytes = U48::kMax;  // Of all titles together.
+
+[[nodiscard]] constexpr std::uint64_t max_letter_count(std::uint32_t version) {
+    return std::uint64_t{1} << (version == 1 ? 40 : 48);
+}
 
 struct Header {
     std::array<char, 8> magic;
@@ -70,6 +73,12 @@ enum class Section : std::uint32_t {
 };
 inline constexpr std::uint32_t kSectionCount = 9;
 
+// Whether a file is damaged if it lacks the section. Sections added later never are mandatory.
+[[nodiscard]] constexpr bool is_mandatory(Section section, std::uint32_t version) {
+    if (section == Section::ambiguities || section == Section::lowercase) return version == 1;
+    return section <= Section::ids;
+}
+
 struct DirectoryEntry {
     U32 section, flags;
     U64 offset, bytes;
@@ -88,11 +97,19 @@ struct LengthCount {
 };
 
 // Ambiguous or lower-case letters of one subject. `letter` is 0 for lower case.
-struct Stretch {
-    U40 first_letter;
+template <class Position>
+struct BasicStretch {
+    Position first_letter;
     U32 length;
     Letter letter;
 };
+using Stretch = BasicStretch<U48>;
+using NarrowStretch = BasicStretch<U40>;  // Of version 1.
+
+template <class To, class Position>
+[[nodiscard]] To converted(const BasicStretch<Position>& stretch) {
+    return {std::uint64_t{stretch.first_letter}, stretch.length, stretch.letter};
+}
 
 // One for each input position. A title begins where the one before it ends.
 struct Entry {

@@ -54,10 +54,11 @@ private:
                                                   id_of(sequence_.title), length, kMaxSequenceLength));
         intake_.letters += length;
         title_bytes_ += sequence_.title.size();
-        if (intake_.letters > format::kMaxLetterCount || intake_.sequences == format::kMaxSubjectCount ||
-            title_bytes_ > format::kMaxTitleBytes)
+        if (intake_.letters > format::max_letter_count(format::kNewestVersion) ||
+            intake_.sequences == format::kMaxSubjectCount || title_bytes_ > format::kMaxTitleBytes)
             throw Error(Fault::input,
-                        "the input is past a database's limit of 2^40 letters or 2^48 bytes of titles");
+                        "the input is past a database's limit of 2^48 letters, 2^40 sequences or 2^48 bytes "
+                        "of titles");
     }
 
     const SequenceStream& next_;

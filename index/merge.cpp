@@ -4,7 +4,7 @@
 #include <optional>
 #include <queue>
 
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 
 namespace strandline {
 namespace {

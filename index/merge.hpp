@@ -4,6 +4,7 @@
 #include <span>
 
 #include "index/sorted_run.hpp"
+#include "support/byte_sink.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {

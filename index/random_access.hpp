@@ -2,15 +2,11 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
-#include <string_view>
 
 #include "support/descriptor.hpp"
 
 namespace strandline {
-
-using ByteSink = std::function<void(std::string_view)>;
 
 class RandomAccessBytes {
 public:

@@ -10,6 +10,7 @@
 
 #include "index/format.hpp"
 #include "index/random_access.hpp"
+#include "support/byte_sink.hpp"
 
 namespace strandline {
 

@@ -22,7 +22,20 @@ endforeach()
 target_link_libraries(sequence_tests PRIVATE PkgConfig::hts)  # To write the files that are read.
 strandline_tests(scan strandline_index)
 strandline_tests(search strandline_search strandline_index)
-strandline_tests(gpu strandline_gpu strandline_search strandline_index)
+strandline_tests(api strandline_api)
+strandline_tests(gpu strandline_api)
+if(STRANDLINE_CUDA_HEADERS)
+  target_include_directories(gpu_tests SYSTEM PRIVATE ${STRANDLINE_CUDA_HEADERS})
+else()
+  set_source_files_properties(gpu/memory_plan_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+strandline_tests(cluster strandline_support)
+target_sources(cluster_tests PRIVATE ${PROJECT_SOURCE_DIR}/tools/mpi/gpu_shares.cpp)
+target_include_directories(cluster_tests PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+
+add_executable(library_example api/example.cpp)
+target_link_libraries(library_example PRIVATE strandline_api)
+add_test(NAME api/example COMMAND library_example)
 
 # Each */test_*.py is a unittest module that runs the programs as a user does. The distribution's own
 # python3 comes first, since that is the one that its Biopython package serves.

@@ -1,9 +1,9 @@
 # The commands are a library, so that strandline and strandline-mpi share them.
-file(GLOB sources CONFIGURE_DEPENDS program/*.cpp commands/*.cpp blast/*.cpp cluster/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp job/*.cpp resume/*.cpp blast/*.cpp commands/*.cpp)
 add_library(strandline_tools STATIC ${sources})
 target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_tools PUBLIC
-  strandline_gpu strandline_index strandline_report Boost::program_options nlohmann_json::nlohmann_json)
+  strandline_api cereal::cereal Boost::program_options nlohmann_json::nlohmann_json)
 strandline_compile_options(strandline_tools)
 
 add_executable(strandline main.cpp)
@@ -17,7 +17,7 @@ add_custom_command(TARGET strandline POST_BUILD
   BYPRODUCTS ${PROJECT_BINARY_DIR}/strandline.1 ${PROJECT_BINARY_DIR}/strandline.bash
   VERBATIM)
 
-add_subdirectory(cluster/mpi)
+add_subdirectory(mpi)
 
 # The program acts as one of BLAST+'s when it is called by that name.
 set(STRANDLINE_BLAST_NAMES blastp blastn blastx tblastn tblastx makeblastdb blastdbcmd CACHE INTERNAL "")

@@ -11,7 +11,7 @@ namespace {
 
 class AlignmentsReporter final : public TextReporter {
 public:
-    AlignmentsReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+    AlignmentsReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
         : TextReporter({alignment_section(format.line_length)}, out),
           context_(std::move(context)),
           line_length_(format.line_length) {}
@@ -40,7 +40,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_alignments_reporter(const OutputFormat& format, const ReportContext& context,
-                                                   OutputFile& out) {
+                                                   const ByteSink& out) {
     return std::make_unique<AlignmentsReporter>(format, context, out);
 }
 

@@ -6,7 +6,7 @@
 
 namespace strandline {
 
-using ReporterFactory = std::unique_ptr<Reporter>(const OutputFormat&, const ReportContext&, OutputFile&);
+using ReporterFactory = std::unique_ptr<Reporter>(const OutputFormat&, const ReportContext&, const ByteSink&);
 
 ReporterFactory make_alignments_reporter;
 ReporterFactory make_html_reporter;

@@ -26,7 +26,7 @@ bool shares_query_letters(const QueryResult& result, SearchMode mode) {
 
 class HtmlReporter final : public TextReporter {
 public:
-    HtmlReporter(ReportContext context, OutputFile& out)
+    HtmlReporter(ReportContext context, const ByteSink& out)
         : TextReporter({{.per_query = 256, .per_alignment = 128, .per_column = 2}}, out),
           context_(std::move(context)) {
         std::string text(kHtmlPage);
@@ -82,8 +82,8 @@ private:
         json.text("version", STRANDLINE_VERSION);
         json.text("mode", program_name(options.mode));
         json.text("database", database_title(context_));
-        json.integer("sequences", context_.subjects->subject_count());
-        json.integer("letters", context_.subjects->letter_count());
+        json.integer("sequences", context_.subjects->totals().count);
+        json.integer("letters", context_.subjects->totals().letters);
         json.text("matrix", printable(options.scoring.matrix_name));
         json.integer("match", options.scoring.match);
         json.integer("mismatch", options.scoring.mismatch);
@@ -147,7 +147,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_html_reporter(const OutputFormat& /*format*/, const ReportContext& context,
-                                             OutputFile& out) {
+                                             const ByteSink& out) {
     return std::make_unique<HtmlReporter>(context, out);
 }
 

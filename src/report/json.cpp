@@ -9,7 +9,6 @@
 #include "report/numbers.hpp"
 #include "report/pieces.hpp"
 #include "report/text.hpp"
-#include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
@@ -17,8 +16,8 @@ namespace {
 std::vector<std::string> subject_file_ids(const ReportContext& context) {
     std::vector<std::string> ids;
     if (!context.is_subject_file) return ids;
-    for (const std::uint64_t subject : subjects_in_input_order(*context.subjects)) {
-        const std::string title = context.parse_subject_ids ? context.subjects->title(subject) : "";
+    for (const std::uint64_t subject : context.subjects->in_input_order()) {
+        const std::string title = context.parse_subject_ids ? context.subjects->catalog().title(subject) : "";
         ids.emplace_back(subject_label(title, ids.size(), context).versioned());
     }
     return ids;
@@ -29,17 +28,16 @@ constexpr std::string_view kAroundQueries = "}]";
 
 // The report of each query lists the subjects of a file again.
 Section json_section(const ReportContext& context) {
-    const std::size_t listed = context.is_subject_file ? context.subjects->subject_count() : 0;
+    const std::size_t listed = context.is_subject_file ? context.subjects->totals().count : 0;
     return {.per_query = 1024 + 32 * listed, .per_alignment = 1024, .per_column = 3};
 }
 
 class JsonReporter final : public TextReporter {
 public:
-    JsonReporter(ReportContext context, OutputFile& out)
+    JsonReporter(ReportContext context, const ByteSink& out)
         : TextReporter({json_section(context)}, out),
           context_(std::move(context)),
           mode_(context_.options.mode),
-          statistics_(find_statistics(context_.options.scoring).value_or(Statistics{})),
           subject_ids_(subject_file_ids(context_)),
           around_hits_(std::string(kAroundQueries) + (context_.is_subject_file ? "}}}]}]" : "}}}}]")) {
         std::string text;
@@ -180,20 +178,19 @@ private:
         constexpr double kLargestInteger = 9e18;
         json.begin_object("stat");
         if (!context_.is_subject_file) {
-            json.integer("db_num", context_.subjects->subject_count());
-            json.integer("db_len", context_.subjects->letter_count());
+            json.integer("db_num", context_.subjects->totals().count);
+            json.integer("db_len", context_.subjects->totals().letters);
         }
         json.integer("hsp_len", result.length_adjustment);
         json.integer("eff_space", std::llround(std::min(result.effective_space, kLargestInteger)));
-        json.real("kappa", statistics_.k);
-        json.real("lambda", statistics_.lambda);
-        json.real("entropy", statistics_.entropy);
+        json.real("kappa", result.parameters.k);
+        json.real("lambda", result.parameters.lambda);
+        json.real("entropy", result.parameters.entropy);
         json.end();
     }
 
     ReportContext context_;
     SearchMode mode_;
-    Statistics statistics_;
     std::vector<std::string> subject_ids_;
     std::string around_hits_;  // What is open between two hits.
 };
@@ -201,7 +198,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_json_reporter(const OutputFormat& /*format*/, const ReportContext& context,
-                                             OutputFile& out) {
+                                             const ByteSink& out) {
     return std::make_unique<JsonReporter>(context, out);
 }
 

@@ -62,17 +62,6 @@ std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& conte
     return labels;
 }
 
-std::vector<std::uint64_t> subjects_in_input_order(const SubjectSource& subjects) {
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> positions(subjects.subject_count());
-    for (std::uint64_t subject = 0; subject < positions.size(); ++subject)
-        positions[subject] = {subjects.input_position(subject), subject};
-    std::ranges::sort(positions);
-    std::vector<std::uint64_t> order;
-    order.reserve(positions.size());
-    for (const auto& [position, subject] : positions) order.push_back(subject);
-    return order;
-}
-
 std::string database_label(const std::string& name, const ReportContext& context) {
     if (!context.is_subject_file) return printable(name);
     return "User specified sequence set (Input: " + printable(context.database_name) + ")";

@@ -69,9 +69,6 @@ private:
 // With parsed IDs, one for each of the headers that Ctrl-A joins in a non-redundant database.
 [[nodiscard]] std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context);
 
-// The numbers of all subjects, in input order.
-[[nodiscard]] std::vector<std::uint64_t> subjects_in_input_order(const SubjectSource& subjects);
-
 // `name`, or BLAST's phrase for a -subject file.
 [[nodiscard]] std::string database_label(const std::string& name, const ReportContext& context);
 // The label of the database's title, or of its name if it has none.

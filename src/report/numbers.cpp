@@ -1,5 +1,7 @@
 #include "report/numbers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -68,6 +70,12 @@ std::string with_commas(std::uint64_t value) {
     std::string text = std::to_string(value);
     for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
     return text;
+}
+
+std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
+    if (number == 1) return fmt::format("1 {}", one);
+    return many.empty() ? fmt::format("{} {}s", with_commas(number), one)
+                        : fmt::format("{} {}", with_commas(number), many);
 }
 
 unsigned whole_percent(std::uint64_t part, std::uint64_t whole) {

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace strandline {
 
@@ -21,6 +22,8 @@ void append_bits(std::string& out, double bits);
 
 // "1,234,567"
 [[nodiscard]] std::string with_commas(std::uint64_t value);
+// "1 query", "1,200 queries". The plural is the singular and an s unless given.
+[[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});
 
 // Rounded half up, but 100 only for the whole.
 [[nodiscard]] unsigned whole_percent(std::uint64_t part, std::uint64_t whole);

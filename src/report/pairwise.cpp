@@ -28,27 +28,25 @@ bool resembles_keyword(const Label& label) {
     return id.starts_with("Query=") || id.starts_with("<?xml") || lower.find("blast") != std::string::npos;
 }
 
-std::string parameter_lines(const Statistics& statistics) {
-    return fmt::format("Lambda      K        H\n{:#8.3g} {:#8.3g} {:#8.3g} \n\n", statistics.lambda,
-                       statistics.k, statistics.entropy);
+std::string parameter_lines(const KarlinParameters& parameters) {
+    return fmt::format("Lambda      K        H\n{:#8.3g} {:#8.3g} {:#8.3g} \n\n", parameters.lambda,
+                       parameters.k, parameters.entropy);
 }
 
-std::string statistics_lines(Scoring scoring) {
-    const std::optional<Statistics> used = find_statistics(scoring);
-    if (!used) return "";
-    if (scoring.gaps == kNoGaps) return parameter_lines(*used) + '\n';
-    scoring.gaps = kNoGaps;
+// What stands before a query's own parameters in a search with gaps.
+std::string ungapped_lines(Scoring scoring) {
+    if (std::exchange(scoring.gaps, kNoGaps) == kNoGaps) return "";
     const std::optional<Statistics> ungapped = find_statistics(scoring);
-    return (ungapped ? parameter_lines(*ungapped) + "Gapped\n" : "") + parameter_lines(*used);
+    return ungapped ? parameter_lines({ungapped->lambda, ungapped->k, ungapped->entropy}) + "Gapped\n" : "";
 }
 
 class PairwiseReporter final : public TextReporter {
 public:
-    PairwiseReporter(OutputFormat format, ReportContext context, OutputFile& out)
+    PairwiseReporter(OutputFormat format, ReportContext context, const ByteSink& out)
         : TextReporter({kDescriptions, alignment_section(format.line_length)}, out),
           format_(std::move(format)),
           context_(std::move(context)),
-          statistics_(statistics_lines(context_.options.scoring)) {}
+          ungapped_lines_(ungapped_lines(context_.options.scoring)) {}
 
     // The report of no queries is empty, as BLAST's is. Biopython refuses any other.
     void finish() override {
@@ -57,14 +55,20 @@ public:
         emit(
             fmt::format("  Database: {}\n    Posted date:  Unknown\n  Number of letters in database: {}\n"
                         "  Number of sequences in database:  {}\n\n\n\nMatrix: {}\n",
-                        database_title(context_), with_commas(context_.subjects->letter_count()),
-                        with_commas(context_.subjects->subject_count()), matrix_label(scoring)));
+                        database_title(context_), with_commas(context_.subjects->totals().letters),
+                        with_commas(context_.subjects->totals().count), matrix_label(scoring)));
         if (scoring.gaps == kNoGaps) return;
         const auto [open, extend] = shown_gap_costs(scoring);
         emit(fmt::format("Gap Penalties: Existence: {}, Extension: {}\n", open, extend));
     }
 
 private:
+    [[nodiscard]] std::string statistics_lines(const KarlinParameters& parameters) const {
+        if (parameters.lambda == 0) return "";
+        return ungapped_lines_ + parameter_lines(parameters) +
+               (context_.options.scoring.gaps == kNoGaps ? "\n" : "");
+    }
+
     void append(std::string& out, const Piece& piece) const override {
         if (piece.section == 0)
             append_descriptions(out, piece);
@@ -90,8 +94,8 @@ private:
                 append_alignment(out, hsp, context_.options, format_.line_length);
         }
         if (piece.closes_section())
-            out += fmt::format("\n{}Effective search space used: {:.0f}\n\n\n", statistics_,
-                               piece.result.effective_space);
+            out += fmt::format("\n{}Effective search space used: {:.0f}\n\n\n",
+                               statistics_lines(piece.result.parameters), piece.result.effective_space);
     }
 
     void append_query(std::string& out, const Piece& piece) const {
@@ -105,8 +109,8 @@ private:
         return fmt::format(
             "{}\n\n\nReference: {}\n\n\n\nDatabase: {}{}\n           {} sequences; {} total letters\n\n\n\n",
             blast_banner(context_.options.mode), kProducer, database_title(context_),
-            context_.is_subject_file ? "." : "", with_commas(context_.subjects->subject_count()),
-            with_commas(context_.subjects->letter_count()));
+            context_.is_subject_file ? "." : "", with_commas(context_.subjects->totals().count),
+            with_commas(context_.subjects->totals().letters));
     }
 
     void append_description(std::string& out, const HitPart& part) const {
@@ -131,13 +135,13 @@ private:
 
     OutputFormat format_;
     ReportContext context_;
-    std::string statistics_;
+    std::string ungapped_lines_;
 };
 
 }  // namespace
 
 std::unique_ptr<Reporter> make_pairwise_reporter(const OutputFormat& format, const ReportContext& context,
-                                                 OutputFile& out) {
+                                                 const ByteSink& out) {
     return std::make_unique<PairwiseReporter>(format, context, out);
 }
 

@@ -88,13 +88,13 @@ private:
 
 class TextReporter : public PiecewiseReporter<std::string> {
 protected:
-    TextReporter(std::vector<Section> sections, OutputFile& out)
+    TextReporter(std::vector<Section> sections, const ByteSink& out)
         : PiecewiseReporter(std::move(sections)), out_(out) {}
 
-    void emit(const std::string& text) final { out_.write(text); }
+    void emit(const std::string& text) final { out_(text); }
 
 private:
-    OutputFile& out_;
+    ByteSink out_;
 };
 
 }  // namespace strandline

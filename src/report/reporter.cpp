@@ -104,7 +104,7 @@ OutputFormat parse_output_format(const std::string& text, bool like_blast) {
 }
 
 std::unique_ptr<Reporter> make_reporter(const OutputFormat& format, const ReportContext& context,
-                                        OutputFile& out) {
+                                        const ByteSink& out) {
     switch (format.kind) {
         case FormatKind::alignments:
             return make_alignments_reporter(format, context, out);

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "scan/subject_source.hpp"
+#include "scan/subject_set.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
-#include "support/output_file.hpp"
+#include "support/byte_sink.hpp"
 #include "support/thread_pool.hpp"
 
 namespace strandline {
@@ -38,14 +38,26 @@ struct OutputFormat {
 // it does not know; so does this if `like_blast` is set.
 [[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
 
-struct ReportContext {
-    SearchOptions options;
-    const SubjectSource* subjects = nullptr;
-    std::string database_name, database_title;  // As the user gave it; as it was built.
-    bool is_subject_file = false;               // BLAST's -subject.
-    bool parse_subject_ids = false;             // The database was built with -parse_seqids.
-    bool parse_query_ids = false;               // BLAST's -parse_deflines.
+// What the format `table` is drawn for.
+struct Screen {
+    std::size_t width = 120;
+    bool has_colour = false, has_unicode = false;
+};
+
+// What a report says, or how it looks, beyond what the search decides.
+struct ReportStyle {
+    std::string database_name = {};  // As the user gave it.
+    bool is_subject_file = false;    // BLAST's -subject.
+    bool parse_query_ids = false;    // BLAST's -parse_deflines.
     std::string command_line = {};
+    Screen screen = {};
+};
+
+struct ReportContext : ReportStyle {
+    SearchOptions options;
+    const SubjectSet* subjects = nullptr;
+    std::string database_title;      // As it was built.
+    bool parse_subject_ids = false;  // The database was built with -parse_seqids.
 };
 
 class Reporter {
@@ -54,12 +66,12 @@ public:
     // Formats on the pool, a few megabytes at a time. The bytes depend neither on the threads nor on how the
     // results are spread over calls.
     virtual void write(std::span<const QueryResult> results, ThreadPool& pool) = 0;
-    // Ends the report, also one of no queries. The caller then commits the file.
+    // Ends the report, also one of no queries.
     virtual void finish() = 0;
 };
 
 // Throws Fault::usage if the format cannot hold this kind of search.
 [[nodiscard]] std::unique_ptr<Reporter> make_reporter(const OutputFormat& format,
-                                                      const ReportContext& context, OutputFile& out);
+                                                      const ReportContext& context, const ByteSink& out);
 
 }  // namespace strandline

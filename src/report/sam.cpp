@@ -46,7 +46,7 @@ constexpr std::string_view kBuffer = "buffer for SAM or BAM";
 class SamFile {
 public:
     SamFile(const OutputFormat& format, const std::vector<SamReference>& references,
-            const ReportContext& context, OutputFile& out)
+            const ReportContext& context, const ByteSink& out)
         : out_(out), buffer_(memfd_create("sam", MFD_CLOEXEC)), header_(sam_hdr_init()) {
         check(static_cast<bool>(buffer_), kBuffer);
         const bool is_bam = format.kind == FormatKind::bam;
@@ -95,7 +95,7 @@ private:
             const ssize_t size = pread(buffer_.get(), block.data(), block.size(), position);
             check(size >= 0, kBuffer);
             if (size == 0) break;
-            out_.write(std::string_view(block).substr(0, size));
+            out_(std::string_view(block).substr(0, size));
             position += size;
         }
         // htslib's descriptor shares the position.
@@ -103,7 +103,7 @@ private:
         waiting_bytes_ = 0;
     }
 
-    OutputFile& out_;
+    ByteSink out_;
     Descriptor buffer_;
     std::size_t waiting_bytes_ = 0;
     Owned<sam_hdr_t, sam_hdr_destroy> header_;
@@ -113,11 +113,11 @@ private:
 constexpr Section kRecords{.per_query = 256, .per_query_letter = 2, .per_alignment = 256, .per_column = 2};
 
 std::vector<SamReference> subject_references(const ReportContext& context) {
-    const SubjectSource& subjects = *context.subjects;
-    if (subjects.subject_count() > INT32_MAX)
+    const SubjectCatalog& subjects = context.subjects->catalog();
+    if (context.subjects->totals().count > INT32_MAX)
         throw Error(Fault::usage, "SAM and BAM cannot name more than 2^31 - 1 subjects; use --outfmt 6");
     std::vector<SamReference> references;
-    for (const std::uint64_t subject : subjects_in_input_order(subjects)) {
+    for (const std::uint64_t subject : context.subjects->in_input_order()) {
         const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
         const Label label = subject_label(subjects.title(subject), references.size(), context);
         references.push_back({std::string(label.versioned()), length});
@@ -143,7 +143,7 @@ void append_query_records(std::vector<SamRecord>& records, const Piece& piece, c
 
 class SamReporter final : public TextReporter {
 public:
-    SamReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+    SamReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
         : TextReporter({kRecords}, out),
           context_(std::move(context)),
           header_(format, subject_references(context_), context_, out),
@@ -168,7 +168,7 @@ private:
 // The records are made on the pool; htslib compresses them on the thread that writes.
 class BamReporter final : public PiecewiseReporter<std::vector<SamRecord>> {
 public:
-    BamReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+    BamReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
         : PiecewiseReporter({kRecords}),
           context_(std::move(context)),
           file_(format, subject_references(context_), context_, out),
@@ -198,7 +198,7 @@ struct SubjectRecord {
 // BLAST's default. The header must name every query, so the records wait in a temporary file.
 class QueriesAsReferences final : public PiecewiseReporter<std::vector<SubjectRecord>> {
 public:
-    QueriesAsReferences(OutputFormat format, ReportContext context, OutputFile& out)
+    QueriesAsReferences(OutputFormat format, ReportContext context, const ByteSink& out)
         : PiecewiseReporter({kRecords}),
           format_(std::move(format)),
           context_(std::move(context)),
@@ -257,7 +257,7 @@ private:
 
     OutputFormat format_;
     ReportContext context_;
-    OutputFile& out_;
+    ByteSink out_;
     std::vector<SamReference> references_;
     std::unordered_set<std::uint64_t> have_primary_;  // Subjects, by input position.
     Descriptor temporary_;
@@ -267,13 +267,11 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_sam_reporter(const OutputFormat& format, const ReportContext& context,
-                                            OutputFile& out) {
+                                            const ByteSink& out) {
     if (context.options.mode != SearchMode::blastn)
         throw Error(Fault::usage,
                     fmt::format("SAM and BAM hold only alignments of DNA with DNA, not those of a {} search",
                                 program_name(context.options.mode)));
-    if (format.kind == FormatKind::bam && out.is_terminal())
-        throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
     if (!format.subjects_are_references) return std::make_unique<QueriesAsReferences>(format, context, out);
     if (format.kind == FormatKind::bam) return std::make_unique<BamReporter>(format, context, out);
     return std::make_unique<SamReporter>(format, context, out);

@@ -1,10 +1,8 @@
 // The table for terminals: each query's hits, ranked, with a bar of where they lie on the query.
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "report/formats.hpp"
 #include "report/labels.hpp"
@@ -16,37 +14,10 @@
 namespace strandline {
 namespace {
 
-constexpr std::size_t kNarrowest = 40, kWidest = 200, kWidthOfFiles = 120;
+constexpr std::size_t kNarrowest = 40, kWidest = 200;
 constexpr std::size_t kWidthForShares = 72;  // Below it, identity and cover are left out.
 
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
-struct Screen {
-    std::size_t width = kWidthOfFiles;
-    bool has_colour = false, has_unicode = false;
-};
-
-bool is_utf8_locale() {
-    for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-        const std::string_view locale = environment(name);
-        if (!locale.empty()) return locale.ends_with("UTF-8") || locale.ends_with("utf8");
-    }
-    return false;
-}
-
-Screen find_screen(const OutputFile& out) {
-    Screen screen;
-    if (const long columns = std::strtol(environment("COLUMNS").data(), nullptr, 10); columns > 0)
-        screen.width = columns;
-    if (out.is_terminal()) {
-        winsize size{};
-        if (ioctl(out.descriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) screen.width = size.ws_col;
-        screen.has_colour = environment("NO_COLOR").empty() && environment("TERM") != "dumb";
-        screen.has_unicode = is_utf8_locale();
-    }
+Screen within_limits(Screen screen) {
     screen.width = std::clamp(screen.width, kNarrowest, kWidest);
     return screen;
 }
@@ -65,10 +36,10 @@ struct Cells {
 
 class TableReporter final : public TextReporter {
 public:
-    TableReporter(ReportContext context, OutputFile& out)
+    TableReporter(ReportContext context, const ByteSink& out)
         : TextReporter({{.per_query = 2 * kWidest, .per_alignment = kWidest}}, out),
           context_(std::move(context)),
-          screen_(find_screen(out)),
+          screen_(within_limits(context_.screen)),
           bar_width_(std::min<std::size_t>(screen_.width / 5, 32)) {}
 
     void finish() override {}
@@ -167,7 +138,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_table_reporter(const OutputFormat& /*format*/, const ReportContext& context,
-                                              OutputFile& out) {
+                                              const ByteSink& out) {
     return std::make_unique<TableReporter>(context, out);
 }
 

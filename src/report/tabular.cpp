@@ -44,7 +44,7 @@ Section row_section(const OutputFormat& format) {
 
 class TabularReporter final : public TextReporter {
 public:
-    TabularReporter(const OutputFormat& format, ReportContext context, OutputFile& out)
+    TabularReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
         : TextReporter({row_section(format)}, out),
           context_(std::move(context)),
           kind_(format.kind),
@@ -177,7 +177,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Reporter> make_tabular_reporter(const OutputFormat& format, const ReportContext& context,
-                                                OutputFile& out) {
+                                                const ByteSink& out) {
     return std::make_unique<TabularReporter>(format, context, out);
 }
 

@@ -10,7 +10,6 @@
 #include "report/numbers.hpp"
 #include "report/pieces.hpp"
 #include "report/text.hpp"
-#include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
@@ -34,10 +33,9 @@ struct Children {
 
 class XmlReporter final : public TextReporter {
 public:
-    XmlReporter(ReportContext context, OutputFile& out)
+    XmlReporter(ReportContext context, const ByteSink& out)
         : TextReporter({{.per_query = 1024, .per_alignment = 1024, .per_column = 3}}, out),
-          context_(std::move(context)),
-          statistics_(find_statistics(context_.options.scoring).value_or(Statistics{})) {}
+          context_(std::move(context)) {}
 
     void finish() override {
         std::string text;
@@ -150,24 +148,23 @@ private:
     void append_statistics(std::string& out, const QueryResult& result) const {
         out += "  <Iteration_stat>\n    <Statistics>\n";
         const Children fields{out, "      ", "Statistics"};
-        fields.add("db-num", context_.is_subject_file ? 0 : context_.subjects->subject_count());
-        fields.add("db-len", context_.is_subject_file ? 0 : context_.subjects->letter_count());
+        fields.add("db-num", context_.is_subject_file ? 0 : context_.subjects->totals().count);
+        fields.add("db-len", context_.is_subject_file ? 0 : context_.subjects->totals().letters);
         fields.add("hsp-len", result.length_adjustment);
         fields.add("eff-space", fmt::format("{:.0f}", result.effective_space));
-        fields.add("kappa", fmt::format("{:.15g}", statistics_.k));
-        fields.add("lambda", fmt::format("{:.15g}", statistics_.lambda));
-        fields.add("entropy", fmt::format("{:.15g}", statistics_.entropy));
+        fields.add("kappa", fmt::format("{:.15g}", result.parameters.k));
+        fields.add("lambda", fmt::format("{:.15g}", result.parameters.lambda));
+        fields.add("entropy", fmt::format("{:.15g}", result.parameters.entropy));
         out += "    </Statistics>\n  </Iteration_stat>\n";
     }
 
     ReportContext context_;
-    Statistics statistics_;
 };
 
 }  // namespace
 
 std::unique_ptr<Reporter> make_xml_reporter(const OutputFormat& /*format*/, const ReportContext& context,
-                                            OutputFile& out) {
+                                            const ByteSink& out) {
     return std::make_unique<XmlReporter>(context, out);
 }
 

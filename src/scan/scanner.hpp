@@ -6,7 +6,8 @@
 #include <string>
 
 #include "align/aligner.hpp"
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
+#include "scan/subject_set.hpp"
 #include "sequence/translation.hpp"
 
 namespace strandline {
@@ -46,7 +47,8 @@ public:
     // Candidates may come in any order, and more than once.
     virtual void add(std::span<const Candidate> candidates) = 0;
 
-    // Says that all candidates of these subjects have been added, which lets the search bound its lists.
+    // Says that all candidates of these subjects have been added, which lets the search bound its lists. No
+    // subject is named twice, and every one that has a segment is named.
     virtual void complete(Range subjects) = 0;
 
     // Counts cells (query letters times subject letters) as done. Throws if the search was cancelled.
@@ -54,13 +56,27 @@ public:
 };
 
 struct ScanJob {
-    std::span<const QueryStrand> strands;  // All share scoring.matrix.
+    std::span<const QueryStrand> strands;  // Scans take their scores from scoring.matrix, which all share.
     const Scoring* scoring = nullptr;
     const GeneticCode* subject_code = nullptr;  // If set, subjects are scanned in six frames.
-    Range subjects;
+    SubjectSet subjects;
     // A pair is scored whole if the strand and the stored subject both have at most this many letters.
     std::uint32_t whole_pair_limit = 0;
     ScanListener* listener = nullptr;
+};
+
+// What a device has spent, where it measures that.
+struct ScannerCosts {
+    double copy_seconds = 0, kernel_seconds = 0;  // They overlap.
+    std::uint64_t copied_bytes = 0, pool_overflows = 0;
+    std::uint64_t pairs_aligned = 0;  // On a GPU. Each strand and frame counts.
+    double align_wait_seconds = 0;    // For which the scan kept the aligner off the GPU.
+
+    [[nodiscard]] ScannerCosts since(const ScannerCosts& before) const {
+        return {copy_seconds - before.copy_seconds,   kernel_seconds - before.kernel_seconds,
+                copied_bytes - before.copied_bytes,   pool_overflows - before.pool_overflows,
+                pairs_aligned - before.pairs_aligned, align_wait_seconds - before.align_wait_seconds};
+    }
 };
 
 struct ScannerReport {
@@ -68,14 +84,10 @@ struct ScannerReport {
     bool is_gpu = false;
     bool is_exact = true;
     double typical_cells_per_second = 0;  // A rough figure, to foresee a long search.
-    // Seconds spent so far on each, where the device measures them; they overlap.
-    double copy_seconds = 0, kernel_seconds = 0;
-    std::uint64_t copied_bytes = 0, pool_overflows = 0;
-    std::uint64_t pairs_aligned = 0;  // On a GPU, so far. Each strand and frame counts.
-    double align_wait_seconds = 0;    // For which the scan kept the aligner off the GPU.
+    ScannerCosts costs = {};              // So far.
 };
 
-// A scanner is bound to one SubjectSource and may keep parts of it between scans.
+// A scanner is bound to one ChunkSource and may keep parts of it between scans.
 class Scanner {
 public:
     virtual ~Scanner() = default;
@@ -85,12 +97,12 @@ public:
 
     // Aligns pairs from their candidates, also during a scan.
     [[nodiscard]] virtual const Aligner& aligner() const {
-        static const CpuAligner kOnCpu;
+        static const CpuAligner kOnCpu{};
         return kOnCpu;
     }
 
-    // How many letters of query strands make a good job.
-    [[nodiscard]] virtual std::uint64_t batch_letters() const = 0;
+    // How many letters of query strands make a good job against so many letters of subjects.
+    [[nodiscard]] virtual std::uint64_t batch_letters(std::uint64_t subject_letters) const = 0;
     [[nodiscard]] virtual ScannerReport report() const = 0;
 };
 

@@ -1,4 +1,4 @@
-// Cuts a database into chunks of segments: the pieces, of bounded length, that a scan runs over.
+// Cuts sequences into segments: the pieces, of bounded length, that a scan runs over.
 //
 // A long sequence is cut into windows. Each but the first opens with `warm_up` letters that also end the
 // window before. A scan starts such a window with every cell at threshold - 1, which is the most that an
@@ -8,62 +8,26 @@
 #include <cstdint>
 #include <vector>
 
-#include "scan/subject_source.hpp"
+#include "sequence/sequence.hpp"
 
 namespace strandline {
 
 struct Windowing {
     std::uint32_t length = 0;   // The longest segment.
     std::uint32_t warm_up = 0;  // Less than half of it.
+    friend bool operator==(Windowing, Windowing) = default;
 };
 
-// The windows of a sequence, in order. All but the first begin with a warm-up.
+// Scans look at their maxima after every so many letters, so a warm-up is a multiple of it.
+inline constexpr std::uint32_t kWarmUpUnit = 256;
+
+// For alignments in this alphabet: long enough that unrelated letters seldom keep the score that it starts
+// with, as far as the window allows.
+[[nodiscard]] std::uint32_t warm_up_for(Alphabet alphabet, std::uint32_t window_length);
+
+// Of a sequence of this length. All windows but the first begin with a warm-up.
+[[nodiscard]] std::uint32_t window_count(std::uint32_t length, Windowing windowing);
+[[nodiscard]] Interval window_at(std::uint32_t index, std::uint32_t length, Windowing windowing);
 [[nodiscard]] std::vector<Interval> windows_of(std::uint32_t length, Windowing windowing);
-
-// Segments of one length: the same window of the same frame of consecutive subjects.
-struct SegmentRun {
-    std::uint64_t first_subject = 0;
-    std::uint64_t first_letter = 0;  // Of that subject, among the database's letters.
-    std::uint32_t count = 0;
-    std::uint32_t subject_length = 0;  // In stored letters.
-    Interval window;                   // In letters of the frame. It warms up unless it begins at 0.
-    int frame = 0;                     // 0 unless translated.
-};
-
-struct Chunk {
-    Range letters;                 // All that the segments read; begins at a multiple of kPackingUnit.
-    Range subjects;                // Those whose last segments lie here.
-    std::vector<SegmentRun> runs;  // Longest windows first.
-    std::uint32_t shortest_subject = 0, longest_subject = 0;
-    std::uint64_t segments = 0;
-    std::uint64_t residues = 0;  // Letters of all segments, without their warm-ups.
-};
-
-struct ChunkShape {
-    Windowing windowing;
-    bool translated = false;
-    std::uint32_t whole_length = 0;  // A subject up to this length lies in one chunk.
-    // Limits that a chunk passes by at most one such subject, or one window in six frames.
-    std::uint64_t letters = 0, segments = 0;
-};
-
-// Yields the chunks of some subjects, in order.
-class ChunkPlanner {
-public:
-    ChunkPlanner(const SubjectSource& source, Range subjects, const ChunkShape& shape);
-
-    // Overwrites `chunk`; false at the end.
-    bool next(Chunk& chunk);
-
-private:
-    void add_subjects(Chunk& chunk, const LengthRun& run, std::uint64_t count);
-    void add_window(Chunk& chunk, const LengthRun& run);
-    void add(Chunk& chunk, const SegmentRun& run) const;
-
-    std::span<const LengthRun> runs_;  // From the one that holds subjects_.begin.
-    Range subjects_;                   // Those not yet completed.
-    ChunkShape shape_;
-    std::uint32_t window_ = 0;  // The next of a subject that spans chunks.
-};
 
 }  // namespace strandline

@@ -96,7 +96,7 @@ ScoreDistribution score_distribution(const ScoreMatrix& matrix, std::span<const 
     return {lowest, std::move(chances)};
 }
 
-double ungapped_lambda(const ScoreDistribution& scores) {
+double ungapped_lambda(const ScoreDistribution& scores, double tolerance) {
     if (scores.highest() <= 0) return std::numeric_limits<double>::infinity();
     if (moment(scores, 0).slope > -1e-9) return 0;
     // The highest score's term alone is 1 here. The moment's logarithm is convex, so Newton's steps descend
@@ -104,6 +104,7 @@ double ungapped_lambda(const ScoreDistribution& scores) {
     double lambda = -std::log(scores.chances.back()) / scores.highest();
     for (int round = 0; round < 100; ++round) {
         const Moment at = moment(scores, lambda);
+        if (std::abs(at.value - 1) < tolerance) break;
         const double step = std::log(at.value) * at.value / at.slope;
         lambda -= step;
         if (step < 1e-7 * lambda) break;

@@ -21,8 +21,8 @@ struct ScoreDistribution {
                                                    std::span<const double> subject);
 
 // The positive root of E[exp(lambda * score)] = 1. It is 0 if the mean score is not negative, and infinite
-// if no score is positive.
-[[nodiscard]] double ungapped_lambda(const ScoreDistribution& scores);
+// if no score is positive. The search ends early where the left side exceeds 1 by less than `tolerance`.
+[[nodiscard]] double ungapped_lambda(const ScoreDistribution& scores, double tolerance = 0);
 
 struct UngappedParameters {
     double lambda, k, entropy;  // The entropy is in nats for each aligned pair.

@@ -8,14 +8,14 @@
 namespace strandline {
 namespace {
 
-// Lists are settled during the scan when they hold this many candidates for each query, or in all.
+// Lists are finished during the scan when they hold this many candidates for each query, or in all.
 constexpr std::uint64_t kWaitingPerQuery = 1 << 14, kWaitingPerBatch = 1 << 21;
 constexpr std::size_t kFewRegions = 1024;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
 // The memory is shared out in equal parts. Three batches can have waiting candidates, and the hits of lists
-// that settled early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at
+// that finished early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at
 // their limit.
 std::uint64_t part_of_memory(const BatchServices& services) {
     return std::min<std::uint64_t>(services.memory / 8, 256 << 20);
@@ -55,17 +55,18 @@ void join_regions(std::vector<Candidate>& candidates) {
 
 }  // namespace
 
-Batch::Batch(std::vector<Sequence> sequences, const BatchServices& services)
+Batch::Batch(std::vector<NumberedQuery> queries, const BatchServices& services)
     : services_(services),
-      settle_at_(std::min(
-          {kWaitingPerQuery * sequences.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
-    std::vector<std::optional<Query>> queries(sequences.size());
+      finish_early_at_(
+          std::min({kWaitingPerQuery * queries.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
+    std::vector<std::optional<Query>> prepared(queries.size());
     services.pool.for_each(queries.size(), [&](std::size_t i) {
-        queries[i].emplace(std::move(sequences[i]), services.context);
+        prepared[i].emplace(std::move(queries[i].sequence), services.context);
     });
     entries_.reserve(queries.size());
-    for (std::optional<Query>& prepared : queries) {
-        entries_.push_back({std::move(*prepared), static_cast<std::uint32_t>(strands_.size()),
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+        entries_.push_back({queries[i].number, std::move(*prepared[i]),
+                            static_cast<std::uint32_t>(strands_.size()),
                             HitList(list_size(services.context.options))});
         const Query& query = entries_.back().query;
         for (const Strand& strand : query.strands()) {
@@ -84,19 +85,19 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
         return entry.query.threshold(entry.query.strands()[strand - entry.first_strand], evalue,
                                      context.aligned_length(shortest, 3), context.aligned_length(longest, 1));
     };
-    // The bar holds only for a subject's best alignment. It can serve as a threshold only where that one's
+    // The cutoff holds only for a subject's best alignment. It can serve as a threshold only where that one's
     // candidate brings all the others along: in a whole pair of one strand and one frame.
     const bool may_rise = context.options.mode == SearchMode::blastp &&
                           context.options.composition != CompositionMode::adjust_matrix &&
                           std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit;
-    std::optional<Rank> bar;
-    if (may_rise && has_settled_) {
+    std::optional<Rank> cutoff;
+    if (may_rise && has_cutoffs_) {
         const std::lock_guard lock(mutex_);
-        bar = entry.bar;
+        cutoff = entry.cutoff;
     }
-    if (!bar) return to_reach(context.candidate_evalue);
-    if (bar->evalue() > 0) return to_reach(bar->evalue());
-    return std::max(to_reach(kLeastEvalue), bar->score() * context.options.scoring.scale);
+    if (!cutoff) return to_reach(context.candidate_evalue);
+    if (cutoff->evalue() > 0) return to_reach(cutoff->evalue());
+    return std::max(to_reach(kLeastEvalue), cutoff->score() * context.options.scoring.scale);
 }
 
 void Batch::add(std::span<const Candidate> candidates) {
@@ -134,30 +135,30 @@ void Batch::complete(Range subjects) {
         const std::lock_guard lock(mutex_);
         if (const auto before = complete_.extract(subjects.begin)) subjects.begin = before.mapped();
         complete_[subjects.end] = subjects.begin;
-        if (waiting_ < settle_at_) return;
+        if (waiting_ < finish_early_at_) return;
     }
-    settle_early();
+    finish_early();
 }
 
 void Batch::advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) {
     services_.advance(scanned_cells, rescored_cells);
 }
 
-// Bounds the memory that candidates take, and raises the bars. Other scanning threads wait for it if they
+// Bounds the memory that candidates take, and raises the cutoffs. Other scanning threads wait for it if they
 // find the lists too long as well.
-void Batch::settle_early() {
-    const std::lock_guard settling(settling_);
-    if (const std::lock_guard lock(mutex_); waiting_ < settle_at_) return;
+void Batch::finish_early() {
+    const std::lock_guard finishing_early(finishing_early_);
+    if (const std::lock_guard lock(mutex_); waiting_ < finish_early_at_) return;
     const std::vector<Entry*> entries = lists_to_shorten();
     for (std::span<Entry* const> left = entries; !left.empty();) {
         const std::span<Entry* const> some = first_that_fit(left);
-        settle(some, Subjects::complete);
+        finish_waiting(some, Subjects::complete);
         left = left.subspan(some.size());
     }
     const std::lock_guard lock(mutex_);
-    for (Entry* entry : entries) entry->bar = entry->hits.bar();
-    settle_at_ = std::max(settle_at_, 2 * waiting_);
-    has_settled_ = true;
+    for (Entry* entry : entries) entry->cutoff = entry->hits.cutoff();
+    finish_early_at_ = std::max(finish_early_at_, 2 * waiting_);
+    has_cutoffs_ = true;
 }
 
 // A list that is not much longer than its top N takes less room as candidates than as hits, and is left.
@@ -167,17 +168,17 @@ std::vector<Batch::Entry*> Batch::lists_to_shorten() {
     std::vector<Entry*> entries;
     for (Entry& entry : entries_) {
         if (kept == 0 || entry.candidates() / 4 < kept) continue;
-        if (!entry.settles_early && early_hit_bytes_ < part_of_memory(services_)) {
-            entry.settles_early = true;
+        if (!entry.finishes_early && early_hit_bytes_ < part_of_memory(services_)) {
+            entry.finishes_early = true;
             early_hit_bytes_ += bytes_of_hits(entry);
         }
-        if (entry.settles_early) entries.push_back(&entry);
+        if (entry.finishes_early) entries.push_back(&entry);
     }
     return entries;
 }
 
 std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
-    const std::uint64_t longest = services_.context.source.length_runs().front().length;
+    const std::uint64_t longest = services_.context.subjects.totals().longest;
     return most_hits(entry.candidates(), services_.context.options) *
            bytes_of_hit(std::min<std::uint64_t>(entry.query.sequence().letters.size(), longest));
 }
@@ -196,7 +197,7 @@ std::span<Batch::Entry* const> Batch::first_that_fit(std::span<Entry* const> ent
     return entries.first(count);
 }
 
-void Batch::settle(std::span<Entry* const> entries, Subjects subjects) {
+void Batch::finish_waiting(std::span<Entry* const> entries, Subjects subjects) {
     std::vector<HitList*> lists(entries.size());
     services_.pool.for_each_of_many(entries.size(), [&](std::size_t i) {
         Entry& entry = *entries[i];
@@ -227,7 +228,7 @@ std::vector<Candidate> Batch::take_candidates(Entry& entry, Subjects subjects) {
 std::vector<QueryResult> Batch::finish_some() {
     const std::span<Entry* const> some = first_that_fit(unfinished_);
     unfinished_ = unfinished_.subspan(some.size());
-    settle(some, Subjects::all);
+    finish_waiting(some, Subjects::all);
     std::vector<QueryResult> results(some.size());
     services_.pool.for_each_of_many(some.size(), [&](std::size_t i) { results[i] = result_of(*some[i]); });
     return results;
@@ -235,10 +236,13 @@ std::vector<QueryResult> Batch::finish_some() {
 
 QueryResult Batch::result_of(Entry& entry) const {
     QueryResult result;
+    result.number = entry.number;
     result.hits = entry.hits.release();
     result.capped = entry.hits.capped();
     result.too_short = result.hits.empty() && entry.query.too_short();
     cut_to_top(result, services_.context.options);
+    if (const Statistics* statistics = entry.query.statistics())
+        result.parameters = {statistics->lambda, statistics->k, statistics->entropy};
     if (!entry.query.strands().empty()) {
         if (const auto& statistics = entry.query.strands().front().statistics) {
             result.length_adjustment = statistics->length_adjustment();

@@ -1,12 +1,12 @@
 #include "search/engine.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <mutex>
 #include <utility>
 
 #include "search/batch.hpp"
-#include "search/query_queue.hpp"
 #include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
 
@@ -24,27 +24,28 @@ BatchSize batch_size(const Scanner& scanner, const SearchContext& context) {
     const bool taper = scanner.report().is_gpu && context.source.fits_in_memory();
     // Adjusting matrices keeps the host as busy as the scan keeps the GPU, so it must begin early.
     const bool is_shortened = taper && context.options.composition == CompositionMode::adjust_matrix;
-    const std::uint64_t letters = std::max<std::uint64_t>(
-        scanner.batch_letters() / rows_per_letter(context.options) / (is_shortened ? 4 : 1), 1);
+    const std::uint64_t letters =
+        std::max<std::uint64_t>(scanner.batch_letters(context.subjects.totals().letters) /
+                                    rows_per_letter(context.options) / (is_shortened ? 4 : 1),
+                                1);
     // A strand costs a scan up to a strip of 32 rows more than it has.
     const std::uint64_t overhead = translates_query(context.options.mode) ? 3 * 32 : 32;
     return {letters, taper ? letters / (is_shortened ? 4 : 8) : letters, overhead};
 }
 
 // One search. While a batch is scanned, the next is read and earlier ones are finished and written.
-class Search {
+class Pipeline {
 public:
-    Search(const SearchContext& context, const SearchStreams& streams, Scanner& scanner, ThreadPool& pool,
-           std::uint64_t memory, const std::atomic<bool>& cancelled)
-        : context_(context),
-          streams_(streams),
+    Pipeline(const EngineJob& job, const ChunkSource& source, Scanner& scanner, ThreadPool& pool,
+             std::uint64_t memory)
+        : job_(job),
+          context_(job.options, source, job.subjects, scanner.report().is_exact),
           scanner_(scanner),
-          cancelled_(cancelled),
-          subjects_(streams.subjects.value_or(Range{0, context.source.subject_count()})),
-          finisher_(context, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
-          services_{context, finisher_, pool, memory / 3 * 2,
+          scanned_(job.share ? job.subjects.within(*job.share) : job.subjects),
+          finisher_(context_, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
+          services_{context_, finisher_, pool, memory / 3 * 2,
                     [this](auto scanned, auto rescored) { advance(scanned, rescored); }},
-          queue_(streams.next_query, batch_size(scanner, context)),
+          batch_size_(batch_size(scanner, context_)),
           is_gpu_(scanner.report().is_gpu),
           launch_(pool.size() > 1 || is_gpu_ ? std::launch::async : std::launch::deferred) {}
 
@@ -72,8 +73,8 @@ public:
             const std::lock_guard lock(mutex_);
             std::rethrow_exception(finishing_failure_ ? finishing_failure_ : cause);
         }
-        totals_.queries = queue_.queries_read();
-        totals_.query_letters = queue_.letters_read();
+        totals_.queries = job_.queries.queries_read();
+        totals_.query_letters = job_.queries.letters_read();
         totals_.finish_seconds = finishing_.seconds();
         totals_.aligned_pairs = finisher_.subjects();
         totals_.align_seconds = finisher_.aligner_seconds();
@@ -89,9 +90,9 @@ private:
     }
 
     std::unique_ptr<Batch> read() {
+        advance(0, 0);
         const Stopwatch stopwatch;
-        std::vector<Sequence> queries = queue_.take_batch();
-        letters_read_ = queue_.letters_read();
+        std::vector<NumberedQuery> queries = job_.queries.take_batch(batch_size_);
         auto batch = queries.empty() ? nullptr : std::make_unique<Batch>(std::move(queries), services_);
         totals_.read_seconds += stopwatch.seconds();
         return batch;
@@ -99,10 +100,10 @@ private:
 
     void scan(Batch& batch) {
         tell_progress();
-        if (batch.strands().empty() || subjects_.size() == 0) return;
+        if (batch.strands().empty() || scanned_.empty()) return;
         const Stopwatch stopwatch;
         scanner_.scan({batch.strands(), &context_.options.scoring,
-                       context_.subject_code ? &*context_.subject_code : nullptr, subjects_,
+                       context_.subject_code ? &*context_.subject_code : nullptr, scanned_,
                        context_.whole_pair_limit, &batch});
         totals_.scan_seconds += stopwatch.seconds();
     }
@@ -118,9 +119,8 @@ private:
             std::vector<QueryResult> results = finishing_.time([&] { return batch->finish_some(); });
             wait_for_turn();
             if (results.empty()) break;
-            for (QueryResult& result : results) result.number = streams_.first_number + written_++;
             const Stopwatch writing;
-            streams_.write(std::move(results));
+            job_.write(std::move(results));
             totals_.write_seconds += writing.seconds();
         }
         totals_.candidates += batch->candidate_count();
@@ -131,7 +131,7 @@ private:
     }
 
     void advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) {
-        if (cancelled_ || abandoned_) throw Cancelled();
+        if (job_.stop.stop_requested() || abandoned_) throw Cancelled();
         if (rescored_cells != 0) rescored_cells_ += rescored_cells;
         if (scanned_cells == 0) return;
         scanned_cells_ += scanned_cells;
@@ -139,31 +139,22 @@ private:
     }
 
     void tell_progress() {
-        if (!streams_.progress || subjects_.size() == 0) return;
-        const std::unique_lock lock(mutex_, std::try_to_lock);
-        if (!lock) return;
-        const SubjectSource& source = context_.source;
-        const std::uint64_t letters =
-            source.letters_of(subjects_.end - 1).end - source.letters_of(subjects_.begin).begin;
-        const double columns = context_.subject_code ? 2.0 * letters : letters;
-        streams_.progress({scanned_cells_, letters_read_ * rows_per_letter(context_.options) * columns});
+        if (!job_.progress) return;
+        if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) job_.progress(scanned_cells_);
     }
 
-    const SearchContext& context_;
-    const SearchStreams& streams_;
+    const EngineJob& job_;
+    const SearchContext context_;
     Scanner& scanner_;
-    const std::atomic<bool>& cancelled_;
-    const Range subjects_;
+    const SubjectSet scanned_;
     const Finisher finisher_;
     const BatchServices services_;
-    QueryQueue queue_;
+    const BatchSize batch_size_;
     const bool is_gpu_;
     const std::launch launch_;
     BusyClock finishing_;
 
     SearchTotals totals_;  // Each stage adds to its own members.
-    std::uint64_t written_ = 0;
-    std::atomic<std::uint64_t> letters_read_ = 0;
     std::atomic<double> scanned_cells_ = 0, rescored_cells_ = 0;
     std::atomic<bool> abandoned_ = false;
     std::mutex mutex_;
@@ -172,18 +163,18 @@ private:
 
 }  // namespace
 
-Engine::Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
+// Three frames of a strand have as many letters as the strand.
+double cells_per_query_letter(const SearchOptions& options, const SubjectTotals& subjects) {
+    const int subject_strands = translates_subjects(options.mode) ? 2 : 1;
+    return static_cast<double>(subjects.letters) * rows_per_letter(options) * subject_strands;
+}
+
+Engine::Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
                std::uint64_t memory)
     : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
-SearchTotals Engine::search(const SearchOptions& options, const SearchStreams& streams) {
-    const SearchContext context(options, source_, scanner_->report().is_exact);
-    try {
-        return Search(context, streams, *scanner_, pool_, memory_, cancelled_).run();
-    } catch (const Cancelled&) {
-        cancelled_ = false;
-        throw;
-    }
+SearchTotals Engine::search(const EngineJob& job) {
+    return Pipeline(job, source_, *scanner_, pool_, memory_).run();
 }
 
 }  // namespace strandline

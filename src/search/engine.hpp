@@ -1,15 +1,16 @@
 // Runs searches: batches of queries are scanned, then finished while the next batch is scanned.
 #pragma once
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <stop_token>
 #include <vector>
 
 #include "scan/scanner.hpp"
 #include "search/options.hpp"
+#include "search/query_queue.hpp"
 #include "search/result.hpp"
 
 namespace strandline {
@@ -23,50 +24,48 @@ struct SearchTotals {
     double align_seconds = 0;  // The part of finishing that is spent in the aligner.
 };
 
-struct SearchProgress {
-    double cells_done = 0;
-    double cells_read = 0;  // Of all the queries read so far.
-};
+// Gets each batch of results, in the queries' order, from one thread at a time.
+using ResultSink = std::function<void(std::vector<QueryResult>)>;
 
-struct SearchStreams {
-    // Overwrites its argument with the next query; false at the end.
-    std::function<bool(Sequence&)> next_query;
-    // Gets each batch of results, in the queries' order, from one thread at a time.
-    std::function<void(std::vector<QueryResult>)> write;
-    // Called often, from one thread at a time, and first before a batch is scanned. May be empty.
-    std::function<void(const SearchProgress&)> progress = nullptr;
-    // A part of the database. E-values still use the whole.
-    std::optional<Range> subjects = std::nullopt;
-    std::uint64_t first_number = 0;  // Of the first query.
+struct EngineJob {
+    const SearchOptions& options;
+    const SubjectSet& subjects;
+    QueryQueue& queries;
+    ResultSink write;
+    // Hears the cells scanned so far: often, from one thread at a time, and first before a batch is scanned.
+    std::function<void(double)> progress = nullptr;
+    std::stop_token stop = {};  // Makes the search throw Cancelled.
+    // Only the subjects among these are scanned. E-values still use all.
+    std::optional<Range> share = std::nullopt;
 };
 
 struct Cancelled : std::runtime_error {
     Cancelled() : std::runtime_error("the search was cancelled") {}
 };
 
+// The cells that one letter of a query makes with these subjects, over all strands and frames.
+[[nodiscard]] double cells_per_query_letter(const SearchOptions& options, const SubjectTotals& subjects);
+
 // More memory than this makes no search much faster.
 inline constexpr std::uint64_t kAmpleSearchBytes = 4ULL << 30;
 
-// Outlives its searches, which run one at a time; its scanner keeps resident chunks between them.
+// Outlives its searches, which run one at a time; its scanner keeps resident letters between them.
 class Engine {
 public:
     // `memory` is what a search's candidates, hits and aligners may take together, in bytes.
-    Engine(const SubjectSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
+    Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,
            std::uint64_t memory = kAmpleSearchBytes);
 
-    SearchTotals search(const SearchOptions& options, const SearchStreams& streams);
+    SearchTotals search(const EngineJob& job);
 
-    // Makes the running search throw Cancelled. Safe from any thread and from a signal handler.
-    void cancel() { cancelled_ = true; }
-
+    [[nodiscard]] const ChunkSource& source() const { return source_; }
     [[nodiscard]] const Scanner& scanner() const { return *scanner_; }
 
 private:
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     std::unique_ptr<Scanner> scanner_;
     ThreadPool& pool_;
     std::uint64_t memory_;
-    std::atomic<bool> cancelled_ = false;
 };
 
 }  // namespace strandline

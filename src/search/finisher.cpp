@@ -26,10 +26,10 @@ bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
 }
 
 // The loss of score at which BLAST's final extension would have ended an alignment.
-std::int64_t bridge_drop(const SearchContext& context) {
-    if (!context.statistics) return std::numeric_limits<std::int64_t>::max();
+std::int64_t bridge_drop(const Query& query, const SearchContext& context) {
+    if (query.statistics() == nullptr) return std::numeric_limits<std::int64_t>::max();
     const double bits = context.options.mode == SearchMode::blastn ? 100 : 25;
-    return std::llround(bits * std::numbers::ln2 / context.statistics->lambda *
+    return std::llround(bits * std::numbers::ln2 / query.statistics()->lambda *
                         context.options.scoring.scale);
 }
 
@@ -72,13 +72,11 @@ Finisher::Finisher(const SearchContext& context, const Aligner& aligner, AlignRe
     : context_(context),
       aligner_(aligner),
       resources_(std::move(resources)),
-      corrector_(context.options.composition, context.options.scoring),
-      max_hsps_(hsp_limit(context.options)),
-      has_threshold_(has_threshold(context.options)) {}
+      corrector_(context.options.composition, context.options.scoring) {}
 
 std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
     const std::uint64_t number = subject.candidates.front().subject;
-    const std::uint32_t length = context_.source.letters_of(number).size();
+    const std::uint32_t length = context_.letters_of(number).size();
     double evalue = std::numeric_limits<double>::infinity();
     int score = 0;
     for (const Candidate& candidate : subject.candidates) {
@@ -94,11 +92,11 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
     if (evalue > context_.candidate_evalue) return std::nullopt;
     if (score == kUnknownScore || context_.options.composition == CompositionMode::adjust_matrix)
         return Rank{0, kUnknownScore, 0};
-    return Rank{evalue, score / context_.options.scoring.scale, context_.source.input_position(number)};
+    return Rank{evalue, score / context_.options.scoring.scale, context_.subjects.position_of(number)};
 }
 
 std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
-    const std::uint64_t length = context_.source.letters_of(subject.candidates.front().subject).size();
+    const std::uint64_t length = context_.letters_of(subject.candidates.front().subject).size();
     const std::uint64_t pairs = std::min(subject.candidates.size(),
                                          subject.query->strands().size() * (context_.subject_code ? 6 : 1));
     const std::uint64_t kept = subject.candidates.front().is_whole_pair() ? length : 0;
@@ -139,10 +137,10 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
             pair->add_masks(batch.searches[i], context_);
             capped |= corrected.capped;
             for (const CorrectedAlignment& one : corrected.alignments)
-                if (has_threshold_ || passes_masks(one.alignment, batch.searches[i], 1))
+                if (pair->query.has_threshold() || passes_masks(one.alignment, batch.searches[i], 1))
                     add_hsps(*pair, batch.searches[i], one, hsps);
         }
-        finished[subject] = make_hit(subjects[subject].candidates.front().subject, std::move(hsps), capped);
+        finished[subject] = make_hit(subjects[subject], std::move(hsps), capped);
     });
     subjects_ += subjects.size();
     return finished;
@@ -153,8 +151,8 @@ PairSearch Finisher::search_of(Pair& pair) const {
     const std::uint32_t length = pair.subject->length();
     PairSearch search{pair.aligned.query, pair.subject.get(), options.scoring.gaps};
     search.min_score = pair.query.threshold(pair.strand, context_.candidate_evalue, length, length);
-    if (!has_threshold_ || (context_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
-        search.max_alignments = max_hsps_;
+    if (!pair.query.has_threshold() || (context_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
+        search.max_alignments = pair.query.hsp_limit();
     if (pair.candidates.front().is_whole_pair()) {
         search.best_score = pair.candidates.front().score;
     } else {
@@ -162,14 +160,14 @@ PairSearch Finisher::search_of(Pair& pair) const {
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
         search.regions = pair.regions;
         // The scan took the threshold for some range of lengths, and rounded it.
-        const std::span<const LengthRun> runs = context_.source.length_runs();
+        const SubjectTotals& all = context_.subjects.totals();
         const int lowest = pair.query.threshold(pair.strand, context_.candidate_evalue,
-                                                context_.aligned_length(runs.back().length, 3),
-                                                context_.aligned_length(runs.front().length, 1));
+                                                context_.aligned_length(all.shortest, 3),
+                                                context_.aligned_length(all.longest, 1));
         search.region_score = std::min(lowest - 1, kLeastLoweredThreshold);
     }
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
-    if (has_threshold_) pair.add_masks(search, context_);
+    if (pair.query.has_threshold()) pair.add_masks(search, context_);
     return search;
 }
 
@@ -209,19 +207,22 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
         return true;
     };
     if (judge(found) || !options.filters.judges_parts) return;
-    offer_parts(found.alignment, search, {search.min_score, bridge_drop(context_)}, [&](Alignment part) {
-        return !passes_masks(part, search, search.min_score) ||
-               judge(corrector_.correct_part(std::move(part), found, search));
-    });
+    offer_parts(found.alignment, search, {search.min_score, bridge_drop(pair.query, context_)},
+                [&](Alignment part) {
+                    return !passes_masks(part, search, search.min_score) ||
+                           judge(corrector_.correct_part(std::move(part), found, search));
+                });
 }
 
-FinishedSubject Finisher::make_hit(std::uint64_t subject, std::vector<Hsp> hsps, bool capped) const {
+FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector<Hsp> hsps,
+                                   bool capped) const {
     if (hsps.empty()) return {std::nullopt, capped};
     sort_hsps(hsps);
-    if (max_hsps_ != 0 && hsps.size() > max_hsps_) hsps.resize(max_hsps_);
-    const SubjectSource& source = context_.source;
-    return {Hit{source.input_position(subject), source.title(subject),
-                static_cast<std::uint32_t>(source.letters_of(subject).size()), std::move(hsps), capped},
+    if (const std::uint64_t limit = subject.query->hsp_limit(); limit != 0 && hsps.size() > limit)
+        hsps.resize(limit);
+    const std::uint64_t number = subject.candidates.front().subject;
+    return {Hit{context_.subjects.position_of(number), context_.subjects.catalog().title(number),
+                static_cast<std::uint32_t>(context_.letters_of(number).size()), std::move(hsps), capped},
             capped};
 }
 

@@ -58,14 +58,13 @@ private:
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
     void add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                   std::vector<Hsp>& hsps) const;
-    [[nodiscard]] FinishedSubject make_hit(std::uint64_t subject, std::vector<Hsp> hsps, bool capped) const;
+    [[nodiscard]] FinishedSubject make_hit(const SubjectCandidates& subject, std::vector<Hsp> hsps,
+                                           bool capped) const;
 
     const SearchContext& context_;
     TimedAligner aligner_;
     AlignResources resources_;
     CompositionCorrector corrector_;
-    std::uint64_t max_hsps_;
-    bool has_threshold_;
     mutable std::atomic<std::uint64_t> subjects_ = 0;
 };
 

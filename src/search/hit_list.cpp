@@ -5,7 +5,7 @@
 
 namespace strandline {
 
-std::optional<Rank> HitList::bar() const {
+std::optional<Rank> HitList::cutoff() const {
     return size_ != 0 && hits_.size() == size_ ? std::optional(Rank(hits_.back())) : std::nullopt;
 }
 
@@ -17,7 +17,7 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     std::ranges::sort(candidates_, {}, key);
     const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), same), candidates_.end());
-    const std::optional<Rank> last = bar();
+    const std::optional<Rank> last = cutoff();
     std::vector<std::span<const Candidate>> subjects;
     add_stretches(
         candidates_, [](const Candidate& one) { return one.subject; }, subjects);
@@ -29,7 +29,7 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     std::stable_sort(line_.begin(), line_.end(),
                      [](const Waiting& a, const Waiting& b) { return a.best_case < b.best_case; });
     // The first wave takes the subjects that cannot be passed over. Later ones grow, but hold only those that
-    // may pass the bar.
+    // may pass the cutoff.
     const auto is_unknown = [](const Waiting& one) { return one.best_case.score() == kUnknownScore; };
     const std::size_t unknown = std::ranges::partition_point(line_, is_unknown) - line_.begin();
     wave_size_ = size_ == 0 ? line_.size() : std::max<std::size_t>({size_ - hits_.size(), unknown, 1});
@@ -57,7 +57,7 @@ void HitList::insert(std::span<FinishedSubject> finished) {
 }
 
 void HitList::drop_hopeless() {
-    if (const std::optional<Rank> last = bar())
+    if (const std::optional<Rank> last = cutoff())
         while (line_.size() > finished_ && !(line_.back().best_case < *last)) line_.pop_back();
     if (finished_ < line_.size()) return;
     line_ = std::vector<Waiting>();

@@ -20,7 +20,7 @@ public:
     void line_up(const Query& query, std::vector<Candidate> candidates, const Finisher& finisher);
 
     // The rank of the last hit, once the list is full.
-    [[nodiscard]] std::optional<Rank> bar() const;
+    [[nodiscard]] std::optional<Rank> cutoff() const;
 
     [[nodiscard]] std::vector<Hit> release() { return std::move(hits_); }
     [[nodiscard]] bool capped() const { return capped_; }

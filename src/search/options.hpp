@@ -35,21 +35,26 @@ struct Filters {
     bool judges_parts = true;
 };
 
+inline constexpr std::uint64_t kDefaultTop = 500;
+inline constexpr double kDefaultEvalue = 0.001;
+
+// With every choice made. Users of the library state a SearchRequest, from which these follow.
 struct SearchOptions {
     SearchMode mode = SearchMode::blastp;
     Scoring scoring;
-    std::uint64_t top = 500;     // Subjects for each query; 0 means all.
-    std::uint64_t max_hsps = 0;  // Alignments for each subject; 0 means all.
-    double evalue = 0.001;       // Has no effect if the scoring has no statistics.
-    int min_score = 0;           // Unscaled.
+    std::uint64_t top = kDefaultTop;  // Subjects for each query; 0 means all.
+    std::uint64_t max_hsps = 0;       // Alignments for each subject; 0 means all.
+    double evalue = kDefaultEvalue;   // Has no effect if the scoring has no statistics.
+    int min_score = 0;                // Unscaled.
     Filters filters = {};
     unsigned culling_limit = 0;  // Drops an alignment whose query range lies within so many better ones.
     CompositionMode composition = CompositionMode::none;
     MaskOptions masks = {};
     Strands strands = Strands::both;  // Of a DNA query.
     int query_code = 1, subject_code = 1;
-    std::optional<std::uint64_t> database_letters = std::nullopt;  // BLAST's -dbsize.
-    std::optional<double> search_space = std::nullopt;             // BLAST's -searchsp.
+    std::optional<std::uint64_t> database_letters =
+        std::nullopt;                                   // For E-values, in place of the subjects' own.
+    std::optional<double> search_space = std::nullopt;  // BLAST's -searchsp.
 };
 
 }  // namespace strandline

@@ -5,32 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "search/composition/corrector.hpp"
-
 namespace strandline {
-
-SearchContext::SearchContext(const SearchOptions& search_options, const SubjectSource& subjects,
-                             bool exact_scan)
-    : options(search_options),
-      source(subjects),
-      scan_is_exact(exact_scan),
-      statistics(find_statistics(options.scoring)),
-      space{options.database_letters.value_or(source.letter_count()), source.subject_count(),
-            options.search_space},
-      whole_pair_limit(options.mode == SearchMode::blastp ? 40'960 : 8'192),
-      candidate_evalue(options.composition == CompositionMode::adjust_matrix
-                           ? realignment_evalue(options.evalue)
-                           : options.evalue) {
-    if (translates_query(options.mode)) query_code.emplace(options.query_code);
-    if (translates_subjects(options.mode)) {
-        subject_code.emplace(options.subject_code);
-        space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
-    }
-}
-
-std::uint32_t SearchContext::aligned_length(std::uint32_t stored, int frame) const {
-    return subject_code ? std::max(frame_length(stored, frame), 1U) : stored;
-}
 
 std::vector<Interval> in_frame(std::vector<Interval> intervals, std::uint32_t length, int frame,
                                bool translated) {
@@ -50,7 +25,9 @@ std::vector<Interval> in_frame(std::vector<Interval> intervals, std::uint32_t le
 }
 
 Query::Query(Sequence sequence, const SearchContext& context)
-    : context_(&context), sequence_(std::move(sequence)) {
+    : context_(&context),
+      statistics_(context.matrix_statistics ? &*context.matrix_statistics : nullptr),
+      sequence_(std::move(sequence)) {
     const SearchOptions& options = context.options;
     const auto wanted = [&](int frame) {
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
@@ -75,8 +52,8 @@ Query::Query(Sequence sequence, const SearchContext& context)
 void Query::add_strand(int frame, std::vector<Letter> letters) {
     Strand strand{frame, std::move(letters)};
     strand.masked = mask_of(strand);
-    if (const Profile scores = profile(strand); scores.statistics() != nullptr)
-        strand.statistics.emplace(*scores.statistics(), scores.length(), context_->space);
+    if (statistics_ != nullptr)
+        strand.statistics.emplace(*statistics_, profile(strand).length(), context_->space);
     strands_.push_back(std::move(strand));
 }
 
@@ -97,9 +74,15 @@ std::vector<Interval> Query::mask_of(const Strand& strand) const {
     return merged(std::move(mask));
 }
 
+// With no threshold at all, every chance match of one letter would be a further alignment.
+std::uint64_t Query::hsp_limit() const {
+    const std::uint64_t asked = context_->options.max_hsps;
+    return asked != 0 || has_threshold() ? asked : 1;
+}
+
 Profile Query::profile(const Strand& strand) const {
     return {strand.own_letters.empty() ? sequence_.letters : strand.own_letters,
-            context_->options.scoring.matrix, context_->statistics ? &*context_->statistics : nullptr};
+            context_->options.scoring.matrix, statistics_};
 }
 
 int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest,

@@ -4,31 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "scan/subject_source.hpp"
 #include "scoring/profile.hpp"
-#include "scoring/statistics.hpp"
-#include "search/options.hpp"
-#include "sequence/translation.hpp"
+#include "search/context.hpp"
 
 namespace strandline {
-
-// What all the queries of a search share.
-struct SearchContext {
-    SearchContext(const SearchOptions& search_options, const SubjectSource& subjects, bool exact_scan);
-
-    // Of a subject as it is aligned: in codons if it is translated.
-    [[nodiscard]] std::uint32_t aligned_length(std::uint32_t stored, int frame) const;
-
-    const SearchOptions& options;
-    const SubjectSource& source;
-    bool scan_is_exact;
-    std::optional<Statistics> statistics;
-    SearchSpace space;
-    std::optional<GeneticCode> query_code, subject_code;  // Of the sides that are translated.
-    // Rescoring a whole pair is cheap for proteins. Between longer sequences it pays to know where to look.
-    std::uint32_t whole_pair_limit;
-    double candidate_evalue;  // What a pair must reach, uncorrected, to be looked at.
-};
 
 struct Strand {
     int frame = 0;  // 0 for a protein, 1 or -1 for DNA, and a reading frame for a translation.
@@ -45,6 +24,16 @@ public:
     [[nodiscard]] Sequence release() { return std::move(sequence_); }
     [[nodiscard]] const std::vector<Strand>& strands() const { return strands_; }
 
+    // Those of its scores; null if none are known.
+    [[nodiscard]] const Statistics* statistics() const { return statistics_; }
+    // Whether anything tells its significant alignments from the rest: statistics, or a least score.
+    [[nodiscard]] bool has_threshold() const {
+        return statistics_ != nullptr || context_->options.min_score > 0;
+    }
+    // Alignments for each subject, 0 meaning all. Without a threshold it is the best one, unless more are
+    // asked for.
+    [[nodiscard]] std::uint64_t hsp_limit() const;
+
     [[nodiscard]] Profile profile(const Strand& strand) const;
     // The lowest scaled score that reaches `evalue` and --min-score, against subjects of these aligned
     // lengths.
@@ -58,6 +47,7 @@ private:
     [[nodiscard]] std::vector<Interval> mask_of(const Strand& strand) const;
 
     const SearchContext* context_;
+    const Statistics* statistics_;
     Sequence sequence_;
     std::vector<Strand> strands_;
 };

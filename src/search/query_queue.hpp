@@ -1,13 +1,20 @@
-// Reads queries a little ahead, and cuts them into batches.
+// The queries of a search that have been read and not yet taken. Whoever must look ahead does it here.
 #pragma once
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "sequence/sequence.hpp"
 
 namespace strandline {
+
+struct NumberedQuery {
+    std::uint64_t number = 0;  // Its position in the input, from 0.
+    Sequence sequence;
+};
 
 struct BatchSize {
     std::uint64_t letters;  // At most, unless the batch is one query.
@@ -16,27 +23,41 @@ struct BatchSize {
     std::uint64_t overhead;  // Letters that each query counts for, beside its own.
 };
 
+// For one thread at a time, but any may call letters_read() and has_ended().
 class QueryQueue {
 public:
-    QueryQueue(std::function<bool(Sequence&)> next_query, BatchSize size)
-        : next_query_(std::move(next_query)), size_(size) {}
+    explicit QueryQueue(SequenceStream next) : next_(std::move(next)) {}
 
-    // Empty at the end.
-    [[nodiscard]] std::vector<Sequence> take_batch();
+    // Reads until so many queries wait, or they take so many bytes, or the input ends.
+    void read_ahead(std::size_t queries, std::uint64_t bytes);
+    [[nodiscard]] const std::deque<NumberedQuery>& waiting() const { return waiting_; }
 
+    // Drops the queries that the filter refuses, now and later. It is asked about each once, in order.
+    void keep_only(std::function<bool(const Sequence&)> filter);
+
+    // Hands out a query that is not to be searched. This and the next are empty at the end.
+    std::optional<NumberedQuery> skip();
+    [[nodiscard]] std::vector<NumberedQuery> take_batch(const BatchSize& size);
+
+    // Dropped queries count as read.
     [[nodiscard]] std::uint64_t queries_read() const { return queries_read_; }
     [[nodiscard]] std::uint64_t letters_read() const { return letters_read_; }
+    [[nodiscard]] std::uint64_t queries_skipped() const { return queries_skipped_; }
+    [[nodiscard]] std::uint64_t letters_skipped() const { return letters_skipped_; }
+    [[nodiscard]] bool has_ended() const { return has_ended_; }
 
 private:
-    [[nodiscard]] std::uint64_t cost_of(const Sequence& query) const {
-        return query.letters.size() + size_.overhead;
-    }
+    void read_one();
+    void offer(NumberedQuery query);
+    NumberedQuery pop();
 
-    std::function<bool(Sequence&)> next_query_;
-    BatchSize size_;
-    std::deque<Sequence> waiting_;
-    std::uint64_t waiting_letters_ = 0, queries_read_ = 0, letters_read_ = 0;
-    bool ended_ = false;
+    SequenceStream next_;
+    std::function<bool(const Sequence&)> filter_;
+    std::deque<NumberedQuery> waiting_;
+    std::uint64_t waiting_letters_ = 0, waiting_bytes_ = 0, queries_read_ = 0;
+    std::uint64_t queries_skipped_ = 0, letters_skipped_ = 0;
+    std::atomic<std::uint64_t> letters_read_ = 0;
+    std::atomic<bool> has_ended_ = false;
 };
 
 }  // namespace strandline

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "scoring/statistics.hpp"
-
 namespace strandline {
 namespace {
 
@@ -46,15 +44,6 @@ void sort_hits(std::vector<Hit>& hits, std::size_t sorted) {
 void sort_hsps(std::vector<Hsp>& hsps) {
     std::ranges::stable_sort(
         hsps, {}, [](const Hsp& hsp) { return std::tuple(quality(hsp), hsp.subject.end, hsp.query.end); });
-}
-
-bool has_threshold(const SearchOptions& options) {
-    return options.min_score > 0 || find_statistics(options.scoring).has_value();
-}
-
-// With no threshold at all, every chance match of one letter would be a further alignment.
-std::uint64_t hsp_limit(const SearchOptions& options) {
-    return options.max_hsps != 0 || has_threshold(options) ? options.max_hsps : 1;
 }
 
 void cut_to_top(QueryResult& result, const SearchOptions& options) {

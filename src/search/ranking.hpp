@@ -40,12 +40,6 @@ void sort_hits(std::vector<Hit>& hits, std::size_t sorted = 0);
 // Best first; equal ones by their end in the subject, then in the query.
 void sort_hsps(std::vector<Hsp>& hsps);
 
-// Whether anything tells significant alignments from the rest: statistics, or a least score.
-[[nodiscard]] bool has_threshold(const SearchOptions& options);
-// Alignments for each subject, 0 meaning all. Without a threshold it is the best one, unless more are asked
-// for.
-[[nodiscard]] std::uint64_t hsp_limit(const SearchOptions& options);
-
 // Culls the sorted hits of a whole database, then cuts them to the top N.
 void cut_to_top(QueryResult& result, const SearchOptions& options);
 

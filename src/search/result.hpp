@@ -29,11 +29,16 @@ struct Hsp {
 };
 
 struct Hit {
-    std::uint64_t input_position = 0;  // Of the subject, from 0.
+    std::uint64_t input_position = 0;  // Of the subject among those searched, from 0.
     std::string title;
     std::uint32_t length = 0;
     std::vector<Hsp> hsps;  // Best first; never empty.
     bool capped = false;    // The limit on the alignments of a pair was reached.
+};
+
+// Those from which a query's bits and E-values follow; all 0 if its scores have no statistics.
+struct KarlinParameters {
+    double lambda = 0, k = 0, entropy = 0;
 };
 
 struct QueryResult {
@@ -45,6 +50,7 @@ struct QueryResult {
     bool too_short = false;  // Not even a perfect match could reach the threshold.
     std::uint32_t length_adjustment = 0;
     double effective_space = 0;
+    KarlinParameters parameters;
 };
 
 }  // namespace strandline

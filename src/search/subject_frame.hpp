@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 #include "search/query.hpp"
 #include "sequence/translation.hpp"
 
@@ -12,7 +12,7 @@ namespace strandline {
 class SubjectFrame final : public LetterSource {
 public:
     // `code` is null, and `frame` 0, unless the subject is translated.
-    SubjectFrame(const SubjectSource& source, Range letters, const GeneticCode* code, int frame)
+    SubjectFrame(const ChunkSource& source, Range letters, const GeneticCode* code, int frame)
         : source_(source), letters_(letters), code_(code), frame_(frame) {}
 
     void keep() {
@@ -50,7 +50,7 @@ private:
         return {letters_.begin + positions.begin, letters_.begin + positions.end};
     }
 
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     Range letters_;
     const GeneticCode* code_;
     int frame_;

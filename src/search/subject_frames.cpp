@@ -37,7 +37,7 @@ std::shared_ptr<const SubjectFrame> SubjectFrames::of(std::size_t pair) const {
 }
 
 std::shared_ptr<SubjectFrame> SubjectFrames::frame_of(const Candidate& candidate) const {
-    return std::make_shared<SubjectFrame>(context_.source, context_.source.letters_of(candidate.subject),
+    return std::make_shared<SubjectFrame>(context_.source, context_.letters_of(candidate.subject),
                                           context_.subject_code ? &*context_.subject_code : nullptr,
                                           candidate.frame);
 }

@@ -45,8 +45,8 @@ struct SequenceReader::State {
         return fmt::format("{}: record {}: ", file, id.empty() ? std::to_string(records + 1) : quote(id));
     }
 
-    void open(const std::string& path) {
-        text.emplace(as_utf8(decompressed(ByteStream::of_file(path, &bytes_read))));
+    void open(ByteStream bytes) {
+        text.emplace(as_utf8(decompressed(std::move(bytes))));
         refuse_foreign_format(*text);
         format = find_first_record(*text, notes);
         alphabet = choose_alphabet();
@@ -126,7 +126,14 @@ SequenceReader::SequenceReader(const std::string& path, ReaderOptions options)
     : state_(std::make_unique<State>()) {
     state_->name = path == "-" ? "standard input" : path;
     state_->options = std::move(options);
-    state_->located([&] { state_->open(path); });
+    state_->located([&] { state_->open(ByteStream::of_file(path, &state_->bytes_read)); });
+}
+
+SequenceReader::SequenceReader(std::istream& stream, const std::string& name, ReaderOptions options)
+    : state_(std::make_unique<State>()) {
+    state_->name = name;
+    state_->options = std::move(options);
+    state_->located([&] { state_->open(ByteStream::of_stream(stream)); });
 }
 
 SequenceReader::~SequenceReader() = default;

@@ -1,5 +1,6 @@
 // Reads the sequences of a file, whatever its format, compression and encoding.
 #pragma once
+#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ struct ReaderOptions {
 class SequenceReader {
 public:
     SequenceReader(const std::string& path, ReaderOptions options);  // "-" is stdin.
+    // `name` is for messages. The stream must outlive the reader.
+    SequenceReader(std::istream& stream, const std::string& name, ReaderOptions options);
     ~SequenceReader();
 
     // Empty if the file holds no sequence and none was stated.
@@ -42,7 +45,7 @@ public:
     // Overwrites `sequence` with the next one, which is never empty; false at the end.
     bool next(Sequence& sequence);
 
-    // Of the file as it is stored, which is read a little ahead.
+    // Of a file as it is stored, which is read a little ahead.
     [[nodiscard]] std::uint64_t bytes_read() const;
 
 private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,11 @@ struct Sequence {
     std::string title;  // The header line without its '>' and outer blanks.
     std::vector<Letter> letters;
     std::vector<Interval> lowercase = {};  // Ascending and apart.
+    friend bool operator==(const Sequence&, const Sequence&) = default;
 };
+
+// Overwrites its argument with the next sequence; false at the end.
+using SequenceStream = std::function<bool(Sequence&)>;
 
 // A title's first word.
 [[nodiscard]] constexpr std::string_view id_of(std::string_view title) {

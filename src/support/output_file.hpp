@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/byte_sink.hpp"
+
 namespace strandline {
 
 // Where a regular file waits for commit(). One without a name vanishes even if the process is killed; a
@@ -20,6 +22,9 @@ public:
     ~OutputFile();  // Discards what was not committed.
 
     void write(std::string_view bytes);  // Buffered.
+    [[nodiscard]] ByteSink sink() {
+        return [this](std::string_view bytes) { write(bytes); };
+    }
     void flush();
     void commit();
 

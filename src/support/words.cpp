@@ -1,5 +1,8 @@
 #include "support/words.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace strandline {
@@ -17,6 +20,10 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
         begin = text.find_first_not_of(separators, end);
     }
     return pieces;
+}
+
+std::string join(const std::vector<std::string>& words, std::string_view separator) {
+    return fmt::format("{}", fmt::join(words, separator));
 }
 
 std::vector<std::string> split_quoted(std::string_view text) {

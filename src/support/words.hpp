@@ -1,4 +1,4 @@
-// Takes text apart into words and numbers.
+// Takes text apart into words and numbers, and joins words.
 #pragma once
 #include <charconv>
 #include <optional>
@@ -15,6 +15,8 @@ inline constexpr std::string_view kWhiteSpace = " \t\r\n";
 // Leaves out empty pieces.
 [[nodiscard]] std::vector<std::string> split(std::string_view text,
                                              std::string_view separators = kWhiteSpace);
+
+[[nodiscard]] std::string join(const std::vector<std::string>& words, std::string_view separator);
 
 // As BLAST lists files: separated by blanks, or in double quotes.
 [[nodiscard]] std::vector<std::string> split_quoted(std::string_view text);

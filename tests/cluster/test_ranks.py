@@ -42,6 +42,12 @@ class SameBytes(ExampleCase):
     def test_realigned_under_adjusted_matrices(self):
         self.assert_same_on((2,), "-q", QUERIES, "-d", PROTEINS, "--top", "3", "--comp-stats", "2")
 
+    def test_chosen_subjects_of_several_databases(self):
+        records = read_fasta(PROTEINS)
+        first, second = self.write_fasta("a.fa", records[:200]), self.write_fasta("b.fa", records[200:])
+        (self.folder / "ids").write_text("".join(title + "\n" for title, _ in records[::2]))
+        self.assert_same_on((3,), "-q", QUERIES, "-d", first, "-d", second, "--ids", "ids", "--top", "4")
+
     def test_ties_across_parts(self):
         title, letters = read_fasta(QUERIES)[0]
         copies = self.write_fasta("copies.fa", [(f"copy{number}", letters) for number in range(9)])

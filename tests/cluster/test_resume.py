@@ -49,6 +49,9 @@ class InterruptedSearch(LongSearchCase):
 
         for option in (["--top", "2"], ["--evalue", "1"], ["--matrix", "PAM30"], ["--comp-stats", "0"]):
             assert_refused("other options", *option)
+        (self.folder / "ids").write_text(self.subjects.read_text().split()[0])
+        assert_refused("other options", "--exclude-ids", "ids")
+        assert_refused("other options", "--dbsize", "1000")
         for path, cause in ((self.queries, "other queries"), (self.subjects, "another database")):
             original = path.read_text()
             path.write_text(original + ">more\nMKWVTFISLLFLFSSAYS\n")

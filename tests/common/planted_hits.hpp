@@ -78,21 +78,24 @@ inline PlantedSearch plant_hits(SearchMode mode, unsigned seed, std::size_t long
     return search;
 }
 
-inline SearchStreams streams_of(const Sequences& queries, std::vector<QueryResult>& results) {
-    return {
-        [&queries, next = std::size_t{0}](Sequence& query) mutable {
-            if (next == queries.size()) return false;
-            query = {"q" + std::to_string(next), queries[next]};
-            ++next;
-            return true;
-        },
-        [&results](std::vector<QueryResult> some) { std::ranges::move(some, std::back_inserter(results)); }};
+inline SequenceStream stream_of(const Sequences& queries) {
+    return [&queries, next = std::size_t{0}](Sequence& query) mutable {
+        if (next == queries.size()) return false;
+        query = {"q" + std::to_string(next), queries[next]};
+        ++next;
+        return true;
+    };
 }
 
 inline std::vector<QueryResult> results_of(Engine& engine, const SearchOptions& options,
-                                           const Sequences& queries) {
+                                           const Sequences& queries,
+                                           std::optional<Range> share = std::nullopt) {
     std::vector<QueryResult> results;
-    engine.search(options, streams_of(queries, results));
+    QueryQueue queue(stream_of(queries));
+    const auto keep = [&](std::vector<QueryResult> some) {
+        std::ranges::move(some, std::back_inserter(results));
+    };
+    engine.search({options, SubjectSet(engine.source().catalog()), queue, keep, nullptr, {}, share});
     return results;
 }
 

@@ -3,11 +3,9 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_BUILD_TYPE STREQUAL "
   message(FATAL_ERROR "STRANDLINE_FUZZ needs -DCMAKE_CXX_COMPILER=clang++ and -DCMAKE_BUILD_TYPE=Sanitize")
 endif()
 
-# The database readers with the little that they need of the scan, whose kernels take minutes to instrument.
+# The database readers without the scan, whose kernels take minutes to instrument.
 get_target_property(index_sources strandline_index SOURCES)
-get_target_property(scan_sources strandline_scan SOURCES)
-list(FILTER scan_sources INCLUDE REGEX "/scan/(catalog|subject_set)\\.cpp$")
-add_library(index_readers STATIC ${index_sources} ${scan_sources})
+add_library(index_readers STATIC ${index_sources})
 target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
 

@@ -1,6 +1,6 @@
 // The input is a Strandline database. It is read as it is, and again with its checksums made right, since
 // those stop accidents but not a file that was made to do harm.
-#include "index/database.hpp"
+#include "index/database_file.hpp"
 
 #include "fuzz/checks.hpp"
 #include "index/format.hpp"
@@ -40,21 +40,21 @@ void read_subject(const Database& database, std::uint64_t subject) {
                       database.lowercase(letters)};
     database.read(letters, sequence.letters.data());
     require_valid(sequence, database.alphabet());
-    require(database.input_position(subject) < database.subject_count(), "positions are in range");
+    require(database.input_position(subject) < database.totals().count, "positions are in range");
     for (const std::uint64_t found : database.find(id_of(sequence.title)))
-        require(found < database.subject_count(), "found subjects exist");
+        require(found < database.totals().count, "found subjects exist");
 }
 
 // A part that is damaged must not hide the others, so each is tried on its own.
 void read_database(std::string_view file) {
-    const auto database = open_database(std::make_unique<BytesInMemory>(file), "database");
-    for (std::uint64_t subject = 0; subject < database->subject_count(); ++subject)
+    const auto database = open_database_file(std::make_unique<BytesInMemory>(file), "database");
+    for (std::uint64_t subject = 0; subject < database->totals().count; ++subject)
         may_refuse(Fault::database, [&] { read_subject(*database, subject); });
     may_refuse(Fault::database, [&] {
-        std::vector<std::byte> packed(packed_bytes(database->letter_count(), database->alphabet()));
-        database->read_packed({0, database->letter_count()}, packed.data());
+        std::vector<std::byte> packed(packed_bytes(database->totals().letters, database->alphabet()));
+        database->read_packed({0, database->totals().letters}, packed.data());
         for (const std::uint64_t subject : database->input_order())
-            require(subject < database->subject_count(), "listed subjects exist");
+            require(subject < database->totals().count, "listed subjects exist");
     });
     ThreadPool pool(1);
     database->verify(pool);

@@ -24,7 +24,7 @@ protected:
         pool.for_each(searches.size(), [&](std::size_t i) {
             EXPECT_EQ(text_of(found[i]), text_of(expected(searches[i]))) << "pair " << i;
         });
-        return scanner->report().pairs_aligned;
+        return scanner->report().costs.pairs_aligned;
     }
 
     static PairAlignments by_reference(const PairSearch& search) { return reference_alignments(search); }
@@ -111,10 +111,10 @@ TEST_F(GpuAlignments, GiveTheResultsOfTheCpuWithEveryCorrection) {
         for (const auto correction :
              {CompositionMode::none, CompositionMode::demote, CompositionMode::adjust_matrix}) {
             if (mode != SearchMode::blastn) planted.options.composition = correction;
-            const std::uint64_t before = gpu.scanner().report().pairs_aligned;
+            const std::uint64_t before = gpu.scanner().report().costs.pairs_aligned;
             EXPECT_EQ(rows_of(results_of(gpu, planted.options, planted.queries)),
                       rows_of(results_of(cpu, planted.options, planted.queries)));
-            EXPECT_GT(gpu.scanner().report().pairs_aligned, before + 30);
+            EXPECT_GT(gpu.scanner().report().costs.pairs_aligned, before + 30);
         }
     }
 }

@@ -103,7 +103,7 @@ TEST_F(Gpu, TheBoundIsNeverBelowTheScore) {
                                  .arithmetic = seed % 2 ? GpuArithmetic::dpx : GpuArithmetic::half,
                                  .tape_shape = seed / 2 % kTapeShapeCount};
         make_gpu_scanner(*database, pool, options)
-            ->scan({strands_of(queries, scoring), &scoring, nullptr, {0, 1}, 5000, &listener});
+            ->scan({strands_of(queries, scoring), &scoring, nullptr, SubjectSet(*database), 5000, &listener});
         ASSERT_EQ(listener.found, listener.scores) << "seed " << seed;
     }
 }
@@ -152,7 +152,7 @@ TEST_F(Gpu, ScoresAProteinOfTitinsSizeAgainstItself) {
     const auto database = database_of(giant, Alphabet::protein);
     RecordingListener listener(1, 100);
     make_gpu_scanner(*database, pool, {})
-        ->scan({strands_of(giant, scoring), &scoring, nullptr, {0, 1}, 40'000, &listener});
+        ->scan({strands_of(giant, scoring), &scoring, nullptr, SubjectSet(*database), 40'000, &listener});
     ASSERT_EQ(listener.candidates.size(), 1);
     EXPECT_EQ(listener.candidates[0].score, expected);
 }
@@ -238,7 +238,7 @@ TEST_F(Gpu, AFullPoolLosesNothing) {
     const auto scanner = make_gpu_scanner(check.database(), pool, {.pool_capacity = 1});
     check.run(*scanner);
     EXPECT_EQ(check.hits(), 600);
-    EXPECT_GT(scanner->report().pool_overflows, 1);
+    EXPECT_GT(scanner->report().costs.pool_overflows, 1);
 }
 
 TEST_F(Gpu, LeavesLittleOfUnrelatedSequences) {
@@ -254,16 +254,6 @@ TEST_F(Gpu, LeavesLittleOfUnrelatedSequences) {
             EXPECT_LT(check.run(*make_gpu_scanner(check.database(), pool, {.arithmetic = arithmetic})),
                       check.cells() / 20);
     }
-}
-
-TEST_F(Gpu, ResidentChunksAreCopiedOnce) {
-    const PlantedSearch search = plant_hits(SearchMode::blastp, 9, 5000);
-    Engine engine(*search.database, make_gpu_scanner(*search.database, pool, {.devices = {0}}), pool);
-    const auto first = rows_of(results_of(engine, search.options, search.queries));
-    const std::uint64_t copied = engine.scanner().report().copied_bytes;
-    EXPECT_GT(copied, 0);
-    EXPECT_EQ(rows_of(results_of(engine, search.options, search.queries)), first);
-    EXPECT_EQ(engine.scanner().report().copied_bytes, copied);
 }
 
 TEST_F(Gpu, GivesTheResultsOfTheCpuInEveryMode) {

@@ -23,8 +23,8 @@ private:
     std::string bytes_;
 };
 
-std::unique_ptr<Database> open_bytes(const std::string& bytes) {
-    return open_database(std::make_unique<BytesInMemory>(bytes), "db");
+std::unique_ptr<DatabaseFile> open_bytes(const std::string& bytes) {
+    return open_database_file(std::make_unique<BytesInMemory>(bytes), "db");
 }
 
 Sections sections_of(const std::string& bytes) {
@@ -38,9 +38,10 @@ Sections sections_of(const std::string& bytes) {
     return sections;
 }
 
-std::string file_of(const Sections& sections, std::uint32_t flags = format::kRequired) {
+std::string file_of(const Sections& sections, std::uint32_t flags = format::kRequired,
+                    std::uint32_t version = 1) {
     std::string bytes;
-    ContainerWriter file([&](std::string_view more) { bytes += more; },
+    ContainerWriter file([&](std::string_view more) { bytes += more; }, version,
                          std::make_shared<Scratch>(1 << 20, ""));
     for (const auto& [section, content] : sections) {
         file.begin(section, flags);
@@ -55,7 +56,7 @@ void use(const Database& database) {
     for (const std::uint64_t subject : database.input_order()) {
         const Sequence sequence = sequence_of(database, subject);
         ASSERT_LT(std::ranges::max(sequence.letters), letters_of(database.alphabet()).size());
-        ASSERT_LT(database.input_position(subject), database.subject_count());
+        ASSERT_LT(database.input_position(subject), database.totals().count);
         std::uint32_t end = 0;
         for (const Interval interval : sequence.lowercase) {
             ASSERT_TRUE(end <= interval.begin && interval.begin < interval.end &&
@@ -63,7 +64,7 @@ void use(const Database& database) {
             end = interval.end;
         }
         for (const std::uint64_t found : database.find(id_of(sequence.title)))
-            ASSERT_LT(found, database.subject_count());
+            ASSERT_LT(found, database.totals().count);
     }
 }
 
@@ -132,16 +133,29 @@ TEST_P(Damage, UnknownSectionsAreSkippedUnlessRequired) {
     EXPECT_MENTIONS(error_of([&] { open_bytes(file_of(sections, 0)); }), "a section is missing");
 }
 
+TEST_P(Damage, OnlyOptionalSectionsMayBeMissing) {
+    Sections sound = sections_of(build(10, 100));
+    sound[Section::ambiguities] = sound[Section::lowercase] = "";
+    for (const auto& section : sound) {
+        Sections sections = sound;
+        sections.erase(section.first);
+        const bool is_optional = section.first == Section::ambiguities || section.first == Section::lowercase;
+        EXPECT_MENTIONS(error_of([&] { open_bytes(file_of(sections)); }), "a section is missing");
+        EXPECT_EQ(error_of([&] { use(*open_bytes(file_of(sections, format::kRequired, 2))); }).empty(),
+                  is_optional);
+    }
+}
+
 TEST_P(Damage, ALaterVersionIsNamed) {
     std::string bytes = build(1, 10);
-    bytes[offsetof(format::Header, version)] = 2;
-    EXPECT_MENTIONS(error_of([&] { open_bytes(bytes); }), "format version 2");
+    bytes[offsetof(format::Header, version)] = 3;
+    EXPECT_MENTIONS(error_of([&] { open_bytes(bytes); }), "format version 3");
 }
 
 TEST_P(Damage, AFileChangedWhileOpenGivesAnErrorOrTheRightData) {
     Sections sections = sections_of(build(60, 2500));
     folder.write("db", file_of(sections));
-    const auto database = open_database(path);
+    const auto database = open_database_file(path);
     expect_holds(*database, sequences);
 
     sections[Section::letters][0] ^= 1;
@@ -153,11 +167,11 @@ TEST_P(Damage, AFileChangedWhileOpenGivesAnErrorOrTheRightData) {
 
 TEST_P(Damage, ARebuildDoesNotDisturbAReader) {
     build(60, 2500);
-    const auto database = open_database(path);
+    const auto database = open_database_file(path);
     const std::vector<Sequence> older = sequences;
     build(5, 100, 2);
     expect_holds(*database, older);
-    EXPECT_NE(open_database(path)->info().fingerprint, database->info().fingerprint);
+    EXPECT_NE(open_database_file(path)->info().fingerprint, database->info().fingerprint);
 }
 
 }  // namespace

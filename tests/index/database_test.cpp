@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "index/database_fixtures.hpp"
+#include "index/joined_database.hpp"
 #include "index/packing.hpp"
 
 namespace strandline::testing {
@@ -60,7 +61,7 @@ TEST(Database, ReadsAnyRangeOfItsLettersInLengthOrder) {
         const std::vector<Letter> all = sorted_letters(sequences);
         const std::vector<std::byte> all_packed = plainly_packed(all, alphabet);
         const auto database = build_temporary_database(stream_of(sequences), {.alphabet = alphabet}, pool);
-        ASSERT_EQ(database->letter_count(), all.size());
+        ASSERT_EQ(database->totals().letters, all.size());
         for (int trial = 0; trial < 300; ++trial) {
             const std::uint64_t begin = trial == 0 ? 3 : random() % all.size();
             const std::uint64_t size = trial == 0 ? all.size() : random() % (trial % 2 ? 20 : 40'000);
@@ -106,7 +107,7 @@ TEST(Builder, WritesTheSameBytesWhateverTheMemoryAndThreads) {
         const std::string expected = bytes_with(0, one);
         for (const std::uint64_t memory : {150'000, 1'000'000, 8'000'000})
             EXPECT_TRUE(bytes_with(memory, several) == expected) << memory;
-        expect_holds(*open_database(folder.path("db"), {.memory = 100'000}), sequences);
+        expect_holds(*open_database_file(folder.path("db"), {.memory = 100'000}), sequences);
     }
     EXPECT_EQ(folder.names(), std::set<std::string>{"db"});
 }
@@ -131,7 +132,7 @@ TEST(Builder, LeavesAnOlderDatabaseWholeUnlessItSucceeds) {
                        Fault::input),
               "a bad record");
 
-    expect_holds(*open_database(folder.path("db")), older);
+    expect_holds(*open_database_file(folder.path("db")), older);
     EXPECT_EQ(folder.names(), std::set<std::string>{"db"});
 }
 
@@ -149,7 +150,7 @@ TEST(Builder, MakesAnEmptyTemporaryDatabase) {
     ThreadPool pool(1);
     const std::vector<Sequence> none;
     const auto database = build_temporary_database(stream_of(none), {}, pool);
-    EXPECT_EQ(database->subject_count(), 0);
+    EXPECT_EQ(database->totals().count, 0);
     EXPECT_TRUE(database->find("a").empty());
     database->verify(pool);
 }
@@ -183,7 +184,7 @@ TEST(Database, FindsIdsAsWritten) {
 
 // Each form is one that blastdbcmd -entry takes, for a database of version 4 or 5.
 TEST(Database, FindsParsedIdsInEveryForm) {
-    const auto database = open_database(committed("proteins-v1.sldb"));
+    const auto database = open_database_file(committed("proteins-v1.sldb"));
     const auto positions_of = [&](const char* id) {
         std::vector<std::uint64_t> positions;
         for (const std::uint64_t subject : database->find(id))
@@ -206,25 +207,68 @@ TEST(Database, FindsParsedIdsInEveryForm) {
 }
 
 TEST(Database, SaysWhetherItFitsInMemory) {
-    EXPECT_TRUE(open_database(committed("bases-v1.sldb"))->fits_in_memory());
-    EXPECT_FALSE(open_database(committed("bases-v1.sldb"), {.memory = 1000})->fits_in_memory());
+    EXPECT_TRUE(open_database_file(committed("bases-v1.sldb"))->fits_in_memory());
+    EXPECT_FALSE(open_database_file(committed("bases-v1.sldb"), {.memory = 1000})->fits_in_memory());
 }
 
-// These files were written by the first release. They must open for ever: never make them anew.
-TEST(Database, OpensFormatVersion1) {
+// These files were written by the first release of each version. They must open for ever: never make them
+// anew.
+TEST(Database, OpensEveryFormatVersion) {
     ThreadPool pool(2);
-    for (const Alphabet alphabet : kAlphabets) {
-        const bool is_protein = alphabet == Alphabet::protein;
-        const std::string path = committed(is_protein ? "proteins-v1.sldb" : "bases-v1.sldb");
-        ASSERT_TRUE(is_database_file(path));
-        const auto database = open_database(path);
-        EXPECT_EQ(database->alphabet(), alphabet);
-        EXPECT_EQ(database->info().format_version, 1);
-        EXPECT_EQ(database->info().title, "Format version 1");
-        EXPECT_EQ(database->info().parse_ids, is_protein);
-        expect_holds(*database, committed_sequences(alphabet));
-        database->verify(pool);
+    for (const std::uint32_t version : {1, 2}) {
+        for (const Alphabet alphabet : kAlphabets) {
+            const bool is_protein = alphabet == Alphabet::protein;
+            const std::string path =
+                committed((is_protein ? "proteins-v" : "bases-v") + std::to_string(version) + ".sldb");
+            ASSERT_TRUE(is_database_file(path));
+            const auto database = open_database_file(path);
+            EXPECT_EQ(database->alphabet(), alphabet);
+            EXPECT_EQ(database->format_version(), version);
+            EXPECT_EQ(database->info().title, "Format version " + std::to_string(version));
+            EXPECT_EQ(database->info().parse_ids, is_protein);
+            expect_holds(*database, committed_sequences(alphabet));
+            database->verify(pool);
+        }
     }
+}
+
+TEST(Builder, WritesTheCommittedFileOfEveryVersion) {
+    ThreadPool pool(1);
+    const auto sequences = committed_sequences(Alphabet::dna);
+    for (const std::uint32_t version : {1, 2}) {
+        const std::string number = std::to_string(version);
+        const auto built = build_temporary_database(
+            stream_of(sequences),
+            {.alphabet = Alphabet::dna, .title = "Format version " + number, .least_version = version}, pool);
+        EXPECT_EQ(built->info().fingerprint,
+                  open_database_file(committed("bases-v" + number + ".sldb"))->info().fingerprint);
+    }
+}
+
+TEST(JoinedDatabase, HoldsItsMembersSequencesInTurn) {
+    ThreadPool pool(1);
+    for (unsigned seed = 0; seed < 10; ++seed) {
+        std::mt19937 random(seed);
+        const Alphabet alphabet = kAlphabets[seed % 2];
+        std::vector<Sequence> all;
+        std::vector<std::shared_ptr<const Database>> members;
+        for (const int count : {between(random, 0, 9), 1, 0, between(random, 0, 30)}) {
+            const auto some = random_sequences(random, alphabet, count, 500);
+            members.push_back(build_temporary_database(stream_of(some), {.alphabet = alphabet}, pool));
+            all.insert(all.end(), some.begin(), some.end());
+        }
+        expect_holds(*join_databases(members, ""), all);
+    }
+}
+
+TEST(JoinedDatabase, PrefersAnIdToAnotherMembersAlias) {
+    ThreadPool pool(1);
+    std::vector<std::shared_ptr<const Database>> members;
+    for (const char* title : {"WP_000001.1", "WP_000001", "WP_000001.2", "wp_000001"}) {
+        const auto sequences = titled({title});
+        members.push_back(build_temporary_database(stream_of(sequences), {.parse_ids = true}, pool));
+    }
+    EXPECT_EQ(join_databases(members, "")->find("WP_000001"), (std::vector<std::uint64_t>{1, 3}));
 }
 
 TEST(Database, RefusesWhatIsNoDatabase) {
@@ -237,7 +281,7 @@ TEST(Database, RefusesWhatIsNoDatabase) {
                                       {folder.path("pipe"), "not a regular file"},
                                       {folder.path(""), "not a regular file"}}) {
         EXPECT_FALSE(is_database_file(path));
-        EXPECT_MENTIONS(error_of([file = path] { std::ignore = open_database(file); }), cause);
+        EXPECT_MENTIONS(error_of([file = path] { std::ignore = open_database_file(file); }), cause);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "common/scratch_folder.hpp"
 #include "report/reporter.hpp"
 #include "scoring/schemes.hpp"
+#include "support/output_file.hpp"
 
 namespace strandline {
 
@@ -18,28 +19,21 @@ struct ListedSubject {
 };
 
 // Subjects without letters. They are numbered backwards, as a database's numbers are not input positions.
-class SubjectList final : public SubjectSource {
+class SubjectList final : public SubjectCatalog {
 public:
     std::vector<ListedSubject> in_input_order;
 
     [[nodiscard]] Alphabet alphabet() const override { return Alphabet::dna; }
-    [[nodiscard]] std::uint64_t subject_count() const override { return in_input_order.size(); }
-    [[nodiscard]] std::uint64_t letter_count() const override { return 1'234'567; }
-    [[nodiscard]] std::span<const LengthRun> length_runs() const override { return {}; }
-    [[nodiscard]] Range letters_of(std::uint64_t subject) const override {
-        return {0, in_input_order[input_position(subject)].length};
+    [[nodiscard]] SubjectTotals totals() const override { return {in_input_order.size(), 1'234'567}; }
+    [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override {
+        return {subject, 0, 1, in_input_order[input_position(subject)].length};
     }
-    void read(Range, Letter*) const override {}
-    void read_packed(Range, std::byte*) const override {}
-    [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range) const override { return {}; }
-    void prefetch(Range) const override {}
-    [[nodiscard]] bool fits_in_memory() const override { return true; }
-    [[nodiscard]] std::vector<Interval> lowercase(Range) const override { return {}; }
+    [[nodiscard]] IdMatch match(std::string_view) const override { return {}; }
     [[nodiscard]] std::string title(std::uint64_t subject) const override {
         return in_input_order[input_position(subject)].title;
     }
     [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override {
-        return subject_count() - 1 - subject;
+        return in_input_order.size() - 1 - subject;
     }
 };
 
@@ -76,7 +70,8 @@ protected:
         subjects.in_input_order = {{"other", 50}, {"chr1 a genome", 1000}};
         context.options.mode = SearchMode::blastn;
         context.options.scoring = make_scoring(Alphabet::dna);
-        context.subjects = &subjects;
+        all_subjects = SubjectSet(subjects);
+        context.subjects = &all_subjects;
         context.database_name = "db";
         results.resize(2);
         results[0].query = {"gene one", encode("TTACGTACCGGTAAAAGGGC", Alphabet::dna)};
@@ -91,8 +86,9 @@ protected:
 
     std::string report(const OutputFormat& format, unsigned threads = 1) {
         ThreadPool pool(threads);
+        all_subjects = SubjectSet(subjects);
         OutputFile out(path);
-        const auto reporter = make_reporter(format, context, out);
+        const auto reporter = make_reporter(format, context, out.sink());
         reporter->write(results, pool);
         reporter->finish();
         out.commit();
@@ -105,6 +101,7 @@ protected:
     testing::ScratchFolder folder;
     const std::string path = folder.path("report");
     SubjectList subjects;
+    SubjectSet all_subjects{subjects};
     ReportContext context;
     std::vector<QueryResult> results;
 };

@@ -218,7 +218,7 @@ TEST_F(Sam, AnUnfinishedBamHasNoEndMarker) {
     const std::string whole = report("bam"), marker = whole.substr(whole.size() - 28);
     const testing::ScratchFolder folder;
     OutputFile out(folder.path("part.bam"));
-    auto reporter = make_reporter(parse_output_format("bam"), context, out);
+    auto reporter = make_reporter(parse_output_format("bam"), context, out.sink());
     ThreadPool pool(1);
     reporter->write(std::vector(5000, results[0]), pool);
     reporter.reset();
@@ -231,17 +231,15 @@ TEST_F(Sam, AnUnfinishedBamHasNoEndMarker) {
 TEST_F(Sam, ReportsAFullDisk) {
     for (const char* format : {"sam", "bam", "17"}) {
         OutputFile full("/dev/full");
-        make_reporter(parse_output_format(format), context, full)->finish();
+        make_reporter(parse_output_format(format), context, full.sink())->finish();
         EXPECT_THROW(full.commit(), Error) << format;
     }
 }
 
 class TableFormat : public ReportTest {
 protected:
-    ~TableFormat() override { unsetenv("COLUMNS"); }
-
     std::string at_width(std::size_t width) {
-        setenv("COLUMNS", std::to_string(width).c_str(), 1);
+        context.screen.width = width;
         return report("table");
     }
 };

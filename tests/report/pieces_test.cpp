@@ -21,7 +21,7 @@ protected:
     std::string report_query_by_query(const OutputFormat& format) {
         OutputFile out(path);
         ThreadPool pool(1);
-        const auto reporter = make_reporter(format, context, out);
+        const auto reporter = make_reporter(format, context, out.sink());
         for (const QueryResult& result : results) reporter->write({&result, 1}, pool);
         reporter->finish();
         out.commit();
@@ -60,7 +60,7 @@ TEST_F(Pieces, EachAlignmentComesOnceAndRoundsAreSmall) {
 
 class FailingReporter final : public TextReporter {
 public:
-    explicit FailingReporter(OutputFile& out) : TextReporter({{.per_alignment = 1000}}, out) {}
+    explicit FailingReporter(OutputFile& out) : TextReporter({{.per_alignment = 1000}}, out.sink()) {}
     void finish() override {}
 
 private:

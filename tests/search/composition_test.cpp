@@ -8,6 +8,7 @@
 #include "common/aligning.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/schemes.hpp"
+#include "scoring/statistics.hpp"
 #include "search/composition/stretches.hpp"
 #include "search/composition/xdrop.hpp"
 
@@ -59,7 +60,11 @@ struct Search {
 std::vector<CorrectedAlignment> correct(CompositionMode mode, Letters query, Letters subject,
                                         const Search& search = {}) {
     const LettersInMemory source(subject);
-    PairSearch pair{{query, search.scoring.matrix}, &source, search.scoring.gaps, search.min_score};
+    const std::optional<Statistics> statistics = find_statistics(search.scoring);
+    PairSearch pair{{query, search.scoring.matrix, statistics ? &*statistics : nullptr},
+                    &source,
+                    search.scoring.gaps,
+                    search.min_score};
     pair.regions = search.regions;
     pair.query_mask = search.query_mask;
     ThreadPool pool(1);

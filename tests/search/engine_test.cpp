@@ -6,7 +6,6 @@
 #include "common/planted_hits.hpp"
 #include "scan/cpu/cpu_scanner.hpp"
 #include "scoring/statistics.hpp"
-#include "search/query_queue.hpp"
 #include "search/ranking.hpp"
 #include "support/error.hpp"
 
@@ -107,7 +106,7 @@ public:
     explicit PiecewiseScanner(const Sequences& subjects) : subjects_(subjects) {}
 
     void scan(const ScanJob& job) override {
-        for (std::uint64_t subject = job.subjects.begin; subject < job.subjects.end; ++subject) {
+        for (std::uint64_t subject = 0; subject < subjects_.size(); ++subject) {
             const Letters letters = subjects_[subject];
             const int score = reference_score(job.strands[0].profile, letters, job.scoring->gaps);
             const int threshold = job.listener->threshold(0, letters.size(), letters.size());
@@ -116,7 +115,7 @@ public:
             job.listener->complete({subject, subject + 1});
         }
     }
-    [[nodiscard]] std::uint64_t batch_letters() const override { return 1; }
+    [[nodiscard]] std::uint64_t batch_letters(std::uint64_t /*subject_letters*/) const override { return 1; }
     [[nodiscard]] ScannerReport report() const override { return {}; }
 
     int highest_threshold = 0;
@@ -192,14 +191,6 @@ TEST(Ranking, OnlyListedSubjectsCapAListThatWasCut) {
     }
 }
 
-TEST(QueryQueue, ABatchPassesItsSizeOnlyWithASingleQuery) {
-    const Sequences queries = {{0, 0, 0}, {0, 0, 0}, {0}, std::vector<Letter>(30), {0}};
-    std::vector<QueryResult> unused;
-    QueryQueue queue(streams_of(queries, unused).next_query,
-                     {.letters = 12, .last_letters = 12, .overhead = 2});
-    for (const std::size_t size : {2, 1, 1, 1, 0}) EXPECT_EQ(queue.take_batch().size(), size);
-}
-
 TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {
     for (const SearchMode mode : kSearchModes) {
         PlantedSearch planted = plant_hits(mode, 4, 3000);
@@ -212,11 +203,9 @@ TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {
         Engine engine(*planted.database, make_cpu_scanner(*planted.database, pool), pool);
         std::vector<std::vector<QueryResult>> parts(planted.queries.size());
         for (const Range subjects : {Range{0, 9}, Range{9, 9}, Range{9, planted.subjects.size()}}) {
-            std::vector<QueryResult> results;
-            SearchStreams streams = streams_of(planted.queries, results);
-            streams.subjects = subjects;
-            engine.search(options_for_parts(planted.options), streams);
-            for (QueryResult& result : results) parts[result.number].push_back(std::move(result));
+            for (QueryResult& result :
+                 results_of(engine, options_for_parts(planted.options), planted.queries, subjects))
+                parts[result.number].push_back(std::move(result));
         }
         std::vector<QueryResult> merged(parts.size());
         for (std::size_t i = 0; i < parts.size(); ++i)
@@ -225,7 +214,7 @@ TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {
     }
 }
 
-// With so little, lists settle after every few candidates, or wait on disk.
+// With so little, lists are finished after every few candidates, or wait on disk.
 TEST(Engine, MemoryChangesNothing) {
     for (const SearchMode mode : kSearchModes) {
         PlantedSearch planted = plant_hits(mode, 11, 2000);
@@ -301,13 +290,14 @@ TEST(Engine, ServesAgainAfterAFailureOrACancellation) {
     ThreadPool pool(3);
     Engine engine(*planted.database, std::make_unique<PiecewiseScanner>(planted.subjects), pool);
     const auto expected = rows_of(results_of(engine, planted.options, planted.queries));
-    std::vector<QueryResult> results;
-    SearchStreams failing = streams_of(planted.queries, results);
-    failing.write = [](const std::vector<QueryResult>&) { throw Error(Fault::output, "the disk is full"); };
-    EXPECT_THROW(engine.search(planted.options, failing), Error);
-    SearchStreams cancelling = streams_of(planted.queries, results);
-    cancelling.progress = [&](const SearchProgress&) { engine.cancel(); };
-    EXPECT_THROW(engine.search(planted.options, cancelling), Cancelled);
+    const SubjectSet subjects(*planted.database);
+    QueryQueue failing(stream_of(planted.queries)), cancelled(stream_of(planted.queries));
+    const auto fail = [](const std::vector<QueryResult>&) { throw Error(Fault::output, "the disk is full"); };
+    EXPECT_THROW(engine.search({planted.options, subjects, failing, fail}), Error);
+    std::stop_source stop;
+    EXPECT_THROW(engine.search({planted.options, subjects, cancelled, [](const auto&) {},
+                                [&](double) { stop.request_stop(); }, stop.get_token()}),
+                 Cancelled);
     EXPECT_EQ(rows_of(results_of(engine, planted.options, planted.queries)), expected);
 }
 

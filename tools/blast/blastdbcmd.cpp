@@ -8,11 +8,12 @@
 #include <filesystem>
 #include <set>
 
+#include "api/blast_names.hpp"
+#include "api/overwriting.hpp"
 #include "blast/databases.hpp"
 #include "blast/entries.hpp"
 #include "blast/programs.hpp"
 #include "blast/template.hpp"
-#include "commands/blast_files.hpp"
 #include "program/text.hpp"
 
 namespace strandline {
@@ -36,14 +37,12 @@ std::string date_of(const std::string& path) {
 }
 
 // BLAST's own databases are counted by reading them, since an alias may select from its volumes.
-Description describe(const Source& source, Console& console) {
+Description describe(const Source& source) {
     if (source.kind == Source::Kind::strandline) {
-        ThreadPool pool(1);
-        const std::unique_ptr<Database> database = open_source(source, 0, pool, console);
-        const std::span<const LengthRun> runs = database->length_runs();
-        return {database->alphabet(),       database->info().title,   date_of(source.path),
-                database->subject_count(),  database->letter_count(), runs.empty() ? 0 : runs.front().length,
-                database->info().file_bytes};
+        const auto database = open_strandline(source);
+        const SubjectTotals totals = database->totals();
+        return {database->alphabet(), database->info().title, date_of(source.path),  totals.count,
+                totals.letters,       totals.longest,         database->file_bytes()};
     }
     const BlastDatabase database = open_blast(source);
     Description description{database.alphabet, database.title, database.date};
@@ -63,11 +62,11 @@ std::string blast_name_of(const Source& source) {
     return path.string();
 }
 
-std::string info_text(const std::vector<Source>& sources, Console& console) {
+std::string info_text(const std::vector<Source>& sources) {
     Description all;
     std::vector<std::string> titles, names;
     for (const Source& source : sources) {
-        const Description one = describe(source, console);
+        const Description one = describe(source);
         if (titles.empty()) all = {one.alphabet, "", one.date};
         all.sequences += one.sequences;
         all.letters += one.letters;
@@ -107,29 +106,28 @@ bool is_volume(const NamedDatabase& database, const std::set<NamedDatabase>& all
            all.contains({name.substr(0, dot), alphabet});
 }
 
-std::string list_line(const NamedDatabase& database, const std::string& format, Console& console) {
+std::string list_line(const NamedDatabase& database, const std::string& format) {
     std::optional<Description> description;
     return fill_template(format, "fptdlnUv", [&](char field) -> std::string {
         if (field == 'f') return database.first;
         if (field == 'p') return std::string(blast_type_name(database.second));
         if (field == 'v') return "5";
         if (!description)
-            description =
-                describe(find_databases('"' + database.first + '"', database.second).front(), console);
+            description = describe(find_databases('"' + database.first + '"', database.second).front());
         if (field == 't' || field == 'd') return field == 't' ? description->title : description->date;
         if (field == 'U') return std::to_string(description->bytes);
         return std::to_string(field == 'l' ? description->letters : description->sequences);
     });
 }
 
-std::string list_text(const Arguments& arguments, Console& console) {
+std::string list_text(const Arguments& arguments) {
     std::set<NamedDatabase> found;
     collect_databases(arguments.required("list"), arguments.has("recursive"), found);
     const std::optional<Alphabet> type = stated_type(arguments);
     std::string text;
     for (const NamedDatabase& database : found)
         if (type.value_or(database.second) == database.second && !is_volume(database, found))
-            text += list_line(database, arguments.text("list_outfmt").value_or("%f %p"), console) + '\n';
+            text += list_line(database, arguments.text("list_outfmt").value_or("%f %p")) + '\n';
     return text;
 }
 
@@ -139,14 +137,14 @@ void blastdbcmd_command(const Arguments& arguments, Session& session) {
     const std::string output = arguments.text("out").value_or("-");
     if (arguments.has("show_blastdb_search_path"))
         return write_text(fs::current_path().string() + join(blast_search_path(), ":") + ":\n", output);
-    if (arguments.has("list")) return write_text(list_text(arguments, session.console), output);
+    if (arguments.has("list")) return write_text(list_text(arguments), output);
 
     arguments.forbid_together("entry", "entry_batch");
     if (arguments.has("info") == (arguments.has("entry") || arguments.has("entry_batch")))
         throw Error(Fault::usage, "give one of -info, -entry, -entry_batch and -list");
     const std::vector<Source> sources = find_databases(arguments.required("db"), stated_type(arguments));
     refuse_overwriting(output, sources);
-    if (arguments.has("info")) return write_text(info_text(sources, session.console), output);
+    if (arguments.has("info")) return write_text(info_text(sources), output);
 
     if (arguments.has("entry_batch"))
         refuse_overwriting(output, {{.path = arguments.required("entry_batch")}});

@@ -6,10 +6,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <sstream>
 #include <system_error>
 #include <unordered_set>
 
-#include "commands/blast_files.hpp"
+#include "api/blast_names.hpp"
 #include "program/text.hpp"
 
 namespace strandline {
@@ -63,16 +64,6 @@ private:
     const std::string& path_;
 };
 
-std::vector<std::string> read_ids(const std::string& path) {
-    const std::string bytes = read_list_file(path);
-    if (bytes.starts_with('\0')) return BinaryList(bytes, path).ids();
-    std::vector<std::string> ids;
-    for (const std::string& line : split(bytes, "\r\n"))
-        if (const auto words = split(line, " \t>"); !words.empty() && !line.starts_with('#'))
-            ids.push_back(words.front());
-    return ids;
-}
-
 }  // namespace
 
 std::optional<Alphabet> stated_type(const Arguments& arguments) {
@@ -97,16 +88,10 @@ std::vector<Source> find_databases(const std::string& names, std::optional<Alpha
             throw Error(Fault::database,
                         fmt::format("{}: no {}database of that name, here or along BLASTDB", name,
                                     alphabet ? std::string(name_of(*alphabet)) + " " : ""));
+        source->role = Source::Role::blast_subjects;
         if (seen.insert(source->path).second) sources.push_back(*source);
     }
     return sources;
-}
-
-std::unique_ptr<Database> open_databases(const std::vector<Source>& sources, ThreadPool& pool,
-                                         Console& console) {
-    if (sources.size() == 1 && sources.front().kind == Source::Kind::strandline)
-        return open_source(sources.front(), 0, pool, console);
-    return pack(read_sources(sources, console), 0, pool, console, nullptr);
 }
 
 std::string read_list_file(const std::string& path) {
@@ -125,14 +110,10 @@ std::string read_list_file(const std::string& path) {
     return bytes;
 }
 
-SequenceInput select_subjects(const std::shared_ptr<const Database>& database, const std::string& list_path,
-                              bool is_negative) {
-    std::vector<bool> is_listed(database->subject_count());
-    for (const std::string& id : read_ids(list_path))
-        for (const std::uint64_t subject : database->find(id)) is_listed[subject] = true;
-    std::vector<std::uint64_t> subjects = database->input_order();
-    std::erase_if(subjects, [&](std::uint64_t subject) { return is_listed[subject] == is_negative; });
-    return read_subjects(database, std::move(subjects));
+IdList read_blast_id_list(const std::string& path) {
+    std::istringstream bytes(read_list_file(path));
+    const bool is_binary = bytes.view().starts_with('\0');
+    return {is_binary ? BinaryList(bytes.view(), path).ids() : read_id_list(bytes, path).ids, path, false};
 }
 
 }  // namespace strandline

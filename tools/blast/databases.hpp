@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "commands/sources.hpp"
+#include "api/id_list.hpp"
+#include "api/source.hpp"
 #include "program/arguments.hpp"
 
 namespace strandline {
@@ -18,16 +19,10 @@ namespace strandline {
 // Databases under BLAST's file names, or Strandline files. Throws Fault::database if one is missing.
 [[nodiscard]] std::vector<Source> find_databases(const std::string& names, std::optional<Alphabet> alphabet);
 
-// All of them as one.
-[[nodiscard]] std::unique_ptr<Database> open_databases(const std::vector<Source>& sources, ThreadPool& pool,
-                                                       Console& console);
-
 // The whole of a small file, or of stdin for "-". Throws Fault::input.
 [[nodiscard]] std::string read_list_file(const std::string& path);
 
-// The subjects that a list of IDs names, or those that it does not, in their order. The list is text with an
-// ID a line, or blastdb_aliastool's binary form.
-[[nodiscard]] SequenceInput select_subjects(const std::shared_ptr<const Database>& database,
-                                            const std::string& list_path, bool is_negative);
+// Text with an ID a line, or blastdb_aliastool's binary form.
+[[nodiscard]] IdList read_blast_id_list(const std::string& path);
 
 }  // namespace strandline

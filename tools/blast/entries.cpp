@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/databases.hpp"
 #include "blast/databases.hpp"
 #include "blast/locations.hpp"
 #include "blast/template.hpp"
@@ -48,7 +49,7 @@ public:
         const std::string letters = text_of(entry.letters, alphabet_, is_reversed(request));
         const std::vector<Label> labels = labels_of(entry.letters.title, request);
         if (format_.find("%f") != std::string::npos)
-            return write_fasta(header(labels, entry, request), letters, line_length_, out_);
+            return write_fasta(header(labels, entry, request), letters, line_length_, out_.sink());
         for (const Label& label : labels) {
             out_.write(fill_template(format_, "saigotlTXeLCSNBKP", [&](char name) {
                 return name == 's' ? letters : field(name, label, entry);
@@ -184,11 +185,10 @@ std::vector<std::string> write_entries(const Arguments& arguments, const std::ve
                                        OutputFile& out, Console& console) {
     const Request common{"", location_of(arguments, "range"), arguments.text("strand") == "minus"};
     if (arguments.text("entry") == "all") {
-        write_all(arguments, read_sources(sources, console), common, out);
+        write_all(arguments, read_sources(sources, console.warnings()), common, out);
         return {};
     }
-    ThreadPool pool(1);
-    const std::unique_ptr<Database> database = open_databases(sources, pool, console);
+    const auto database = open_sources(sources, {.threads = 1}, {.warn = console.warnings()});
     EntryWriter writer(arguments, database->alphabet(), database->info().parse_ids, out);
     std::vector<std::string> missing;
     std::vector<std::uint64_t> order;

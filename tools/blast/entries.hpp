@@ -1,7 +1,8 @@
 // blastdbcmd -entry and -entry_batch.
 #pragma once
-#include "commands/sources.hpp"
+#include "api/source.hpp"
 #include "program/arguments.hpp"
+#include "program/console.hpp"
 #include "support/output_file.hpp"
 
 namespace strandline {

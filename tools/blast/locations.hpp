@@ -5,8 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "commands/excerpt.hpp"
-#include "commands/search.hpp"
+#include "api/excerpt.hpp"
+#include "api/sequence_input.hpp"
+#include "program/arguments.hpp"
+#include "search/options.hpp"
+#include "search/result.hpp"
 
 namespace strandline {
 

@@ -1,13 +1,15 @@
-// makeblastdb: a Strandline database under BLAST's file names (see commands/blast_files.hpp).
+// makeblastdb: a Strandline database under BLAST's file names (see api/blast_names.hpp).
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
+#include "api/blast_names.hpp"
+#include "api/databases.hpp"
+#include "api/overwriting.hpp"
 #include "blast/databases.hpp"
 #include "blast/programs.hpp"
-#include "commands/blast_files.hpp"
 #include "sequence/seq_id.hpp"
 #include "support/output_file.hpp"
 #include "support/paths.hpp"
@@ -69,13 +71,13 @@ std::vector<Source> input_sources(const Arguments& arguments, const std::string&
 }
 
 // BLAST's databases have no lower case, and with parsed IDs none that is malformed.
-SequenceStream as_blast_stores(SequenceStream next, const BuildOptions& options) {
-    return [next = std::move(next), &options](Sequence& sequence) {
+SequenceStream as_blast_stores(SequenceStream next, Alphabet alphabet, bool parse_ids) {
+    return [next = std::move(next), alphabet, parse_ids](Sequence& sequence) {
         if (!next(sequence)) return false;
         sequence.lowercase.clear();
-        if (!options.parse_ids) return true;
+        if (!parse_ids) return true;
         const std::string_view word = id_of(sequence.title);
-        if (const std::string_view fault = parse_seq_id(word, options.alphabet).fault; !fault.empty())
+        if (const std::string_view fault = parse_seq_id(word, alphabet).fault; !fault.empty())
             throw Error(Fault::input,
                         fmt::format("ID '{}' {}, which -parse_seqids does not allow", word, fault));
         return true;
@@ -111,18 +113,18 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     check(file);
     std::ranges::for_each(older, check);
 
-    SequenceInput input = never_empty(read_sources(sources, session.console));
+    SequenceInput input = never_empty(read_sources(sources, session.console.warnings()));
     input.parse_ids = input.parse_ids || arguments.has("parse_seqids");
-    BuildOptions options = build_options(input, 0, session.console);
-    options.title = arguments.text("title").value_or(options.title);
-    if (options.parse_ids)
-        options.warn = [](const std::string& repeats) {
+    input.title = arguments.text("title").value_or(input.title);
+    input.next = as_blast_stores(std::move(input.next), alphabet, input.parse_ids);
+    Observer observer;
+    if (input.parse_ids)
+        observer.warn = [](const std::string& repeats) {
             throw Error(Fault::input, repeats + ", which -parse_seqids does not allow");
         };
     create_folder_of(name);
     OutputFile log(log_file);
-    ThreadPool pool(usable_cores());
-    const BuildTotals totals = build_database(as_blast_stores(input.next, options), file, options, pool);
+    const BuildTotals totals = make_database(input, file, {}, observer);
 
     std::ranges::for_each(older, remove_file);
     for (const std::string_view ending : placeholder_endings(arguments))
@@ -130,7 +132,7 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     log.write(fmt::format("\n\nBuilding a new DB, in the format of Strandline " STRANDLINE_VERSION "\n"
                           "New DB name:   {}\nNew DB title:  {}\nSequence type: {}\n"
                           "Adding sequences from FASTA; added {} sequences in {:g} seconds.\n\n\n",
-                          std::filesystem::absolute(name).string(), options.title, blast_type_name(alphabet),
+                          std::filesystem::absolute(name).string(), input.title, blast_type_name(alphabet),
                           totals.sequences, session.clock.seconds()));
     log.commit();
 }

@@ -1,14 +1,15 @@
-// blastp, blastn, blastx, tblastn and tblastx: BLAST's flags and defaults as the settings of a search.
-#include "commands/search.hpp"
-
+// blastp, blastn, blastx, tblastn and tblastx: BLAST's flags and defaults as a search job.
 #include <algorithm>
 #include <array>
 
+#include "api/overwriting.hpp"
 #include "blast/databases.hpp"
 #include "blast/locations.hpp"
 #include "blast/programs.hpp"
+#include "job/run.hpp"
 #include "program/text.hpp"
 #include "report/labels.hpp"
+#include "scan/seeds/seed_scanner.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {
@@ -40,18 +41,19 @@ std::optional<Options> masking(const Arguments& arguments, std::string_view flag
     arguments.reject(flag, "yes, no or three positive numbers");
 }
 
-void set_dna_task(const Arguments& arguments, SearchSettings& settings) {
+void set_dna_task(const Arguments& arguments, SearchJob& job) {
     const DnaTask& task =
         *std::ranges::find(kDnaTasks, arguments.text("task").value_or("megablast"), &DnaTask::name);
-    settings.scoring = {.match = arguments.integer("reward").value_or(task.match),
-                        .mismatch = arguments.integer("penalty").value_or(task.mismatch),
-                        .gap_open = arguments.integer("gapopen").value_or(task.gap_open),
-                        .gap_extend = arguments.integer("gapextend").value_or(task.gap_extend),
-                        .ungapped = arguments.has("ungapped")};
-    settings.options.masks.dust = masking<DustOptions, int>(arguments, "dust", true);
+    job.request.scoring = {.match = arguments.integer("reward").value_or(task.match),
+                           .mismatch = arguments.integer("penalty").value_or(task.mismatch),
+                           .gap_open = arguments.integer("gapopen").value_or(task.gap_open),
+                           .gap_extend = arguments.integer("gapextend").value_or(task.gap_extend),
+                           .ungapped = arguments.has("ungapped")};
+    job.request.masks = {.dust = masking<DustOptions, int>(arguments, "dust", true),
+                         .lowercase = arguments.has("lcase_masking")};
     const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
-    settings.options.filters.judges_parts = arguments.has("exact");
-    if (!arguments.has("exact")) settings.hardware.seeds = {.word_size = word_size};
+    job.request.filters.judges_parts = arguments.has("exact");
+    if (!arguments.has("exact")) job.request.word_size = word_size;
 }
 
 CompositionMode composition(const Arguments& arguments) {
@@ -66,43 +68,44 @@ CompositionMode composition(const Arguments& arguments) {
     arguments.reject("comp_based_stats", "0, 1 or 2 in Strandline");
 }
 
-void set_protein_task(SearchMode mode, const Arguments& arguments, SearchSettings& settings) {
+void set_protein_task(SearchMode mode, const Arguments& arguments, SearchJob& job) {
     const bool is_short = arguments.text("task") == "blastp-short";
-    settings.scoring = {.matrix = arguments.text("matrix").value_or(is_short ? "PAM30" : "BLOSUM62"),
-                        .gap_open = arguments.integer("gapopen"),
-                        .gap_extend = arguments.integer("gapextend"),
-                        .ungapped = arguments.has("ungapped") || mode == SearchMode::tblastx};
-    if (mode != SearchMode::tblastx) settings.options.composition = composition(arguments);
-    settings.options.masks.seg = masking<SegOptions, double>(arguments, "seg", mode != SearchMode::blastp);
+    job.request.scoring = {.matrix = arguments.text("matrix").value_or(is_short ? "PAM30" : "BLOSUM62"),
+                           .gap_open = arguments.integer("gapopen"),
+                           .gap_extend = arguments.integer("gapextend"),
+                           .ungapped = arguments.has("ungapped") || mode == SearchMode::tblastx};
+    job.request.composition = mode == SearchMode::tblastx ? CompositionMode::none : composition(arguments);
+    job.request.masks = {.seg = masking<SegOptions, double>(arguments, "seg", mode != SearchMode::blastp),
+                         .lowercase = arguments.has("lcase_masking")};
 }
 
-void set_thresholds(const Arguments& arguments, SearchOptions& options) {
-    options.evalue = arguments.number("evalue", 0).value_or(10);
-    options.min_score = arguments.integer("min_raw_gapped_score", 0).value_or(0);
-    options.max_hsps = arguments.count("max_hsps", 1).value_or(0);
-    options.culling_limit = arguments.integer("culling_limit", 0).value_or(0);
-    options.filters.identity = arguments.number("perc_identity", 0, 100).value_or(0);
+void set_thresholds(const Arguments& arguments, SearchRequest& request) {
+    request.evalue = arguments.number("evalue", 0).value_or(10);
+    request.min_score = arguments.integer("min_raw_gapped_score", 0).value_or(0);
+    request.max_hsps = arguments.count("max_hsps", 1).value_or(0);
+    request.culling_limit = arguments.integer("culling_limit", 0).value_or(0);
+    request.filters.identity = arguments.number("perc_identity", 0, 100).value_or(0);
     // BLAST adds half a per cent to the coverage before it compares.
-    options.filters.query_cover = std::max(0.0, arguments.number("qcov_hsp_perc", 0, 100).value_or(0) - 0.5);
+    request.filters.query_cover = std::max(0.0, arguments.number("qcov_hsp_perc", 0, 100).value_or(0) - 0.5);
     // For BLAST, 0 is the same as no flag.
     if (const auto letters = arguments.count("dbsize").value_or(0); letters > 0)
-        options.database_letters = letters;
+        request.database_letters = letters;
     if (const auto space = arguments.number("searchsp", 0).value_or(0); space > 0)
-        options.search_space = space;
+        request.search_space = space;
 }
 
-void set_output(const Arguments& arguments, SearchSettings& settings) {
+void set_output(const Arguments& arguments, SearchJob& job) {
     arguments.forbid_together("max_target_seqs", "num_descriptions");
     arguments.forbid_together("max_target_seqs", "num_alignments");
-    settings.output = arguments.text("out").value_or("-");
-    OutputFormat& format = settings.format;
+    job.output = arguments.text("out").value_or("-");
+    OutputFormat& format = job.format;
     format = parse_output_format(arguments.text("outfmt").value_or("0"), true);
     const std::optional<std::uint64_t> targets = arguments.count("max_target_seqs", 1);
     if ((format.kind == FormatKind::sam || format.kind == FormatKind::bam) &&
         format.subjects_are_references && arguments.has("subject_loc"))
         throw Error(Fault::usage, "-subject_loc cannot be used when the subjects are SAM's references");
     if (format.kind != FormatKind::pairwise) {
-        settings.options.top = targets.value_or(arguments.count("num_alignments", 1).value_or(500));
+        job.request.top = targets.value_or(arguments.count("num_alignments", 1).value_or(500));
         return;
     }
     const std::uint64_t descriptions = arguments.count("num_descriptions").value_or(targets.value_or(500));
@@ -110,90 +113,83 @@ void set_output(const Arguments& arguments, SearchSettings& settings) {
     format.descriptions = descriptions;
     format.alignments = alignments;
     format.line_length = arguments.integer("line_length", 1).value_or(60);
-    settings.options.top = std::max({descriptions, alignments, std::uint64_t{1}});
+    job.request.top = std::max({descriptions, alignments, std::uint64_t{1}});
     if (arguments.has("html")) format = parse_output_format("html");
 }
 
-void set_inputs(SearchMode mode, const Arguments& arguments, SearchSettings& settings) {
+void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
     for (const char* const database_flag : {"db", "seqidlist", "negative_seqidlist"})
         for (const char* const subject_flag : {"subject", "subject_loc"})
             arguments.forbid_together(database_flag, subject_flag);
     arguments.forbid_together("seqidlist", "negative_seqidlist");
-    settings.is_subject_file = arguments.has("subject");
-    settings.queries = arguments.text("query").value_or("-");
-    settings.database = arguments.required(settings.is_subject_file ? "subject" : "db");
-    settings.query_type = query_alphabet(mode);
-    settings.database_type = subject_alphabet(mode);
-    settings.translate_both = mode == SearchMode::tblastx;
-    settings.parse_query_ids = arguments.has("parse_deflines");
-    settings.options.strands = strands_of(arguments);
-    settings.options.query_code = arguments.integer("query_gencode").value_or(1);
-    settings.options.subject_code = arguments.integer("db_gencode").value_or(1);
-    settings.options.masks.lowercase = arguments.has("lcase_masking");
+    job.is_subject_file = arguments.has("subject");
+    job.queries = arguments.text("query").value_or("-");
+    job.databases = {arguments.required(job.is_subject_file ? "subject" : "db")};
+    job.id_file = arguments.text("seqidlist");
+    job.excluded_id_file = arguments.text("negative_seqidlist");
+    job.query_type = query_alphabet(mode);
+    job.database_type = subject_alphabet(mode);
+    job.request.translate_both = mode == SearchMode::tblastx;
+    job.parse_query_ids = arguments.has("parse_deflines");
+    job.request.strands = strands_of(arguments);
+    job.request.query_code = arguments.integer("query_gencode").value_or(1);
+    job.request.subject_code = arguments.integer("db_gencode").value_or(1);
 }
 
-SearchSettings blast_settings(SearchMode mode, const Arguments& arguments) {
-    SearchSettings settings;
-    set_inputs(mode, arguments, settings);
+SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
+    SearchJob job;
+    set_inputs(mode, arguments, job);
     if (mode == SearchMode::blastn)
-        set_dna_task(arguments, settings);
+        set_dna_task(arguments, job);
     else
-        set_protein_task(mode, arguments, settings);
-    if (!find_statistics(
-            make_scoring(mode == SearchMode::blastn ? Alphabet::dna : Alphabet::protein, settings.scoring)))
+        set_protein_task(mode, arguments, job);
+    if (!find_statistics(make_scoring(mode == SearchMode::blastn ? Alphabet::dna : Alphabet::protein,
+                                      job.request.scoring)))
         throw Error(Fault::usage,
                     "BLAST has no statistics for these scores and gap costs; 'strandline search' "
                     "takes them and ranks by raw score");
-    set_thresholds(arguments, settings.options);
-    set_output(arguments, settings);
-    settings.hardware.device = Device::by_size;
-    settings.hardware.threads =
+    set_thresholds(arguments, job.request);
+    set_output(arguments, job);
+    job.hardware.device = Device::by_size;
+    job.hardware.threads =
         std::min<unsigned>(arguments.integer("num_threads", 1).value_or(1), usable_cores());
-    return settings;
+    return job;
 }
 
-std::unique_ptr<Database> open_db(const Arguments& arguments, const SearchSettings& settings,
-                                  ThreadPool& pool, Console& console) {
-    const std::vector<Source> sources = find_databases(settings.database, settings.database_type);
-    refuse_overwriting(settings.output, sources);
-    std::unique_ptr<Database> whole = open_databases(sources, pool, console);
-    const bool is_negative = arguments.has("negative_seqidlist");
-    const std::optional<std::string> list = arguments.text(is_negative ? "negative_seqidlist" : "seqidlist");
-    if (!list) return whole;
-    refuse_overwriting(settings.output, {{.path = *list}});
-    auto part = pack(select_subjects(std::move(whole), *list, is_negative), 0, pool, console, nullptr);
-    if (part->subject_count() == 0) console.warn(*list + ": leaves no sequence to search");
-    return part;
-}
-
-SequenceInput read_file(const std::string& path, std::optional<Alphabet> type, Source::Role role,
-                        Console& console) {
-    return read_source({Source::Kind::sequence_file, path, type, role}, console);
+SequenceInput read_as(Source::Role role, const std::string& path, std::optional<Alphabet> type,
+                      const Observer& observer) {
+    return read_source({Source::Kind::sequence_file, path, type, role}, observer.warn);
 }
 
 }  // namespace
 
 void blast_search_command(SearchMode mode, const Arguments& arguments, Session& session) {
-    const SearchSettings settings = blast_settings(mode, arguments);
+    const SearchJob job = blast_job(mode, arguments);
     Locations locations(location_of(arguments, "query_loc"), location_of(arguments, "subject_loc"));
-    SearchSteps steps;
-    steps.open_queries = [&](const SearchSettings&, Console& console) {
+    JobSteps steps;
+    steps.read_ids = read_blast_id_list;
+    steps.open_queries = [&](const SearchJob&, const Observer& observer) {
         return locations.cut_queries(
-            read_file(settings.queries, settings.query_type, Source::Role::blast_queries, console),
-            console.warnings());
+            read_as(Source::Role::blast_queries, job.queries, job.query_type, observer), observer.warn);
     };
-    steps.open_subjects = [&](const SearchSettings&, ThreadPool& pool, Console& console) {
-        if (!settings.is_subject_file) return open_db(arguments, settings, pool, console);
-        SequenceInput subjects =
-            read_file(settings.database, settings.database_type, Source::Role::blast_subjects, console);
-        subjects.parse_ids = settings.parse_query_ids;
-        return pack(locations.cut_subjects(never_empty(std::move(subjects))), 0, pool, console, nullptr);
+    steps.open_subjects = [&](const SearchJob&, const Observer& observer) {
+        const std::string& name = job.databases.front();
+        if (!job.is_subject_file) {
+            const std::vector<Source> sources = find_databases(name, job.database_type);
+            refuse_overwriting(job.output, sources);
+            return open_sources(sources, job.hardware, observer);
+        }
+        SequenceInput subjects = read_as(Source::Role::blast_subjects, name, job.database_type, observer);
+        subjects.parse_ids = job.parse_query_ids;
+        return pack(locations.cut_subjects(never_empty(std::move(subjects))), job.hardware);
     };
-    steps.search = [&](Searcher& searcher, const SearchOptions& options, const SearchStreams& streams) {
-        return run_engine(searcher, options,
-                          edited(streams, [&](QueryResult& result) { locations.restore(result, mode); }));
+    steps.search = [&](Search& search, const ResultSink& write) {
+        return search.run([&](std::vector<QueryResult> results) {
+            for (QueryResult& result : results) locations.restore(result, mode);
+            write(std::move(results));
+        });
     };
-    run_search(settings, session, steps);
+    run_job(job, session, steps);
 }
 
 }  // namespace strandline

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "commands/commands.hpp"
-#include "commands/search.hpp"
+#include "commands/search_options.hpp"
+#include "job/run.hpp"
 
 namespace strandline {
 namespace {
@@ -45,48 +46,34 @@ std::optional<SequenceInput> typed_sequence(const std::string& text, std::option
     return SequenceInput{alphabet, std::move(next), name};
 }
 
-void keep_best_and_significant(QueryResult& result, double evalue) {
-    bool is_best = true;
-    for (Hit& hit : result.hits) {
-        const auto first = hit.hsps.begin() + (std::exchange(is_best, false) ? 1 : 0);
-        const auto is_chance = [&](const Hsp& hsp) { return hsp.evalue > evalue; };
-        hit.hsps.erase(std::remove_if(first, hit.hsps.end(), is_chance), hit.hsps.end());
-    }
-    std::erase_if(result.hits, [](const Hit& hit) { return hit.hsps.empty(); });
-}
-
-SearchTotals search_for_best_too(Searcher& searcher, const SearchOptions& options,
-                                 const SearchStreams& streams) {
-    SearchOptions lenient = options;
-    lenient.evalue = kBestAlignmentEvalue;
-    const auto filter = [&](QueryResult& result) { keep_best_and_significant(result, options.evalue); };
-    return run_engine(searcher, lenient, edited(streams, filter));
-}
-
 }  // namespace
 
 void align_command(const Arguments& arguments, Session& session) {
-    SearchSettings settings = common_settings(arguments);
-    settings.queries = arguments.operands()[0];
-    settings.database = arguments.operands()[1];
-    settings.is_subject_file = true;
-    settings.options.top = 0;
-    settings.hardware.device = Device::cpu;
-    if (!arguments.has("outfmt") && !settings.format.header && !settings.format.no_hit_rows)
-        settings.format = {.kind = FormatKind::alignments};
+    SearchJob job = common_job(arguments);
+    job.queries = arguments.operands()[0];
+    job.databases = {arguments.operands()[1]};
+    job.is_subject_file = true;
+    job.hardware.device = Device::cpu;
+    if (!arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows)
+        job.format = {.kind = FormatKind::alignments};
+    SearchRequest& request = job.request;
+    request.top = 0;
+    request.masks = MaskOptions{};
+    request.composition = CompositionMode::none;
+    if (!request.evalue && !request.min_score) request.evalue_of_best = kBestAlignmentEvalue;
 
-    SearchSteps steps;
-    if (!arguments.has("evalue") && !arguments.has("min-score")) steps.search = search_for_best_too;
-    steps.open_queries = [](const SearchSettings& given, Console& console) {
+    JobSteps steps;
+    steps.open_queries = [](const SearchJob& given, const Observer& observer) {
         auto typed = typed_sequence(given.queries, given.query_type, "A");
-        return typed ? std::move(*typed) : open_named_queries(given, console);
+        return typed ? std::move(*typed) : open_named_queries(given, observer);
     };
-    steps.open_subjects = [](const SearchSettings& given, ThreadPool& pool, Console& console) {
-        auto typed = typed_sequence(given.database, given.database_type, "B");
-        return typed ? pack(*typed, 0, pool, console, nullptr)
-                     : open_source(locate(given.database, given.database_type), 0, pool, console);
+    steps.open_subjects = [](const SearchJob& given, const Observer& observer) {
+        const std::string& name = given.databases.front();
+        const auto typed = typed_sequence(name, given.database_type, "B");
+        return typed ? pack(*typed, given.hardware)
+                     : open_sources({locate(name, given.database_type)}, given.hardware, observer);
     };
-    run_search(settings, session, steps);
+    run_job(job, session, steps);
 }
 
 }  // namespace strandline

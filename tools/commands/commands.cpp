@@ -1,8 +1,9 @@
 #include "commands/commands.hpp"
 
 #include "blast/programs.hpp"
-#include "cluster/resume.hpp"
+#include "commands/search_options.hpp"
 #include "program/help.hpp"
+#include "resume/resume.hpp"
 
 namespace strandline {
 namespace {
@@ -83,8 +84,13 @@ Command search() {
     const OptionGroup files{
         "Input and output",
         {{"query", "FILE", "The queries; - is stdin. Required.", 'q'},
-         {"db", "DB", "A Strandline database, a BLAST database or a sequence file; - is stdin. Required.",
-          'd'},
+         {"db", "DB",
+          "A Strandline database, a BLAST database or a sequence file; - is stdin. Required. Repeat it to "
+          "search several as one.",
+          'd', true},
+         {"ids", "FILE", "Search only the subjects with these IDs, one a line. E-values use their size."},
+         {"exclude-ids", "FILE",
+          "Search all subjects but those with these IDs. E-values use the size of the rest."},
          kOutput,
          {"outfmt", "FORMAT",
           "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html or "
@@ -101,6 +107,8 @@ Command search() {
         "Hits",
         {{"top", "N", "Most subjects for each query; 0 means all. Default: 500."},
          {"evalue", "E", "Highest E-value to report. Default: 0.001."},
+         {"dbsize", "N",
+          "Letters of the database that E-values are for. Default: those of the subjects searched."},
          kMinScore,
          kMaxHsps,
          {"min-identity", "P", "Lowest identity of an alignment, in per cent."},
@@ -124,7 +132,7 @@ Command search() {
          kMemory,
          {"gpu-memory", "SIZE", "Memory of each GPU worker, beside CUDA's own. Default: what is free."},
          {"gpu-arithmetic", "auto|dpx|half",
-          "The scan's instructions: DPX, or half precision for cards before Hopper. Default: by the card."}}};
+          "The scan's instructions: DPX, or half precision. Default: the faster on the card."}}};
     return {.name = "search",
             .summary = "Find the exact hits of queries in a database",
             .synopsis = "-q QUERIES -d DB [OPTIONS]",
@@ -140,7 +148,7 @@ Command search() {
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
             .run = [](const Arguments& arguments, Session& session) {
-                run_resumable_search(search_settings(arguments), session);
+                run_resumable_job(search_job(arguments), session);
             }};
 }
 

@@ -3,13 +3,16 @@
 
 #include <algorithm>
 
+#include "api/databases.hpp"
+#include "api/excerpt.hpp"
+#include "api/overwriting.hpp"
 #include "commands/commands.hpp"
-#include "commands/excerpt.hpp"
-#include "commands/settings.hpp"
-#include "commands/sources.hpp"
+#include "commands/search_options.hpp"
+#include "job/progress.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
 #include "scan/cpu/lane_kernel.hpp"
+#include "support/output_file.hpp"
 
 namespace strandline {
 namespace {
@@ -60,7 +63,8 @@ void write_request(const Database& database, const GetRequest& request, OutputFi
     Sequence sequence = excerpt(database, request.subject, part);
     if (request.positions)
         sequence.title.insert(id_of(sequence.title).size(), fmt::format(":{}-{}", from, to));
-    write_fasta(sequence.title, text_of(sequence, database.alphabet(), from > to), kFastaLineLength, out);
+    write_fasta(sequence.title, text_of(sequence, database.alphabet(), from > to), kFastaLineLength,
+                out.sink());
 }
 
 std::string describe(const GpuInfo& gpu) {
@@ -72,32 +76,29 @@ std::string describe(const GpuInfo& gpu) {
 }  // namespace
 
 void info_command(const Arguments& arguments, Session&) {
-    const Source source = locate_database(arguments.operands().front(), std::nullopt);
+    const Source source = locate_database(arguments.operands().front());
     if (source.kind == Source::Kind::blast)
         throw Error(Fault::database,
                     source.path + ": is a BLAST database; 'strandline blastdbcmd -info' describes it");
-    ThreadPool pool(arguments.has("verify") ? thread_count(arguments) : 1);
-    const auto database = open_database(source.path);
+    ThreadPool pool(arguments.has("verify") ? all_threads(hardware_of(arguments)) : 1);
+    const auto database = open_strandline(source);
     if (arguments.has("verify")) database->verify(pool);
-    const DatabaseInfo& info = database->info();
-    const std::span<const LengthRun> runs = database->length_runs();
-    write_text(
-        fmt::format("title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
-                    "format version: {}\nfingerprint: {:016x}\n{}",
-                    printable(info.title), name_of(database->alphabet()), database->subject_count(),
-                    database->letter_count(), runs.empty() ? 0 : runs.front().length,
-                    runs.empty() ? 0 : runs.back().length, info.file_bytes, info.format_version,
-                    info.fingerprint, arguments.has("verify") ? "verified: every byte is intact\n" : ""));
+    const SubjectTotals totals = database->totals();
+    write_text(fmt::format(
+        "title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
+        "format version: {}\nfingerprint: {:016x}\n{}",
+        printable(database->info().title), name_of(database->alphabet()), totals.count, totals.letters,
+        totals.longest, totals.shortest, database->file_bytes(), database->format_version(),
+        database->info().fingerprint, arguments.has("verify") ? "verified: every byte is intact\n" : ""));
 }
 
 void get_command(const Arguments& arguments, Session& session) {
     const std::vector<std::string>& words = arguments.operands();
     if (arguments.has("all") == (words.size() > 1)) throw Error(Fault::usage, "give either IDs or --all");
-    const Source source = locate_database(words.front(), std::nullopt);
+    const Source source = locate_database(words.front());
     const std::string output = arguments.text("output").value_or("-");
     refuse_overwriting(output, {source});
-    ThreadPool pool(1);
-    const auto database = open_source(source, 0, pool, session.console);
+    const auto database = open_sources({source}, {.threads = 1}, observer_for(session.console));
 
     std::vector<GetRequest> requests;
     for (const std::string& word : std::span(words).subspan(1)) add_requests(*database, word, requests);

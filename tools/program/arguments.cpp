@@ -28,6 +28,8 @@ constexpr auto kOtherNames =
                                                                   {"f", "outfmt"},
                                                                   {"format-output", "outfmt"},
                                                                   {"subject", "db"},
+                                                                  {"seqidlist", "ids"},
+                                                                  {"negative-seqidlist", "exclude-ids"},
                                                                   {"id", "min-identity"},
                                                                   {"perc-identity", "min-identity"},
                                                                   {"min-seq-id", "min-identity"},
@@ -72,6 +74,11 @@ bool is_option(const Command& command, const std::string& word) {
     });
 }
 
+bool may_repeat(const Command& command, std::string_view name) {
+    return std::ranges::any_of(
+        command.options(), [&](const Option& option) { return option.name == name && option.may_repeat; });
+}
+
 std::vector<po::option> parse(const Command& command, const std::vector<std::string>& words) {
     po::options_description known;
     for (const Option& option : command.options()) {
@@ -110,7 +117,9 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
             if (option.original_tokens.size() > 1 && is_option(command, value))
                 throw Error(Fault::usage, fmt::format("{} needs a value, but {} follows it",
                                                       command.spell(option.string_key), value));
-            if (!values_.emplace(option.string_key, value).second)
+            std::vector<std::string>& values = values_[option.string_key];
+            values.push_back(value);
+            if (values.size() > 1 && !may_repeat(command, option.string_key))
                 throw Error(Fault::usage, command.spell(option.string_key) + " is given twice");
         } else if (command.dialect == Dialect::blast && value.starts_with('-')) {
             throw unknown_option(command, value);
@@ -146,13 +155,18 @@ void Arguments::check_operands() const {
 
 std::optional<std::string> Arguments::text(std::string_view option) const {
     const auto found = values_.find(option);
-    return found == values_.end() ? std::nullopt : std::optional(found->second);
+    return found == values_.end() ? std::nullopt : std::optional(found->second.front());
 }
 
 std::string Arguments::required(std::string_view option) const {
     if (auto value = text(option)) return *value;
     throw Error(Fault::usage, fmt::format("{} is required; usage: {} {}", command_->spell(option),
                                           command_->name, command_->synopsis));
+}
+
+std::vector<std::string> Arguments::all_required(std::string_view option) const {
+    const auto found = values_.find(option);
+    return found != values_.end() ? found->second : std::vector{required(option)};
 }
 
 std::optional<std::uint64_t> Arguments::size(std::string_view option) const {

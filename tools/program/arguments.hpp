@@ -25,7 +25,8 @@ public:
     [[nodiscard]] bool has(std::string_view option) const { return values_.contains(option); }
     [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
     [[nodiscard]] std::string required(std::string_view option) const;
-    [[nodiscard]] std::optional<std::uint64_t> size(std::string_view option) const;  // In bytes.
+    [[nodiscard]] std::vector<std::string> all_required(std::string_view option) const;  // If it may repeat.
+    [[nodiscard]] std::optional<std::uint64_t> size(std::string_view option) const;      // In bytes.
     [[nodiscard]] std::optional<double> number(std::string_view option, double least,
                                                double most = std::numeric_limits<double>::infinity()) const;
     [[nodiscard]] std::optional<std::uint64_t> count(std::string_view option, int least = 0) const;
@@ -43,7 +44,7 @@ private:
     void check_operands() const;
 
     const Command* command_;
-    std::map<std::string, std::string, std::less<>> values_;
+    std::map<std::string, std::vector<std::string>, std::less<>> values_;
     std::vector<std::string> operands_;
 };
 

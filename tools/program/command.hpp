@@ -17,6 +17,7 @@ struct Option {
     std::string_view value;  // Empty for a switch; "a|b" lists the only words allowed; else a placeholder.
     std::string_view help;
     char letter = 0;  // Of the short form, if there is one.
+    bool may_repeat = false;
 };
 
 struct OptionGroup {

@@ -30,10 +30,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string join(const std::vector<std::string>& words, std::string_view separator) {
-    return fmt::format("{}", fmt::join(words, separator));
-}
-
 std::string replaced(std::string_view text, char from, std::string_view to) {
     std::string result;
     for (const char letter : text) result += letter == from ? to : std::string_view(&letter, 1);
@@ -79,12 +75,6 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
     }
     if (*size >= 0x1p63) return std::nullopt;
     return static_cast<std::uint64_t>(*size);
-}
-
-std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
-    if (number == 1) return fmt::format("1 {}", one);
-    return many.empty() ? fmt::format("{} {}s", with_commas(number), one)
-                        : fmt::format("{} {}", with_commas(number), many);
 }
 
 std::string readable_bytes(std::uint64_t bytes) {

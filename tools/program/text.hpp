@@ -11,7 +11,6 @@
 
 namespace strandline {
 
-[[nodiscard]] std::string join(const std::vector<std::string>& words, std::string_view separator);
 [[nodiscard]] std::string replaced(std::string_view text, char from, std::string_view to);
 
 // Lines of at most `width` characters, unless a word is longer.
@@ -24,8 +23,6 @@ namespace strandline {
 // "512M", "1.5GB", "2GiB": powers of 1,024. A bare number counts bytes.
 [[nodiscard]] std::optional<std::uint64_t> parse_size(std::string_view text);
 
-// "1 query", "1,200 queries". The plural is the singular and an s unless given.
-[[nodiscard]] std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});
 [[nodiscard]] std::string readable_bytes(std::uint64_t bytes);
 [[nodiscard]] std::string readable_time(double seconds);
 // In cell updates per second: "54.1 GCUPS".

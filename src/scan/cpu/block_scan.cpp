@@ -61,8 +61,8 @@ public:
             choice.record(left_by_bound - result.cells_left > break_even ? Recurrence::exact
                                                                          : Recurrence::bound);
         }
-        append(all.settled, result.found.settled);
-        append(all.unsettled, result.found.unsettled);
+        append(all.ready, result.found.ready);
+        append(all.to_rescore, result.found.to_rescore);
         append(all.windowed, result.found.windowed);
         all.cells += cells;
     }
@@ -109,7 +109,7 @@ private:
                 const Interval rows = reported(row, tape_.strips[mark.strip].first_row),
                                columns = reported(lane, mark.first_column);
                 candidate.region = plan_.queries_in_lanes ? Region{columns, rows} : Region{rows, columns};
-                result.found.settled.push_back(candidate);
+                result.found.ready.push_back(candidate);
                 result.cells_left += kRegionWeight * rows.size() * columns.size();
             }
             return;
@@ -118,10 +118,10 @@ private:
         const int score = std::ranges::max(marks, {}, &Mark::score).score;
         if (is_whole && score < kByteCeiling) candidate.score = score * plan_.scoring.divisor;
         if (is_whole && recurrence == Recurrence::exact && score < plan_.scoring.exact_below) {
-            result.found.settled.push_back(candidate);
+            result.found.ready.push_back(candidate);
             return;
         }
-        (is_whole ? result.found.unsettled : result.found.windowed).push_back(candidate);
+        (is_whole ? result.found.to_rescore : result.found.windowed).push_back(candidate);
         result.cells_left += row.letters.size() * lane.letters.size();
     }
 

@@ -30,9 +30,9 @@ private:
 };
 
 struct Findings {
-    std::vector<Candidate> settled;  // Regions, and whole pairs with their exact scores.
+    std::vector<Candidate> ready;  // Regions, and whole pairs with their exact scores.
     // Whole pairs with an upper bound for a score. Other blocks may find those cut into windows again.
-    std::vector<Candidate> unsettled, windowed;
+    std::vector<Candidate> to_rescore, windowed;
     std::uint64_t cells = 0;
 };
 

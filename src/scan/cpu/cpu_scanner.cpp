@@ -46,11 +46,11 @@ auto pair_of(const Candidate& candidate) {
 // One job's pass over the subjects. Threads take chunks, and share the blocks of those in progress.
 class JobScan {
 public:
-    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job)
+    JobScan(const ChunkSource& source, ThreadPool& pool, const ScanJob& job)
         : source_(source),
           pool_(pool),
           job_(job),
-          layout_(choose_layout(source, job, lane_count())),
+          layout_(choose_layout(job, lane_count())),
           plan_{job, ByteScoring(*job.scoring, layout_.queries_in_lanes), layout_.queries_in_lanes,
                 lane_count()},
           queries_(query_segments(job.strands, layout_.query_windowing)),
@@ -59,18 +59,14 @@ public:
           choices_(query_tapes_.size()) {}
 
     void run() {
-        ChunkPlanner planner(source_, job_.subjects, layout_.chunk_shape);
-        std::uint64_t completed = job_.subjects.begin;
+        ChunkPlanner planner(job_.subjects, layout_.chunk_shape);
         std::vector<Chunk> chunks;
         do {
             chunks.clear();
             for (Chunk chunk; chunks.size() < kChunksPlannedAhead && planner.next(chunk);)
                 chunks.push_back(std::move(chunk));
             scan_chunks(chunks);
-            if (!chunks.empty()) completed = chunks.back().subjects.end;
         } while (chunks.size() == kChunksPlannedAhead);
-        // Subjects too short to have a segment.
-        if (completed < job_.subjects.end) job_.listener->complete({completed, job_.subjects.end});
     }
 
 private:
@@ -84,7 +80,7 @@ private:
         std::vector<bool> scanned(chunks.size());
         std::size_t completed = 0;
         const auto scan = [&](std::size_t index) {
-            if (index + pool_.size() < chunks.size()) source_.prefetch(chunks[index + pool_.size()].letters);
+            if (index + pool_.size() < chunks.size()) prefetch_chunk(source_, chunks[index + pool_.size()]);
             scan_chunk(chunks[index], block_cells);
             // In order, because a long subject is complete only when all the chunks that it spans are.
             std::unique_lock lock(mutex);
@@ -121,18 +117,18 @@ private:
             const std::size_t tape = block % tapes.size();
             Findings found = scan_block(plan_, tapes[tape], bundles[block / tapes.size()],
                                         choices_[tape % choices_.size()]);
-            std::ranges::sort(found.unsettled, {}, pair_of);
-            const std::uint64_t rescored = rescore(found.unsettled, subjects, found.settled);
-            if (!found.settled.empty()) job_.listener->add(found.settled);
+            std::ranges::sort(found.to_rescore, {}, pair_of);
+            const std::uint64_t rescored = rescore(found.to_rescore, subjects, found.ready);
+            if (!found.ready.empty()) job_.listener->add(found.ready);
             job_.listener->advance(found.cells, rescored);
             if (found.windowed.empty()) return;
             const std::lock_guard lock(mutex);
             windowed.insert(windowed.end(), found.windowed.begin(), found.windowed.end());
         });
-        settle_windowed(windowed, subjects);
+        rescore_windowed(windowed, subjects);
     }
 
-    void settle_windowed(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
+    void rescore_windowed(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
         std::ranges::sort(pairs, {}, pair_of);
         const auto same = [](const Candidate& a, const Candidate& b) { return pair_of(a) == pair_of(b); };
         pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
@@ -152,7 +148,7 @@ private:
         std::uint64_t cells = 0;
         std::vector<Letter> translated;
         for (Candidate pair : pairs) {
-            Letters subject = subjects.stored(source_.letters_of(pair.subject));
+            Letters subject = subjects.stored(source_.catalog().letters_of(pair.subject));
             const int threshold = job_.listener->threshold(pair.strand, subject.size(), subject.size());
             if (pair.score < threshold) continue;
             const Profile& query = job_.strands[pair.strand].profile;
@@ -166,7 +162,7 @@ private:
         return cells;
     }
 
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     ThreadPool& pool_;
     const ScanJob& job_;
     const Layout layout_;
@@ -179,18 +175,18 @@ private:
 
 class CpuScanner final : public Scanner {
 public:
-    CpuScanner(const SubjectSource& source, ThreadPool& pool) : source_(source), pool_(pool) {}
+    CpuScanner(const ChunkSource& source, ThreadPool& pool) : source_(source), pool_(pool) {}
 
     void scan(const ScanJob& job) override {
-        if (job.subjects.size() == 0) return;
-        if (job.strands.empty()) return job.listener->complete(job.subjects);
+        if (job.subjects.empty()) return;
+        if (job.strands.empty()) return job.listener->complete(job.subjects.bounds());
         JobScan(source_, pool_, job).run();
     }
 
     // A batch takes some seconds against a large database, and repays its unpacking many times.
-    [[nodiscard]] std::uint64_t batch_letters() const override {
+    [[nodiscard]] std::uint64_t batch_letters(std::uint64_t subject_letters) const override {
         constexpr std::uint64_t kCellsPerThread = 200'000'000'000, kFewest = 8192, kMost = 1 << 20;
-        const std::uint64_t letters = kCellsPerThread * pool_.size() / (source_.letter_count() + 1);
+        const std::uint64_t letters = kCellsPerThread * pool_.size() / (subject_letters + 1);
         return std::clamp(letters, source_.fits_in_memory() ? kFewest : 8 * kFewest, kMost);
     }
 
@@ -201,14 +197,14 @@ public:
     }
 
 private:
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     ThreadPool& pool_;
 };
 
 }  // namespace
 }  // namespace cpu
 
-std::unique_ptr<Scanner> make_cpu_scanner(const SubjectSource& source, ThreadPool& pool) {
+std::unique_ptr<Scanner> make_cpu_scanner(const ChunkSource& source, ThreadPool& pool) {
     return std::make_unique<cpu::CpuScanner>(source, pool);
 }
 

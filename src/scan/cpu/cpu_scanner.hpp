@@ -6,6 +6,6 @@
 
 namespace strandline {
 
-[[nodiscard]] std::unique_ptr<Scanner> make_cpu_scanner(const SubjectSource& source, ThreadPool& pool);
+[[nodiscard]] std::unique_ptr<Scanner> make_cpu_scanner(const ChunkSource& source, ThreadPool& pool);
 
 }  // namespace strandline

@@ -17,15 +17,14 @@ constexpr std::uint64_t kSegmentUnit = 6 * kMaxLanes;
 // How many sequences there are of each length, longest first.
 using Lengths = std::map<std::uint32_t, std::uint64_t, std::greater<>>;
 
-// Long enough that unrelated letters seldom keep the score that a warm-up starts with.
-std::uint32_t warm_up_of(Alphabet alphabet) { return (alphabet == Alphabet::dna ? 1 : 3) * kTileSide; }
+static_assert(kWarmUpUnit % kTileSide == 0);
 
 // The letters that a scan steps over, padding included, if `lanes` windows run side by side.
 std::uint64_t padded_letters(const Lengths& lengths, Windowing windowing, unsigned lanes) {
     Lengths windows;
     for (const auto& [length, count] : lengths) {
         const std::uint32_t step = windowing.length - windowing.warm_up;
-        const std::uint32_t full = length <= windowing.length ? 0 : (length - windowing.warm_up - 1) / step;
+        const std::uint32_t full = std::max(window_count(length, windowing), 1U) - 1;
         windows[windowing.length] += full * count;
         windows[length - full * step] += count;
     }
@@ -52,23 +51,20 @@ LanePlan best_for_lanes(const Lengths& lengths, std::uint32_t warm_up, unsigned 
     return best;
 }
 
-Lengths subject_lengths(const SubjectSource& source, const ScanJob& job) {
+Lengths subject_lengths(const ScanJob& job) {
     Lengths lengths;
-    for (const LengthRun& run : source.length_runs()) {
-        const std::uint64_t begin = std::max(run.first_subject, job.subjects.begin),
-                            end = std::min(run.first_subject + run.count, job.subjects.end);
-        if (begin >= end) continue;
+    job.subjects.for_each_run([&](const LengthRun& run) {
         if (job.subject_code)
-            lengths[run.length / 3] += kFrames.size() * (end - begin);
+            lengths[run.length / 3] += kFrames.size() * run.count;
         else
-            lengths[run.length] += end - begin;
-    }
+            lengths[run.length] += run.count;
+    });
     return lengths;
 }
 
-void fit_to_few_subjects(const SubjectSource& source, const ScanJob& job, unsigned lanes, Layout& layout) {
+void fit_to_few_subjects(const ScanJob& job, unsigned lanes, Layout& layout) {
     const Windowing rows = layout.query_windowing;
-    const Lengths subjects = subject_lengths(source, job);
+    const Lengths subjects = subject_lengths(job);
     Lengths queries;
     for (const QueryStrand& strand : job.strands) ++queries[strand.profile.length()];
     const LanePlan subject_lanes = best_for_lanes(subjects, rows.warm_up, lanes),
@@ -83,19 +79,19 @@ void fit_to_few_subjects(const SubjectSource& source, const ScanJob& job, unsign
 
 }  // namespace
 
-Layout choose_layout(const SubjectSource& source, const ScanJob& job, unsigned lanes) {
-    const Windowing windowing{kLongestWindow, warm_up_of(job.scoring->matrix.alphabet)};
-    const std::uint64_t letters =
-        source.letters_of(job.subjects.end - 1).end - source.letters_of(job.subjects.begin).begin;
+Layout choose_layout(const ScanJob& job, unsigned lanes) {
+    const Windowing windowing{kLongestWindow, warm_up_for(job.scoring->matrix.alphabet, kLongestWindow)};
+    const std::uint64_t letters = job.subjects.totals().letters;
     const bool translated = job.subject_code != nullptr;
     // Short subjects come in greater numbers. The planner may pass the limit by one subject's frames,
     // which must not open another group of lanes.
-    const std::uint64_t units = std::clamp<std::uint64_t>(1024 * job.subjects.size() / (letters + 1), 1, 8);
+    const std::uint64_t units =
+        std::clamp<std::uint64_t>(1024 * job.subjects.totals().count / (letters + 1), 1, 8);
     const std::uint64_t segments = units * kSegmentUnit - (translated ? kFrames.size() : 1);
     Layout layout{
         false, windowing, {windowing, translated, job.whole_pair_limit, kPlentyOfLetters, segments}};
     if (letters < kPlentyOfLetters) {
-        fit_to_few_subjects(source, job, lanes, layout);
+        fit_to_few_subjects(job, lanes, layout);
         layout.chunk_shape.segments = 16 * kSegmentUnit - (translated ? kFrames.size() : 1);
     } else if (job.scoring->matrix.alphabet == Alphabet::protein && !translated) {
         // The few giants among proteins would keep their neighbours' lanes waiting.
@@ -117,10 +113,9 @@ std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Window
     return segments;
 }
 
-ChunkSegments::ChunkSegments(const SubjectSource& source, const Chunk& chunk, std::uint32_t warm_up,
+ChunkSegments::ChunkSegments(const ChunkSource& source, const Chunk& chunk, std::uint32_t warm_up,
                              const GeneticCode* code)
-    : first_letter_(chunk.letters.begin), stored_(chunk.letters.size()) {
-    source.read(chunk.letters, stored_.data());
+    : chunk_(chunk), stored_(read_chunk(source, chunk)) {
     if (code) translated_.resize(chunk.residues + chunk.segments * warm_up);
     Letter* free = translated_.data();
     segments_.reserve(chunk.segments);
@@ -128,8 +123,8 @@ ChunkSegments::ChunkSegments(const SubjectSource& source, const Chunk& chunk, st
         const Interval read = code ? bases_of(run.window, run.subject_length, run.frame) : run.window;
         const std::uint32_t length = code ? frame_length(run.subject_length, run.frame) : run.subject_length;
         for (std::uint64_t i = 0; i < run.count; ++i) {
-            const std::uint64_t first = run.first_letter + i * run.subject_length;
-            Letters letters = stored({first + read.begin, first + read.end});
+            Letters letters =
+                Letters(stored_).subspan(run.first_letter + i * run.subject_length + read.begin, read.size());
             if (code) {
                 code->translate(letters, run.frame < 0 ? -1 : 1, free);
                 letters = {free, run.window.size()};

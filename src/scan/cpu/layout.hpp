@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "scan/chunk_planner.hpp"
 #include "scan/scanner.hpp"
-#include "scan/segments.hpp"
 
 namespace strandline::cpu {
 
@@ -28,7 +28,7 @@ struct Layout {
     ChunkShape chunk_shape;
 };
 
-[[nodiscard]] Layout choose_layout(const SubjectSource& source, const ScanJob& job, unsigned lanes);
+[[nodiscard]] Layout choose_layout(const ScanJob& job, unsigned lanes);
 
 // Longest first.
 [[nodiscard]] std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Windowing windowing);
@@ -36,17 +36,17 @@ struct Layout {
 // A chunk's segments, longest first, with their letters unpacked and translated.
 class ChunkSegments {
 public:
-    ChunkSegments(const SubjectSource& source, const Chunk& chunk, std::uint32_t warm_up,
+    ChunkSegments(const ChunkSource& source, const Chunk& chunk, std::uint32_t warm_up,
                   const GeneticCode* code);
 
     [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
     // A subject that lies wholly in the chunk, as it is stored.
     [[nodiscard]] Letters stored(Range letters) const {
-        return Letters(stored_).subspan(letters.begin - first_letter_, letters.size());
+        return Letters(stored_).subspan(chunk_.place_of(letters.begin), letters.size());
     }
 
 private:
-    std::uint64_t first_letter_;
+    const Chunk& chunk_;
     std::vector<Letter> stored_, translated_;
     std::vector<Segment> segments_;
 };

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
+
+#include "scoring/karlin.hpp"
 
 namespace strandline::seeds {
 namespace {
@@ -23,28 +24,14 @@ constexpr double kTypicalK = 0.41;
 // Keeps a band's sums within 32 bits.
 constexpr double kLargestScore = 1 << 24;
 
-// Solves mean(exp(lambda * score)) = 1 for equally frequent bases. Newton's steps fall towards the root from
-// above. A scheme under which chance alignments grow for ever has no root, and gets the least value.
-double ungapped_lambda(const ScoreMatrix& matrix) {
-    constexpr double kPairs = kPlainBases * kPlainBases;
-    std::map<int, double> shares;
-    for (int a = 0; a < kPlainBases; ++a)
-        for (int b = 0; b < kPlainBases; ++b) shares[matrix.rows[a][b]] += 1 / kPairs;
-    const auto [best, best_share] = *shares.rbegin();
-    if (best <= 0) return 1;
-    const double least = 0.1 / best;
-    double lambda = std::max(-std::log(best_share) / best, least);
-    for (int step = 0; step < 12; ++step) {
-        double excess = -1, slope = 0;
-        for (const auto& [score, share] : shares) {
-            const double term = share * std::exp(lambda * score);
-            excess += term;
-            slope += score * term;
-        }
-        if (excess < 1e-9 || slope <= 0) break;
-        lambda = std::max(lambda - excess / slope, least);
-    }
-    return lambda;
+// For equally frequent bases. A scheme under which chance alignments grow for ever gets the least value.
+double lambda_for(const ScoreMatrix& matrix) {
+    constexpr std::array<double, kPlainBases> kEvenBases = {0.25, 0.25, 0.25, 0.25};
+    const ScoreDistribution scores = score_distribution(matrix, kEvenBases, kEvenBases);
+    if (scores.highest() <= 0) return 1;
+    // Under very dear mismatches a drop is then a whole score, and is not rounded up for a trace more.
+    constexpr double kTolerance = 1e-9;
+    return std::max(ungapped_lambda(scores, kTolerance), 0.1 / scores.highest());
 }
 
 int find_uniform_match(const ScoreMatrix& matrix) {
@@ -66,7 +53,7 @@ int whole_score(double score) { return static_cast<int>(std::clamp(score, 1.0, k
 
 ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters,
                                unsigned word_size)
-    : lambda_(ungapped_lambda(matrix)),
+    : lambda_(lambda_for(matrix)),
       database_letters_(database_letters),
       uniform_match_(find_uniform_match(matrix)),
       separation_(separation_for(gaps, word_size)) {

@@ -62,7 +62,7 @@ struct StrandLevels {
 
 // What all the finders of a job share.
 struct HitSearch {
-    const SubjectSource& source;
+    const ChunkSource& source;
     ScanListener& listener;
     std::span<const QueryStrand> strands;
     unsigned word_size;

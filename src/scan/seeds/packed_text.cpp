@@ -18,7 +18,7 @@ std::vector<Part> parts_of(std::uint64_t owner, std::uint32_t length, std::uint3
 
 PackedText::PackedText(std::uint32_t letters) : bases_((letters + 4 * kPadding) / 4), stops_(bases_.size()) {}
 
-PackedText::PackedText(const SubjectSource& source, Range letters) : PackedText(letters.size()) {
+PackedText::PackedText(const ChunkSource& source, Range letters) : PackedText(letters.size()) {
     source.read_packed(letters, reinterpret_cast<std::byte*>(&bases_[kPadding / 4]));
     for (const AmbiguityRun& run : source.ambiguities(letters)) {
         const std::uint32_t begin = run.first_letter - letters.begin + kPadding;

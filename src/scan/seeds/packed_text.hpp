@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 
 namespace strandline::seeds {
 
@@ -42,7 +42,7 @@ public:
 
     explicit PackedText(std::uint32_t letters);
     // The range must begin at a multiple of kPackingUnit.
-    PackedText(const SubjectSource& source, Range letters);
+    PackedText(const ChunkSource& source, Range letters);
 
     void put(std::uint32_t at, Letters letters);
     void stop(std::uint32_t begin, std::uint32_t end);

@@ -85,7 +85,7 @@ std::vector<Alignment> trace_candidates(const PairSearch& pair, const ExtensionR
     return alignments;
 }
 
-// A total order on what is printed of an alignment's place; paths settle the rest.
+// A total order on what is printed of an alignment's place; paths decide the rest.
 bool is_worse(const Alignment& a, const Alignment& b) {
     const auto key = [](const Alignment& x) { return std::tuple(-x.score, x.subject, x.query); };
     if (key(a) != key(b)) return key(a) > key(b);

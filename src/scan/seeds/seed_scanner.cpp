@@ -5,6 +5,7 @@
 #include <limits>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "scan/seeds/memory_plan.hpp"
 #include "scan/seeds/pair_alignment.hpp"
@@ -20,7 +21,7 @@ constexpr std::uint32_t kQueryPart = 1 << 22, kSubjectPart = 1 << 17, kMargin = 
 // These do not.
 constexpr std::uint64_t kWaveLetters = 1 << 26, kWaveLettersOfLongSubjects = 1 << 22;
 constexpr std::uint64_t kFirstWaveLettersPerHit = 4, kWaveGrowth = 8;
-constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64;
+constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64, kMostWaveTasks = 1 << 16;
 
 // What one thread searches at a time: a part of a long subject, or some short subjects of one length.
 struct Piece {
@@ -32,8 +33,8 @@ struct Piece {
 
 // Subjects whose hits are all found before the next ones are begun.
 struct Wave {
-    Range subjects;
-    std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie end to end.
+    std::uint64_t end = 0, letters = 0;     // The next wave begins with subject `end`, or after it.
+    std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie so close that they are read as one.
 };
 
 // The parts of the queries that make one index.
@@ -64,14 +65,15 @@ std::vector<Slice> cut_slices(std::span<const QueryStrand> strands, std::uint32_
 
 class JobScan {
 public:
-    JobScan(const SubjectSource& source, ThreadPool& pool, const ScanJob& job, unsigned word_size,
-            const MemoryPlan& memory)
+    JobScan(const ChunkSource& source, const SubjectTotals& searched, ThreadPool& pool, const ScanJob& job,
+            unsigned word_size, const ExtensionRules& rules, const MemoryPlan& memory)
         : source_(source),
+          searched_(searched),
           pool_(pool),
           job_(job),
           memory_(memory),
           margin_(kMargin + word_size),
-          rules_(job.scoring->matrix, job.scoring->gaps, source.letter_count(), word_size),
+          rules_(rules),
           search_{source,    *job.listener, job.strands,
                   word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())},
           slices_(cut_slices(job.strands, margin_, memory.index_letters)) {
@@ -84,10 +86,10 @@ public:
         read_levels();
         std::optional<WordIndex> index;
         std::uint64_t wave_letters = memory_.wave_hits * kFirstWaveLettersPerHit;
-        for (std::uint64_t next = job_.subjects.begin; next < job_.subjects.end;) {
-            const Wave wave = plan_wave(next, wave_letters);
-            const std::uint64_t subject_letters =
-                letters_of(slices_.size() == 1 ? job_.subjects : wave.subjects).size();
+        const std::uint64_t all_letters = job_.subjects.totals().letters;
+        for (std::uint64_t next = 0, letters_left = all_letters; letters_left > 0;) {
+            const Wave wave = plan_wave(next, wave_letters, letters_left);
+            const std::uint64_t subject_letters = slices_.size() == 1 ? all_letters : wave.letters;
             std::vector<UngappedHit> waiting;
             held_hits_ = 0;
             for (const Slice& slice : slices_) {
@@ -99,7 +101,8 @@ public:
             }
             extend_hits(waiting, {});
             complete_rest(wave);
-            next = wave.subjects.end;
+            next = wave.end;
+            letters_left -= wave.letters;
             wave_letters = next_wave_letters(wave);
         }
     }
@@ -110,71 +113,76 @@ private:
         return task.front().is_whole && all_strands_are_whole_ && &slice == &slices_.back();
     }
 
-    // The subjects that no task completes come first, since they are the longest.
+    // Completes the subjects that no task did.
     void complete_rest(const Wave& wave) const {
-        const auto task =
-            std::ranges::find_if(wave.tasks, [&](const auto& one) { return completes(one, slices_.back()); });
-        const Range rest{wave.subjects.begin,
-                         task == wave.tasks.end() ? wave.subjects.end : task->front().first.owner};
-        if (rest.size() > 0) job_.listener->complete(rest);
+        Range rest;
+        const auto announce = [&] {
+            if (rest.size() > 0) job_.listener->complete(std::exchange(rest, {}));
+        };
+        for (const std::vector<Piece>& task : wave.tasks) {
+            if (completes(task, slices_.back())) {
+                announce();
+                continue;
+            }
+            if (rest.size() == 0) rest.begin = task.front().first.owner;
+            rest.end = task.back().first.owner + task.back().count;
+        }
+        announce();
     }
 
     // Supposes that hits stay as dense as in the last wave.
     [[nodiscard]] std::uint64_t next_wave_letters(const Wave& last) const {
         const double room = static_cast<double>(memory_.wave_hits) / (held_hits_ + 1);
-        const double letters = letters_of(last.subjects).size() * std::min<double>(room, kWaveGrowth);
+        const double letters = last.letters * std::min<double>(room, kWaveGrowth);
         return static_cast<std::uint64_t>(letters) + 1;
     }
 
-    [[nodiscard]] Range letters_of(Range subjects) const {
-        return {source_.letters_of(subjects.begin).begin, source_.letters_of(subjects.end - 1).end};
-    }
-
-    [[nodiscard]] Wave plan_wave(std::uint64_t first, std::uint64_t most_letters) const {
+    [[nodiscard]] Wave plan_wave(std::uint64_t first, std::uint64_t most_letters,
+                                 std::uint64_t letters_left) const {
+        std::optional<LengthRun> run = job_.subjects.next_run(first);
         // The hits of long subjects wait for the wave's end, so those waves are short.
-        const bool is_long = source_.letters_of(first).size() > kSubjectPart;
+        const bool is_long = run->length > kSubjectPart;
         const std::uint64_t limit = std::min(
             most_letters, is_long && slices_.size() == 1 ? kWaveLettersOfLongSubjects : kWaveLetters);
-        const std::uint64_t left = std::min(limit, letters_of({first, job_.subjects.end}).size());
         const std::uint64_t task_letters =
-            std::min<std::uint64_t>(left / (8 * pool_.size()) + 1, kSubjectPart);
-        const std::span<const LengthRun> runs = source_.length_runs();
-        auto run = std::ranges::upper_bound(runs, first, {}, &LengthRun::first_subject) - 1;
-        Wave wave{{first, first}, {}};
-        std::uint64_t& next = wave.subjects.end;
-        for (std::uint64_t letters = 0, in_task = task_letters;
-             next < job_.subjects.end && letters < limit;) {
-            if (next == run->first_subject + run->count) ++run;
-            const std::uint64_t first_letter = run->first_letter + (next - run->first_subject) * run->length;
-            std::uint32_t count = 1;
+            std::min<std::uint64_t>(std::min(limit, letters_left) / (8 * pool_.size()) + 1, kSubjectPart);
+        Wave wave;
+        Range task;  // The letters of the last task, if more may join it.
+        for (; run && wave.letters < limit && wave.tasks.size() < kMostWaveTasks;
+             run = job_.subjects.next_run(wave.end)) {
             if (run->length > kSubjectPart) {
-                for (const Part& part : parts_of(next, run->length, kSubjectPart, margin_))
-                    wave.tasks.push_back({{part, first_letter, 1, false}});
+                if (!is_long) break;
+                run->count = 1;
+                for (const Part& part : parts_of(run->first_subject, run->length, kSubjectPart, margin_))
+                    wave.tasks.push_back({{part, run->first_letter, 1, false}});
+                task = {};
             } else {
-                if (in_task >= task_letters) {
+                if (task.size() == 0 || run->first_letter - task.begin >= task_letters ||
+                    run->first_letter > task.end + kLongestGapRead) {
                     wave.tasks.emplace_back();
-                    in_task = 0;
+                    task.begin = run->first_letter;
                 }
-                count = std::min({(task_letters - in_task) / std::max(run->length, 1U) + 1,
-                                  job_.subjects.end - next, run->first_subject + run->count - next});
-                wave.tasks.back().push_back(
-                    {{next, {0, run->length}, {0, run->length}}, first_letter, count, true});
-                in_task += std::uint64_t{count} * run->length;
+                const std::uint64_t room = task_letters - (run->first_letter - task.begin);
+                run->count = std::min(run->count, room / run->length + 1);
+                const Interval whole{0, run->length};
+                wave.tasks.back().push_back({{run->first_subject, whole, whole},
+                                             run->first_letter,
+                                             static_cast<std::uint32_t>(run->count),
+                                             true});
+                task.end = run->letters().end;
             }
-            letters += std::uint64_t{count} * run->length;
-            next += count;
+            wave.letters += run->letters().size();
+            wave.end = run->subjects().end;
         }
         return wave;
     }
 
-    // Thresholds shape the output, so they are read once, before they can rise, and for the whole database.
+    // Thresholds shape the output, so they are read once, before they can rise, and for the whole search.
     void read_levels() {
-        const std::uint32_t longest = source_.length_runs().front().length,
-                            shortest = source_.length_runs().back().length;
         search_.least_level = std::numeric_limits<int>::max();
         for (std::uint32_t strand = 0; strand < job_.strands.size(); ++strand) {
             const std::uint32_t length = job_.strands[strand].profile.length();
-            const int threshold = job_.listener->threshold(strand, shortest, longest),
+            const int threshold = job_.listener->threshold(strand, searched_.shortest, searched_.longest),
                       trigger = rules_.trigger(length);
             search_.levels.push_back({trigger, rules_.hopeful(length, threshold), threshold});
             search_.least_level = std::min({search_.least_level, trigger, threshold});
@@ -215,16 +223,16 @@ private:
             return task.front().is_whole && hit.strand >= slice.whole_strands.begin &&
                    hit.strand < slice.whole_strands.end;
         };
-        Range unsettled{task.front().first.owner, task.front().first.owner};
-        const auto settle = [&] {
+        Range unextended{task.front().first.owner, task.front().first.owner};
+        const auto extend_found = [&] {
             drop_failed_trials(hits, finder.unpacked());
             if (!completes(task, slice)) held_hits_ += hits.size();
             const auto others = std::partition(hits.begin(), hits.end(), is_of_whole_pair);
             waiting.insert(waiting.end(), others, hits.end());
             hits.erase(others, hits.end());
             extend_hits(hits, finder.unpacked());
-            if (completes(task, slice)) job_.listener->complete(unsettled);
-            unsettled.begin = unsettled.end;
+            if (completes(task, slice)) job_.listener->complete(unextended);
+            unextended.begin = unextended.end;
         };
         std::uint64_t searched = 0;
         for (const Piece& piece : task) {
@@ -234,11 +242,11 @@ private:
                  ++i, ++part.owner, part.text_begin += part.loaded.size()) {
                 finder.find(part, hits);
                 searched += part.owned.size();
-                unsettled.end = part.owner + 1;
-                if (hits.size() >= kHitsAtOnce) settle();
+                unextended.end = part.owner + 1;
+                if (hits.size() >= kHitsAtOnce) extend_found();
             }
         }
-        if (unsettled.size() > 0) settle();
+        if (unextended.size() > 0) extend_found();
         job_.listener->advance(searched * slice.letters, 0);
         return waiting;
     }
@@ -290,12 +298,13 @@ private:
         job_.listener->advance(0, extender.cells());
     }
 
-    const SubjectSource& source_;
+    const ChunkSource& source_;
+    const SubjectTotals searched_;
     ThreadPool& pool_;
     const ScanJob& job_;
     const MemoryPlan memory_;
     const std::uint32_t margin_;
-    const ExtensionRules rules_;
+    const ExtensionRules& rules_;
     HitSearch search_;
     const std::vector<Slice> slices_;
     bool all_strands_are_whole_ = true;
@@ -305,33 +314,36 @@ private:
 
 class SeedAligner final : public CpuAligner {
 public:
-    SeedAligner(std::uint64_t database_letters, unsigned word_size)
-        : database_letters_(database_letters), word_size_(word_size) {}
+    explicit SeedAligner(const ExtensionRules& rules) : rules_(rules) {}
 
 private:
     [[nodiscard]] PairAlignments align_one(const PairSearch& pair, std::uint64_t /*memory*/) const override {
-        return align_candidates(
-            pair, ExtensionRules(*pair.query.matrix(), pair.gaps, database_letters_, word_size_));
+        return align_candidates(pair, rules_);
     }
 
-    std::uint64_t database_letters_;
-    unsigned word_size_;
+    const ExtensionRules& rules_;
 };
 
 class SeedScanner final : public Scanner {
 public:
-    SeedScanner(const SubjectSource& source, ThreadPool& pool, const SeedOptions& options)
-        : source_(source), pool_(pool), word_size_(options.word_size), memory_(plan_memory(options.memory)) {}
+    SeedScanner(const ChunkSource& source, const SubjectTotals& searched, const Scoring& scoring,
+                ThreadPool& pool, const SeedOptions& options)
+        : source_(source),
+          searched_(searched),
+          pool_(pool),
+          word_size_(options.word_size),
+          memory_(plan_memory(options.memory)),
+          rules_(scoring.matrix, scoring.gaps, searched.letters, word_size_) {}
 
     void scan(const ScanJob& job) override {
-        if (job.subject_code || job.scoring->matrix.alphabet != Alphabet::dna)
-            throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
-        if (job.subjects.size() > 0) JobScan(source_, pool_, job, word_size_, memory_).run();
+        if (!job.subjects.empty()) JobScan(source_, searched_, pool_, job, word_size_, rules_, memory_).run();
     }
 
     [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
 
-    [[nodiscard]] std::uint64_t batch_letters() const override { return memory_.batch_letters; }
+    [[nodiscard]] std::uint64_t batch_letters(std::uint64_t /*subject_letters*/) const override {
+        return memory_.batch_letters;
+    }
 
     [[nodiscard]] ScannerReport report() const override {
         constexpr double kCellsPerThreadSecond = 2e13;
@@ -341,22 +353,27 @@ public:
     }
 
 private:
-    const SubjectSource& source_;
+    const ChunkSource& source_;
+    const SubjectTotals searched_;
     ThreadPool& pool_;
     unsigned word_size_;
     MemoryPlan memory_;
-    SeedAligner aligner_{source_.letter_count(), word_size_};
+    ExtensionRules rules_;
+    SeedAligner aligner_{rules_};
 };
 
 }  // namespace
 }  // namespace seeds
 
-std::unique_ptr<Scanner> make_seed_scanner(const SubjectSource& source, ThreadPool& pool,
+std::unique_ptr<Scanner> make_seed_scanner(const ChunkSource& source, const SubjectTotals& searched,
+                                           const Scoring& scoring, ThreadPool& pool,
                                            const SeedOptions& options) {
+    if (scoring.matrix.alphabet != Alphabet::dna)
+        throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
     if (options.word_size < kMinWordSize || options.word_size > kMaxWordSize)
         throw Error(Fault::usage, "the word size must be from " + std::to_string(kMinWordSize) + " to " +
                                       std::to_string(kMaxWordSize));
-    return std::make_unique<seeds::SeedScanner>(source, pool, options);
+    return std::make_unique<seeds::SeedScanner>(source, searched, scoring, pool, options);
 }
 
 }  // namespace strandline

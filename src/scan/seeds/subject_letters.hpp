@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "scan/subject_source.hpp"
+#include "scan/chunk_source.hpp"
 
 namespace strandline::seeds {
 
@@ -15,8 +15,8 @@ struct Unpacked {
 
 class SubjectLetters final : public LetterSource {
 public:
-    SubjectLetters(const SubjectSource& source, std::uint64_t subject, const Unpacked& unpacked)
-        : source_(source), range_(source.letters_of(subject)), unpacked_(unpacked) {}
+    SubjectLetters(const ChunkSource& source, std::uint64_t subject, const Unpacked& unpacked)
+        : source_(source), range_(source.catalog().letters_of(subject)), unpacked_(unpacked) {}
 
     [[nodiscard]] std::uint32_t length() const override { return range_.size(); }
 
@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    const SubjectSource& source_;
+    const ChunkSource& source_;
     Range range_;
     const Unpacked& unpacked_;
 };

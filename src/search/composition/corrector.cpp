@@ -26,7 +26,7 @@ CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& 
     const std::optional<Statistics> statistics = find_statistics(scoring);
     if (!statistics) return;
     if (mode == CompositionMode::demote)
-        state_->demoter.emplace(scoring.matrix, statistics->lambda);
+        state_->demoter.emplace(scoring.matrix);
     else if (const std::optional<MatrixAdjuster> adjuster = MatrixAdjuster::create(scoring))
         state_->realigner.emplace(*adjuster, statistics->lambda);
 }

@@ -7,6 +7,7 @@
 #include "align/tally.hpp"
 #include "scoring/karlin.hpp"
 #include "scoring/residue_counts.hpp"
+#include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
@@ -35,9 +36,8 @@ double identity_evidence(const Tally& aligned, const Frequencies& query, const F
 
 }  // namespace
 
-Demoter::Demoter(const ScoreMatrix& matrix, double lambda)
-    : gapped_lambda_(lambda),
-      background_lambda_(ungapped_lambda(score_distribution(matrix, kBackground, kBackground))) {}
+Demoter::Demoter(const ScoreMatrix& matrix)
+    : background_lambda_(ungapped_lambda(score_distribution(matrix, kBackground, kBackground))) {}
 
 double Demoter::effective_score(const Alignment& alignment, const PairSearch& pair) const {
     const Profile query = pair.query.part(alignment.query);
@@ -52,7 +52,7 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
     // Rescaling alone would take everything from two collagens, however alike.
     const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
-    const double by_identity = kIdentityWeight * evidence / gapped_lambda_ - aligned.gap_costs;
+    const double by_identity = kIdentityWeight * evidence / query.statistics()->lambda - aligned.gap_costs;
     return std::clamp<double>(by_identity, rescaled, alignment.score);
 }
 

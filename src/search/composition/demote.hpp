@@ -15,14 +15,13 @@ inline constexpr double kCopyShare = 0.9;
 
 class Demoter {
 public:
-    // `lambda` is that of the scoring, with its gaps.
-    Demoter(const ScoreMatrix& matrix, double lambda);
+    explicit Demoter(const ScoreMatrix& matrix);
 
-    // From 0 to the alignment's own score. It reads the aligned letters only.
+    // From 0 to the alignment's own score. It reads the aligned letters only. The query has the matrix, and
+    // statistics.
     [[nodiscard]] double effective_score(const Alignment& alignment, const PairSearch& pair) const;
 
 private:
-    double gapped_lambda_;
     double background_lambda_;  // Without gaps.
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <istream>
 #include <system_error>
 
 #include "support/descriptor.hpp"
@@ -50,6 +51,22 @@ private:
     std::uint64_t* counter_;
 };
 
+class StreamSource final : public ByteSource {
+public:
+    explicit StreamSource(std::istream& stream) : stream_(stream) {
+        if (stream.fail()) throw BadInput("cannot read: the stream has failed");
+    }
+
+    std::size_t read(std::span<char> room) override {
+        if (stream_.read(room.data(), std::ssize(room)).bad())
+            throw BadInput("cannot read: the stream has failed");
+        return stream_.gcount();
+    }
+
+private:
+    std::istream& stream_;
+};
+
 class TextSource final : public ByteSource {
 public:
     explicit TextSource(std::string_view text) : text_(text) {}
@@ -70,6 +87,10 @@ ByteStream::ByteStream(std::unique_ptr<ByteSource> source) : source_(std::move(s
 
 ByteStream ByteStream::of_file(const std::string& path, std::uint64_t* counter) {
     return ByteStream(std::make_unique<FileSource>(path, counter));
+}
+
+ByteStream ByteStream::of_stream(std::istream& stream) {
+    return ByteStream(std::make_unique<StreamSource>(stream));
 }
 
 ByteStream ByteStream::of_text(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -32,7 +33,8 @@ public:
     explicit ByteStream(std::unique_ptr<ByteSource> source);
     // "-" is stdin. What is read is added to `counter`, which must outlive the stream.
     [[nodiscard]] static ByteStream of_file(const std::string& path, std::uint64_t* counter);
-    [[nodiscard]] static ByteStream of_text(std::string_view text);  // Which must outlive the stream.
+    [[nodiscard]] static ByteStream of_stream(std::istream& stream);  // Which must outlive this one.
+    [[nodiscard]] static ByteStream of_text(std::string_view text);   // Which must outlive the stream.
 
     // The whole window, which is shorter than `wanted` only at the end. Earlier views become invalid.
     std::string_view peek(std::size_t wanted = 1) {

@@ -24,7 +24,7 @@ std::uint64_t run(const ScanCheck& check, unsigned threads) {
 }
 
 bool queries_in_lanes(const ScanCheck& check) {
-    return choose_layout(check.database(), check.job(nullptr), kMaxLanes).queries_in_lanes;
+    return choose_layout(check.job(nullptr), kMaxLanes).queries_in_lanes;
 }
 
 TEST(CpuScanner, FindsEveryHitUnderRandomScoring) {

@@ -7,7 +7,7 @@
 namespace strandline::seeds {
 namespace {
 
-TEST(Extender, CrossesManyLegs) {
+TEST(Extender, CrossesManyParts) {
     std::mt19937 random(1);
     const Scoring scoring = make_scoring(Alphabet::dna);
     const Bases query = plain_bases(random, 50'003);

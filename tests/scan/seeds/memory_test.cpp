@@ -38,8 +38,8 @@ TEST_F(Seeds, ShortSubjectsAreCompletedSoonAfterTheirCandidates) {
     const Sequences queries(300, amplicon);
     ThreadPool pool(2);
     WaitingListener listener;
-    make_seed_scanner(*database, pool, {28})
-        ->scan({strands_of(queries, scoring), &scoring, nullptr, {0, 300}, 0, &listener});
+    make_seed_scanner(*database, database->totals(), scoring, pool, {28})
+        ->scan({strands_of(queries, scoring), &scoring, nullptr, SubjectSet(*database), 0, &listener});
     EXPECT_EQ(listener.total, 300 * 300);
     EXPECT_EQ(listener.waiting, 0);
     EXPECT_LT(listener.most_waiting, 10'000);
@@ -51,9 +51,9 @@ TEST_F(Seeds, MemoryBoundsTheBatchAndTheWavesOfLongSubjects) {
     const Sequences queries(1000, amplicon);
     ThreadPool pool(2);
     WaitingListener listener;
-    const auto scanner = make_seed_scanner(*database, pool, {28, 1 << 19});
-    EXPECT_LE(scanner->batch_letters(), 1 << 14);
-    scanner->scan({strands_of(queries, scoring), &scoring, nullptr, {0, 12}, 0, &listener});
+    const auto scanner = make_seed_scanner(*database, database->totals(), scoring, pool, {28, 1 << 19});
+    EXPECT_LE(scanner->batch_letters(database->totals().letters), 1 << 14);
+    scanner->scan({strands_of(queries, scoring), &scoring, nullptr, SubjectSet(*database), 0, &listener});
     EXPECT_EQ(listener.total, 12 * 1000);
     EXPECT_LE(listener.most_waiting, 4000);
 }

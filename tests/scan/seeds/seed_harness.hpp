@@ -54,10 +54,11 @@ protected:
         std::vector<QueryStrand> strands = strands_of(queries, scoring);
         for (QueryStrand& strand : strands) strand.masked = masked;
         ThreadPool pool(threads);
-        const auto scanner = make_seed_scanner(*database, pool, {word_size, memory});
+        const auto scanner =
+            make_seed_scanner(*database, database->totals(), scoring, pool, {word_size, memory});
         RecordingListener listener(subjects.size(), min_score);
         const Range range = part.value_or(Range{0, subjects.size()});
-        scanner->scan({strands, &scoring, nullptr, range, 0, &listener});
+        scanner->scan({strands, &scoring, nullptr, SubjectSet(*database).within(range), 0, &listener});
         EXPECT_TRUE(listener.completed_once(range));
         scan_cells = listener.rescored;
         std::map<Results::key_type, std::pair<std::set<Region>, int>> pairs;

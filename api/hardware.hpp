@@ -1,0 +1,31 @@
+// What the library may use of a machine. None of it changes a result.
+#pragma once
+#include <cstdint>
+
+#include "gpu/gpu_scanner.hpp"
+
+namespace strandline {
+
+enum class Device {
+    automatic,  // The usable GPUs, or else the CPU.
+    by_size,    // As automatic, but the CPU takes a job that would be over before a GPU has started.
+    cpu,
+    gpu,
+};
+
+struct Hardware {
+    Device device = Device::automatic;
+    GpuOptions gpu = {};
+    unsigned threads = 0;      // 0 means all the cores that the process may use.
+    std::uint64_t memory = 0;  // Bytes for the whole process; 0 means no limit.
+};
+
+// How the limits are shared out. Where `memory` is 0, so are the shares, but for the engine's.
+[[nodiscard]] unsigned all_threads(const Hardware& hardware);
+[[nodiscard]] unsigned search_threads(const Hardware& hardware);
+[[nodiscard]] std::uint64_t database_memory(const Hardware& hardware);
+[[nodiscard]] std::uint64_t builder_memory(const Hardware& hardware);
+[[nodiscard]] std::uint64_t engine_memory(const Hardware& hardware);
+[[nodiscard]] std::uint64_t seed_memory(const Hardware& hardware);
+
+}  // namespace strandline

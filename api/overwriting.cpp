@@ -1,0 +1,46 @@
+#include "api/overwriting.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "index/blast/aliases.hpp"
+#include "index/blast/file_names.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+namespace {
+
+std::vector<std::string> files_of(const Source& source) {
+    if (source.kind != Source::Kind::blast || !source.alphabet) return {source.path};
+    std::vector<std::string> files = {blast_file(source.path, *source.alphabet, "al")};
+    for (const blast::SelectedVolume& volume : blast::list_volumes(source.path, *source.alphabet).volumes)
+        for (const char* const ending : {"in", "hr", "sq"})
+            files.push_back(blast_file(volume.prefix, *source.alphabet, ending));
+    return files;
+}
+
+// The device and inode of a regular file.
+std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int standard_stream) {
+    struct stat status {};
+    const int failed = path == "-" ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
+    if (failed != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return std::pair(status.st_dev, status.st_ino);
+}
+
+}  // namespace
+
+void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs) {
+    const auto written = identity(output, STDOUT_FILENO);
+    if (!written) return;
+    const auto is_written = [&](const std::string& path) { return identity(path, STDIN_FILENO) == written; };
+    for (const Source& input : inputs)
+        if (std::ranges::any_of(files_of(input), is_written))
+            throw Error(Fault::usage, fmt::format("{}: is an input, so it cannot be the output too",
+                                                  output == "-" ? input.name() : output));
+}
+
+}  // namespace strandline

@@ -1,0 +1,86 @@
+#include "api/request.hpp"
+
+#include <limits>
+#include <tuple>
+
+#include "scoring/statistics.hpp"
+#include "sequence/translation.hpp"
+
+namespace strandline {
+namespace {
+
+constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+void check_numbers(const SearchRequest& request) {
+    const auto require = [](bool holds, std::string_view rule) {
+        if (!holds) throw Error(Fault::usage, std::string(rule));
+    };
+    require(request.evalue.value_or(0) >= 0 && request.evalue_of_best.value_or(0) >= 0,
+            "an E-value must be a number of at least 0");
+    require(request.min_score.value_or(0) >= 0, "the lowest score must be at least 0");
+    for (const double share :
+         {request.filters.identity, request.filters.query_cover, request.filters.subject_cover})
+        require(share >= 0 && share <= 100, "identity and cover must be from 0 to 100 per cent");
+    require(request.database_letters.value_or(1) > 0 && request.search_space.value_or(1) > 0,
+            "the size of a database or search space must be above 0");
+}
+
+SearchMode search_mode(Alphabet queries, Alphabet subjects, bool translate_both) {
+    const bool both_dna = queries == Alphabet::dna && subjects == Alphabet::dna;
+    if (translate_both && !both_dna)
+        throw Error(Fault::usage, "--translate is for DNA against DNA; other DNA is translated without it");
+    if (both_dna) return translate_both ? SearchMode::tblastx : SearchMode::blastn;
+    if (queries == Alphabet::dna) return SearchMode::blastx;
+    return subjects == Alphabet::dna ? SearchMode::tblastn : SearchMode::blastp;
+}
+
+// An empty file of queries, such as a pipeline's last shard, has the type that suits the request.
+Alphabet type_of_no_queries(const SearchRequest& request, Alphabet subjects) {
+    if (!request.scoring.matrix || request.translate_both || subjects == Alphabet::protein) return subjects;
+    try {
+        std::ignore = make_scoring(Alphabet::protein, request.scoring);
+        return Alphabet::protein;
+    } catch (const Error&) {
+        return subjects;
+    }
+}
+
+MaskOptions usual_masks(SearchMode mode) {
+    if (mode == SearchMode::blastp) return {};
+    return mode == SearchMode::blastn ? MaskOptions{.dust = DustOptions{}} : MaskOptions{.seg = SegOptions{}};
+}
+
+}  // namespace
+
+SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries, Alphabet subjects) {
+    check_numbers(request);
+    const Alphabet query_type = queries ? *queries : type_of_no_queries(request, subjects);
+    const SearchMode mode = search_mode(query_type, subjects, request.translate_both);
+    const bool aligns_dna = mode == SearchMode::blastn;
+    if (request.word_size && !aligns_dna)
+        throw Error(Fault::usage, "--fast is for DNA against DNA, untranslated");
+    if (request.strands != Strands::both && queries == Alphabet::protein)
+        throw Error(Fault::usage, "--strand chooses a strand of DNA queries, but these are proteins");
+    for (const int code : {request.query_code, request.subject_code})
+        if (code != 1) GeneticCode{code};  // Refuses an unknown number, used or not.
+
+    const Scoring scoring = make_scoring(aligns_dna ? Alphabet::dna : Alphabet::protein, request.scoring);
+    return {
+        .mode = mode,
+        .scoring = scoring,
+        .top = request.top,
+        .max_hsps = request.max_hsps,
+        .evalue = request.evalue.value_or(request.min_score ? kNoLimit : kDefaultEvalue),
+        .min_score = request.min_score.value_or(0),
+        .filters = request.filters,
+        .culling_limit = request.culling_limit,
+        .composition = aligns_dna || !find_statistics(scoring) ? CompositionMode::none : request.composition,
+        .masks = request.masks.value_or(usual_masks(mode)),
+        .strands = request.strands,
+        .query_code = request.query_code,
+        .subject_code = request.subject_code,
+        .database_letters = request.database_letters,
+        .search_space = request.search_space};
+}
+
+}  // namespace strandline

@@ -1,0 +1,47 @@
+// What a caller asks a search for. Whatever is left alone is the product's default.
+#pragma once
+#include <cstdint>
+#include <optional>
+
+#include "api/id_list.hpp"
+#include "scoring/schemes.hpp"
+#include "search/options.hpp"
+
+namespace strandline {
+
+struct SearchRequest {
+    std::uint64_t top = kDefaultTop;              // Subjects for each query; 0 means all.
+    std::uint64_t max_hsps = 0;                   // Alignments for each subject; 0 means all.
+    std::optional<double> evalue = std::nullopt;  // kDefaultEvalue, or no limit if min_score is given.
+    std::optional<int> min_score = std::nullopt;
+    // A laxer limit for each query's one best alignment.
+    std::optional<double> evalue_of_best = std::nullopt;
+    Filters filters = {};
+    unsigned culling_limit = 0;
+
+    ScoringChoice scoring = {};
+    CompositionMode composition = CompositionMode::demote;  // Only proteins with statistics are corrected.
+    // Unless given: DUST for DNA, SEG for translated searches, and none for proteins.
+    std::optional<MaskOptions> masks = std::nullopt;
+    // If given, seeds of so many bases take the place of the full scan. They run on the CPU, and may miss
+    // hits.
+    std::optional<int> word_size = std::nullopt;
+
+    // The types of queries and subjects choose the mode. DNA against DNA is translated only on request.
+    bool translate_both = false;
+    Strands strands = Strands::both;  // Of a DNA query.
+    int query_code = 1, subject_code = 1;
+
+    // The search is that of a database which holds only the chosen subjects.
+    std::optional<IdList> ids = std::nullopt, excluded_ids = std::nullopt;
+    // For E-values, in place of what the subjects give.
+    std::optional<std::uint64_t> database_letters = std::nullopt;
+    std::optional<double> search_space = std::nullopt;
+};
+
+// What the engine is to do, once the types are known. Queries have no type if there are none. Throws
+// Fault::usage if the request makes no sense, or does not suit the types.
+[[nodiscard]] SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries,
+                                    Alphabet subjects);
+
+}  // namespace strandline

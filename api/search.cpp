@@ -1,0 +1,114 @@
+#include "api/search.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <iterator>
+#include <limits>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+#include "search/ranking.hpp"
+
+namespace strandline {
+namespace {
+
+// Most jobs are read whole, so that their size is known before they start.
+constexpr std::uint64_t kBytesAhead = 8 << 20;
+
+// The letters of all queries, which a thread counts if the queue has not reached their end.
+class LetterTotal {
+public:
+    LetterTotal(const QueryQueue& queries, const LetterCounter& count) : queries_(queries) {
+        if (count && !queries.has_ended())
+            counter_ = std::jthread(
+                [this, &count](const std::stop_token& stop) { counted_ = count(stop).value_or(0); });
+    }
+
+    [[nodiscard]] bool is_known() const { return queries_.has_ended() || counted_ != 0; }
+    [[nodiscard]] std::uint64_t at_least() const {
+        return std::max(queries_.letters_read(), counted_.load());
+    }
+
+private:
+    const QueryQueue& queries_;
+    std::atomic<std::uint64_t> counted_ = 0;
+    std::jthread counter_;
+};
+
+void keep_best_and_significant(QueryResult& result, double evalue) {
+    bool is_best = true;
+    for (Hit& hit : result.hits) {
+        const auto first = hit.hsps.begin() + (std::exchange(is_best, false) ? 1 : 0);
+        const auto is_chance = [&](const Hsp& hsp) { return hsp.evalue > evalue; };
+        hit.hsps.erase(std::remove_if(first, hit.hsps.end(), is_chance), hit.hsps.end());
+    }
+    std::erase_if(result.hits, [](const Hit& hit) { return hit.hsps.empty(); });
+}
+
+}  // namespace
+
+Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& request, Observer observer)
+    : searcher_(searcher),
+      observer_(std::move(observer)),
+      subjects_(choose_subjects(searcher.database(), request.ids, request.excluded_ids, observer_.warn)),
+      word_size_(request.word_size),
+      evalue_of_best_(request.evalue_of_best),
+      count_letters_(observer_.searching ? std::move(queries.count_letters) : nullptr),
+      queries_(std::move(queries.next)) {
+    queries_.read_ahead(std::numeric_limits<std::size_t>::max(), kBytesAhead);
+    options_ = resolve(request, queries.alphabet, searcher.database().alphabet());
+    if (!word_size_) searcher_.expect_cells(cells_of(queries_.letters_read()));
+}
+
+SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, const SearchShare& share) {
+    std::ignore = device();
+    SearchOptions options = share.subjects ? options_for_parts(options_) : options_;
+    EngineJob job{options, subjects_, queries_, write, nullptr, stop, share.subjects};
+    if (evalue_of_best_) {
+        options.evalue = std::max(options.evalue, *evalue_of_best_);
+        job.write = [&](std::vector<QueryResult> results) {
+            for (QueryResult& result : results) keep_best_and_significant(result, options_.evalue);
+            write(std::move(results));
+        };
+    }
+    const LetterTotal letters(queries_, count_letters_);
+    if (observer_.searching)
+        job.progress = [&, skipped = queries_.letters_skipped()](double cells) {
+            const bool is_total = letters.is_known();
+            const double done = cells / share.of_work;
+            observer_.searching({done, std::max(done, cells_of(letters.at_least() - skipped)), is_total});
+        };
+
+    const Searcher::Turn turn(searcher_, stop);
+    const ScannerCosts before = engine_->scanner().report().costs;
+    const SearchTotals totals = engine_->search(job);
+    device_.costs = engine_->scanner().report().costs.since(before);
+    return totals;
+}
+
+std::vector<QueryResult> Search::results(const std::stop_token& stop) {
+    std::vector<QueryResult> all;
+    run([&](std::vector<QueryResult> some) { std::ranges::move(some, std::back_inserter(all)); }, stop);
+    return all;
+}
+
+const ScannerReport& Search::device() {
+    if (!engine_) {
+        engine_ = word_size_ ? searcher_.seed_engine(*word_size_, subjects_.totals(), options_.scoring)
+                             : searcher_.exact_engine(observer_.note);
+        device_ = engine_->scanner().report();
+        device_.costs = {};
+    }
+    return device_;
+}
+
+double Search::expected_scan_seconds() {
+    return cells_of(queries_.letters_read()) / device().typical_cells_per_second;
+}
+
+double Search::cells_of(std::uint64_t query_letters) const {
+    return static_cast<double>(query_letters) * cells_per_query_letter(options_, subjects_.totals());
+}
+
+}  // namespace strandline

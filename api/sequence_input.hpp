@@ -1,0 +1,55 @@
+// Sequences to be searched or packed: from files, databases, streams or memory, all read alike.
+#pragma once
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "api/source.hpp"
+#include "support/error.hpp"
+
+namespace strandline {
+
+// Counts all the letters of an input in a pass of its own. Gives none if it is stopped, or fails.
+using LetterCounter = std::function<std::optional<std::uint64_t>(const std::stop_token&)>;
+
+// Good for one pass. Bad input throws Fault::input, on opening or from `next`.
+struct SequenceInput {
+    std::optional<Alphabet> alphabet;  // Empty only if there is no sequence.
+    SequenceStream next;
+    std::string title = {};
+    bool parse_ids = false;
+    // From 0 to 1, given the sequences read so far; null if the size is unknown, as that of a pipe is.
+    std::function<double(std::uint64_t)> share_read = nullptr;
+    LetterCounter count_letters = nullptr;  // Null if the input cannot be read twice.
+};
+
+struct InputOptions {
+    std::optional<Alphabet> alphabet = std::nullopt;  // Empty if it is to be detected.
+    MessageSink warn = nullptr;                       // Hears what was dropped or looks wrong.
+};
+
+struct NamedSequence {
+    std::string title;  // An ID, and perhaps a description after a blank.
+    std::string letters;
+};
+
+// A sequence file or a database of either kind. "-" is stdin.
+[[nodiscard]] SequenceInput read_file(const std::string& name, const InputOptions& options = {});
+// The bytes of a sequence file, in any format and compression. The stream must outlive the result.
+[[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {});
+// The letters are read as those of a FASTA record would be.
+[[nodiscard]] SequenceInput read_sequences(const std::vector<NamedSequence>& sequences,
+                                           const InputOptions& options = {});
+
+[[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn);
+// One after the other, each opened in its turn. Throws Fault::input if their types differ.
+[[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn);
+
+// The same input, but it throws Fault::input at its end if it held no sequence.
+[[nodiscard]] SequenceInput never_empty(SequenceInput input);
+
+}  // namespace strandline

@@ -1,0 +1,33 @@
+#include "search/context.hpp"
+
+#include <algorithm>
+
+#include "search/composition/corrector.hpp"
+
+namespace strandline {
+
+SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSource& letters,
+                             const SubjectSet& searched, bool exact_scan)
+    : options(search_options),
+      source(letters),
+      subjects(searched),
+      scan_is_exact(exact_scan),
+      matrix_statistics(find_statistics(options.scoring)),
+      space{options.database_letters.value_or(subjects.totals().letters), subjects.totals().count,
+            options.search_space},
+      whole_pair_limit(options.mode == SearchMode::blastp ? 40'960 : 8'192),
+      candidate_evalue(options.composition == CompositionMode::adjust_matrix
+                           ? realignment_evalue(options.evalue)
+                           : options.evalue) {
+    if (translates_query(options.mode)) query_code.emplace(options.query_code);
+    if (translates_subjects(options.mode)) {
+        subject_code.emplace(options.subject_code);
+        space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
+    }
+}
+
+std::uint32_t SearchContext::aligned_length(std::uint32_t stored, int frame) const {
+    return subject_code ? std::max(frame_length(stored, frame), 1U) : stored;
+}
+
+}  // namespace strandline

@@ -1,0 +1,36 @@
+// What all the queries of a search share.
+#pragma once
+#include <cstdint>
+#include <optional>
+
+#include "scan/chunk_source.hpp"
+#include "scan/subject_set.hpp"
+#include "scoring/statistics.hpp"
+#include "search/options.hpp"
+#include "sequence/translation.hpp"
+
+namespace strandline {
+
+struct SearchContext {
+    SearchContext(const SearchOptions& search_options, const ChunkSource& letters, const SubjectSet& searched,
+                  bool exact_scan);
+
+    // Of a subject as it is aligned: in codons if it is translated.
+    [[nodiscard]] std::uint32_t aligned_length(std::uint32_t stored, int frame) const;
+    [[nodiscard]] Range letters_of(std::uint64_t subject) const {
+        return subjects.catalog().letters_of(subject);
+    }
+
+    const SearchOptions& options;
+    const ChunkSource& source;
+    const SubjectSet& subjects;  // Of the whole search, also where only a share is scanned.
+    bool scan_is_exact;
+    std::optional<Statistics> matrix_statistics;  // For the queries that options.scoring.matrix scores.
+    SearchSpace space;
+    std::optional<GeneticCode> query_code, subject_code;  // Of the sides that are translated.
+    // Rescoring a whole pair is cheap for proteins. Between longer sequences it pays to know where to look.
+    std::uint32_t whole_pair_limit;
+    double candidate_evalue;  // What a pair must reach, uncorrected, to be looked at.
+};
+
+}  // namespace strandline

@@ -1,0 +1,161 @@
+// Requests, inputs, observers and cancelling.
+#include <cmath>
+#include <future>
+
+#include <sstream>
+
+#include "common/errors.hpp"
+#include "common/library_case.hpp"
+#include "common/scratch_folder.hpp"
+
+namespace strandline::testing {
+namespace {
+
+class Library : public ::testing::Test {
+protected:
+    [[nodiscard]] std::vector<std::string> rows(SequenceInput queries, const SearchRequest& request = {}) {
+        return rows_of(Search(searcher, std::move(queries), request).results());
+    }
+
+    const LibraryCase test{SearchMode::blastp, 1, 1500};
+    Searcher searcher{test.joined(), {.device = Device::cpu, .threads = 2}};
+};
+
+TEST(Request, HasTheProductsDefaults) {
+    const SearchOptions protein = resolve({}, Alphabet::protein, Alphabet::protein);
+    EXPECT_EQ(protein.scoring.matrix_name, "BLOSUM62");
+    EXPECT_EQ(protein.composition, CompositionMode::demote);
+    EXPECT_EQ(protein.evalue, 0.001);
+    EXPECT_EQ(protein.top, 500);
+    EXPECT_FALSE(protein.masks.seg || protein.masks.dust);
+
+    const SearchOptions dna = resolve({}, Alphabet::dna, Alphabet::dna);
+    EXPECT_EQ(dna.composition, CompositionMode::none);
+    EXPECT_TRUE(dna.masks.dust);
+    EXPECT_TRUE(resolve({}, Alphabet::dna, Alphabet::protein).masks.seg);
+    EXPECT_GT(resolve({.min_score = 30}, Alphabet::dna, Alphabet::dna).evalue, 1e300);
+}
+
+TEST(Request, RefusesNonsense) {
+    for (const SearchRequest& request : {SearchRequest{.evalue = -1},
+                                         {.evalue = std::nan("")},
+                                         {.min_score = -1},
+                                         {.filters = {.identity = 101}},
+                                         {.word_size = 11},
+                                         {.translate_both = true},
+                                         {.query_code = 7},
+                                         {.database_letters = 0}})
+        EXPECT_NE(error_of([&] { std::ignore = resolve(request, Alphabet::protein, Alphabet::protein); },
+                           Fault::usage),
+                  "");
+}
+
+TEST_F(Library, FilesStreamsAndMemoryAreReadAlike) {
+    const auto expected = rows(read_sequences(test.queries));
+    ASSERT_GT(expected.size(), 20);
+    std::string fasta;
+    for (const auto& [title, letters] : test.queries)
+        fasta.append(">").append(title).append("\r\n").append(letters).append("\r\n");
+    const ScratchFolder folder;
+    folder.write("queries", fasta);
+    EXPECT_EQ(rows(read_file(folder.path("queries"))), expected);
+    std::istringstream stream(fasta);
+    EXPECT_EQ(rows(read_stream(stream)), expected);
+    EXPECT_TRUE(Search(searcher, read_sequences({})).results().empty());
+}
+
+TEST_F(Library, TextInMemoryCannotMakeAnotherRecord) {
+    for (const NamedSequence& bad : {NamedSequence{"a\n>b", "MKV"}, {"a", "MKV\n>b\nMKV"}, {"a", "MKV\n;EF"}})
+        EXPECT_MENTIONS(error_of(
+                            [&] {
+                                std::ignore = read_sequences({{"good", "MEF"}, bad});
+                            },
+                            Fault::input),
+                        "sequence 2: ");
+}
+
+TEST_F(Library, AnObserverHearsMessagesAndProgressAndNothingIsPrinted) {
+    std::string warnings;
+    std::vector<SearchProgress> progress;
+    ReadingProgress read;
+    double written = 0;
+    const Observer observer{.warn = [&](const std::string& line) { warnings += line + '\n'; },
+                            .reading = [&](const ReadingProgress& now) { read = now; },
+                            .writing = [&](double share) { written = share; },
+                            .searching = [&](const SearchProgress& now) { progress.push_back(now); }};
+    ::testing::internal::CaptureStdout();
+    ::testing::internal::CaptureStderr();
+    Searcher repeats(
+        pack(read_sequences({test.subjects[0], test.subjects[0], test.subjects[1]}, {Alphabet::protein}), {},
+             observer),
+        {.device = Device::cpu, .threads = 1});
+    const SearchTotals totals =
+        Search(repeats, read_sequences(test.queries), {.ids = IdList{{"s0", "absent"}}}, observer)
+            .run([](const auto&) {});
+    EXPECT_EQ(::testing::internal::GetCapturedStdout() + ::testing::internal::GetCapturedStderr(), "");
+
+    EXPECT_EQ(warnings,
+              "some IDs name more than one sequence, such as 's0'\n"
+              "the list of IDs: found no sequence for 1 of 2 IDs (the first is 'absent')\n");
+    EXPECT_GT(read.letters, 0);
+    EXPECT_EQ(written, 1);
+    ASSERT_GE(progress.size(), 2);
+    EXPECT_EQ(progress.front().cells_done, 0);
+    EXPECT_EQ(progress.front().cells_known, totals.cells);
+    EXPECT_TRUE(progress.front().is_total);
+    EXPECT_EQ(progress.back().cells_done, totals.cells);
+}
+
+TEST_F(Library, AStopEndsOnlyItsOwnSearch) {
+    const auto expected = rows(read_sequences(test.queries));
+    std::stop_source late;
+    std::ignore = Search(searcher, read_sequences(test.queries)).results(late.get_token());
+    late.request_stop();
+    EXPECT_EQ(rows(read_sequences(test.queries)), expected);
+    EXPECT_THROW(std::ignore = Search(searcher, read_sequences(test.queries)).results(late.get_token()),
+                 Cancelled);
+    EXPECT_EQ(rows(read_sequences(test.queries)), expected);
+}
+
+TEST_F(Library, ASearchThatWaitsForItsTurnCanBeStopped) {
+    std::promise<void> has_begun, may_end;
+    auto first = std::async(std::launch::async, [&] {
+        return Search(searcher, read_sequences({test.queries[0]})).run([&](const auto&) {
+            has_begun.set_value();
+            may_end.get_future().wait();
+        });
+    });
+    has_begun.get_future().wait();
+    std::stop_source stop;
+    auto second = std::async(std::launch::async, [&] {
+        return Search(searcher, read_sequences(test.queries)).results(stop.get_token());
+    });
+    EXPECT_EQ(second.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
+    stop.request_stop();
+    EXPECT_THROW(second.get(), Cancelled);
+    may_end.set_value();
+    EXPECT_EQ(first.get().queries, 1);
+}
+
+TEST_F(Library, ThreadsShareASearcher) {
+    std::vector<std::future<std::vector<std::string>>> running;
+    for (std::uint64_t top = 1; top <= 4; ++top)
+        running.push_back(std::async(
+            std::launch::async, [this, top] { return rows(read_sequences(test.queries), {.top = top}); }));
+    for (std::uint64_t top = 1; top <= 4; ++top)
+        EXPECT_EQ(running[top - 1].get(), rows(read_sequences(test.queries), {.top = top}));
+}
+
+TEST_F(Library, AResultCarriesItsQuerysStatistics) {
+    const auto lambda_of = [&](const ScoringChoice& scoring) {
+        return Search(searcher, read_sequences(test.queries), {.scoring = scoring})
+            .results()
+            .at(0)
+            .parameters.lambda;
+    };
+    EXPECT_EQ(lambda_of({}), 0.267);
+    EXPECT_EQ(lambda_of({.matrix = "PAM30"}), 0.294);
+}
+
+}  // namespace
+}  // namespace strandline::testing

@@ -1,0 +1,73 @@
+// The library on a GPU: several databases, chosen subjects, and letters that stay between searches.
+#include "common/library_case.hpp"
+#include "gpu/needs_gpu.hpp"
+
+namespace strandline::testing {
+namespace {
+
+class GpuLibrary : public NeedsGpu {
+protected:
+    // Unrelated subjects that fill several pages.
+    static void add_bulk(LibraryCase& test, std::mt19937& random) {
+        for (int i = 0; i < 600; ++i) {
+            const auto letters = random_letters(random, test.subject_type, between(random, 1, 4000));
+            test.subjects.push_back({"bulk" + std::to_string(i), decode(letters, test.subject_type)});
+        }
+        std::ranges::shuffle(test.subjects, random);
+    }
+};
+
+TEST_F(GpuLibrary, ChosenSubjectsOfSeveralDatabasesGiveTheReportOfTheCpu) {
+    for (unsigned seed = 0; const SearchMode mode : kSearchModes) {
+        SCOPED_TRACE(++seed);
+        std::mt19937 random(seed);
+        LibraryCase test(mode, seed, 20'000);
+        add_bulk(test, random);
+        Searcher cpu(test.joined(), {.device = Device::cpu});
+        for (const GpuOptions& options : {GpuOptions{.devices = {0}}, GpuOptions{.devices = {0, 0},
+                                                                      .memory = kLeastMemory,
+                                                                      .window_length = 1024,
+                                                                      .chunk_letters = 50'000}}) {
+            Searcher gpu(test.joined(), {.device = Device::gpu, .gpu = options});
+            // The first searches find few letters resident, and the last ones all.
+            for (const int percent : {10, 0, 70, 100, 10}) {
+                SearchRequest request = test.request;
+                std::ignore = test.choose(random, percent, request);
+                EXPECT_TRUE(test.report(gpu, request) == test.report(cpu, request)) << percent;
+            }
+        }
+    }
+}
+
+TEST_F(GpuLibrary, TheDatabaseStaysBetweenSearchesOfAnyKind) {
+    std::mt19937 random(1);
+    LibraryCase test(SearchMode::blastn, 1, 20'000);
+    add_bulk(test, random);
+    const NamedSequences proteins = LibraryCase(SearchMode::tblastn, 1, 100).queries;
+    Searcher searcher(test.joined(),
+                      {.device = Device::gpu, .gpu = {.devices = {0}, .chunk_letters = 200'000}});
+    const auto bytes_copied = [&](const NamedSequences& queries, const SearchRequest& request,
+                                  const SearchShare& share = {}) {
+        Search search(searcher, read_sequences(queries), request);
+        EXPECT_GT(search.run([](const auto&) {}, {}, share).aligned_pairs, 0);
+        return search.device().costs.copied_bytes;
+    };
+    EXPECT_GE(bytes_copied(test.queries, {}), searcher.database().totals().letters / 4);
+    SearchRequest some;
+    std::ignore = test.choose(random, 40, some);
+    EXPECT_EQ(bytes_copied(proteins, {}), 0);
+    EXPECT_EQ(bytes_copied(test.queries, some), 0);
+    EXPECT_EQ(bytes_copied(test.queries, {.translate_both = true}, {Range{100, 500}}), 0);
+    EXPECT_EQ(bytes_copied(test.queries, {.word_size = 11}), 0);
+
+    std::stop_source stop;
+    Search cancelled(searcher, read_sequences(test.queries), {},
+                     {.searching = [&](const SearchProgress& progress) {
+                         if (progress.cells_done > 0) stop.request_stop();
+                     }});
+    EXPECT_THROW(std::ignore = cancelled.results(stop.get_token()), Cancelled);
+    EXPECT_EQ(bytes_copied(test.queries, {}), 0);
+}
+
+}  // namespace
+}  // namespace strandline::testing

@@ -1,0 +1,148 @@
+#include "commands/search_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "program/text.hpp"
+#include "scan/seeds/seed_scanner.hpp"
+
+namespace strandline {
+namespace {
+
+ScoringChoice scoring_choice(const Arguments& arguments) {
+    arguments.forbid_together("ungapped", "gap-open");
+    arguments.forbid_together("ungapped", "gap-extend");
+    return {.matrix = arguments.text("matrix"),
+            .match = arguments.integer("match"),
+            .mismatch = arguments.integer("mismatch"),
+            .gap_open = arguments.integer("gap-open"),
+            .gap_extend = arguments.integer("gap-extend"),
+            .ungapped = arguments.has("ungapped")};
+}
+
+OutputFormat output_format(const Arguments& arguments) {
+    OutputFormat format = parse_output_format(arguments.text("outfmt").value_or("6"));
+    format.header = arguments.has("header");
+    format.no_hit_rows = arguments.has("no-hit-rows");
+    if ((format.header || format.no_hit_rows) && !has_columns(format.kind))
+        throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6, 7 and 10");
+    return format;
+}
+
+std::vector<int> gpu_numbers(const Arguments& arguments) {
+    const std::string list = arguments.text("gpus").value_or("all");
+    std::vector<int> numbers;
+    if (list == "all") return numbers;
+    const std::vector<std::string> words = split(list, ",");
+    for (const std::string& word : words)
+        if (const int number = parse_number<int>(word).value_or(-1); number >= 0) numbers.push_back(number);
+    if (numbers.empty() || numbers.size() != words.size()) arguments.reject("gpus", "numbers such as 0,2");
+    return numbers;
+}
+
+std::optional<int> word_size(const Arguments& arguments) {
+    if (!arguments.has("fast")) {
+        if (arguments.has("word-size"))
+            throw Error(Fault::usage, "--word-size needs --fast; the full scan uses no words");
+        return std::nullopt;
+    }
+    if (arguments.text("device") == "gpu")
+        throw Error(Fault::usage, "--fast runs on the CPU, so it cannot be used with --device gpu");
+    return arguments.integer("word-size", kMinWordSize, kMaxWordSize).value_or(kDefaultWordSize);
+}
+
+std::vector<std::string> doubts(const Arguments& arguments) {
+    constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({{".html", "html"},
+                                                                                            {".xml", "5"},
+                                                                                            {".csv", "10"},
+                                                                                            {".json", "15"},
+                                                                                            {".sam", "sam"},
+                                                                                            {".bam", "bam"}});
+    constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
+    std::vector<std::string> found;
+    const std::string output = arguments.text("output").value_or("");
+    for (const auto& [ending, format] : kFormats)
+        if (output.ends_with(ending) && !arguments.has("outfmt"))
+            found.push_back(fmt::format("{}: a name does not choose the format; did you mean --outfmt {}?",
+                                        output, format));
+    for (const std::string_view ending : kCompressed)
+        if (output.ends_with(ending))
+            found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
+    for (const char* const filter : {"min-identity", "min-query-cover", "min-subject-cover"})
+        if (const double value = arguments.number(filter, 0, 100).value_or(0); value > 0 && value <= 1)
+            found.push_back(fmt::format("--{} is in per cent; did you mean {:g}?", filter, 100 * value));
+    return found;
+}
+
+}  // namespace
+
+std::optional<Alphabet> alphabet_of(const Arguments& arguments, std::string_view option) {
+    if (!arguments.has(option)) return std::nullopt;
+    return arguments.text(option) == "protein" ? Alphabet::protein : Alphabet::dna;
+}
+
+Hardware hardware_of(const Arguments& arguments) {
+    constexpr int kMaxThreads = 4096;
+    Hardware chosen;
+    chosen.threads = arguments.integer("threads", 1, kMaxThreads).value_or(0);
+    chosen.memory = arguments.size("memory").value_or(0);
+    if (arguments.text("device") == "gpu") chosen.device = Device::gpu;
+    if (arguments.text("device") == "cpu" || arguments.has("fast")) chosen.device = Device::cpu;
+    chosen.gpu.devices = gpu_numbers(arguments);
+    chosen.gpu.memory = arguments.size("gpu-memory").value_or(0);
+    if (arguments.text("gpu-arithmetic") == "dpx") chosen.gpu.arithmetic = GpuArithmetic::dpx;
+    if (arguments.text("gpu-arithmetic") == "half") chosen.gpu.arithmetic = GpuArithmetic::half;
+    return chosen;
+}
+
+SearchJob common_job(const Arguments& arguments) {
+    SearchJob job;
+    SearchRequest& request = job.request;
+    job.query_type = alphabet_of(arguments, "query-type");
+    job.database_type = alphabet_of(arguments, "db-type");
+    request.translate_both = arguments.has("translate");
+    request.scoring = scoring_choice(arguments);
+    job.hardware = hardware_of(arguments);
+    request.word_size = word_size(arguments);
+    job.output = arguments.text("output").value_or(job.output);
+    job.format = output_format(arguments);
+    job.doubts = doubts(arguments);
+
+    request.min_score = arguments.integer("min-score", 0);
+    request.evalue = arguments.number("evalue", 0);
+    request.max_hsps = arguments.count("max-hsps").value_or(request.max_hsps);
+    request.strands = strands_of(arguments);
+    request.query_code = arguments.integer("query-gencode").value_or(request.query_code);
+    request.subject_code = arguments.integer("db-gencode").value_or(request.subject_code);
+    return job;
+}
+
+SearchJob search_job(const Arguments& arguments) {
+    SearchJob job = common_job(arguments);
+    job.queries = arguments.required("query");
+    job.databases = arguments.all_required("db");
+    job.id_file = arguments.text("ids");
+    job.excluded_id_file = arguments.text("exclude-ids");
+    if ((job.id_file == "-" || job.excluded_id_file == "-") && std::ranges::count(job.input_names(), "-") > 1)
+        throw Error(Fault::usage, "a list of IDs and another input cannot both come from stdin");
+    job.table_on_terminal = !arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows;
+    job.stats = arguments.text("stats");
+    job.has_closing_line = true;
+    job.resume = arguments.has("resume");
+
+    SearchRequest& request = job.request;
+    request.top = arguments.count("top").value_or(request.top);
+    request.filters = {.identity = arguments.number("min-identity", 0, 100).value_or(0),
+                       .query_cover = arguments.number("min-query-cover", 0, 100).value_or(0),
+                       .subject_cover = arguments.number("min-subject-cover", 0, 100).value_or(0)};
+    if (const auto mode = arguments.integer("comp-stats"))
+        request.composition = static_cast<CompositionMode>(*mode);
+    if (const std::string mask = arguments.text("mask").value_or("auto"); mask != "auto")
+        request.masks = {.lowercase = mask == "lowercase"};
+    request.database_letters = arguments.count("dbsize", 1);
+    return job;
+}
+
+}  // namespace strandline

@@ -1,0 +1,10 @@
+// What the terminal and the environment allow the format `table`.
+#pragma once
+#include "report/reporter.hpp"
+#include "support/output_file.hpp"
+
+namespace strandline {
+
+[[nodiscard]] Screen screen_of(const OutputFile& out);
+
+}  // namespace strandline

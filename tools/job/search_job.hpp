@@ -1,0 +1,40 @@
+// A search as a command line gives it, before any file is opened.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/hardware.hpp"
+#include "api/request.hpp"
+#include "program/arguments.hpp"
+#include "report/reporter.hpp"
+
+namespace strandline {
+
+struct SearchJob {
+    // Names of files, where "-" is stdin.
+    std::string queries;
+    std::vector<std::string> databases;
+    std::optional<std::string> id_file, excluded_id_file;
+    std::optional<Alphabet> query_type, database_type;
+
+    SearchRequest request;  // Without the IDs of those two files.
+    Hardware hardware;
+
+    std::string output = "-";
+    OutputFormat format;
+    bool table_on_terminal = false;
+    bool is_subject_file = false, parse_query_ids = false;  // As in ReportStyle.
+    std::optional<std::string> stats;
+    bool has_closing_line = false;
+    bool resume = false;
+    std::vector<std::string> doubts;  // Warnings of options that are legal, but probably not what was meant.
+
+    // The queries, the databases and the lists of IDs.
+    [[nodiscard]] std::vector<std::string> input_names() const;
+};
+
+// From the option "strand", which both dialects have.
+[[nodiscard]] Strands strands_of(const Arguments& arguments);
+
+}  // namespace strandline

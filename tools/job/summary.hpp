@@ -1,0 +1,23 @@
+// What a finished search says about itself: the closing line, and the file of --stats.
+#pragma once
+#include <string>
+
+#include "api/report.hpp"
+
+namespace strandline {
+
+struct SearchSummary {
+    SearchMode mode = SearchMode::blastp;
+    bool has_statistics = true;
+    SubjectTotals subjects;
+    unsigned threads = 0;
+    ScannerReport scanner;
+    SearchTotals totals;
+    ResultCounts counts;
+    double start_seconds = 0, total_seconds = 0;  // Of the process: until the first scan, and until now.
+};
+
+[[nodiscard]] std::string closing_line(const SearchSummary& summary);
+[[nodiscard]] std::string stats_json(const SearchSummary& summary);
+
+}  // namespace strandline

@@ -1,0 +1,50 @@
+// Values as bytes, for the journal of --resume and for messages between ranks. Only the version that wrote
+// them reads them, so numbers keep the machine's byte order.
+#pragma once
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+#include <string>
+
+#include "search/engine.hpp"
+
+namespace strandline {
+
+// Names all the members of a struct for cereal. The binding stops compiling if the struct gains one.
+#define STRANDLINE_SERIALIZE(Type, ...)                                  \
+    template <class Archive>                                             \
+    void serialize(Archive& archive, Type& value) { /* NOLINT: a type */ \
+        auto& [__VA_ARGS__] = value;                                     \
+        archive(__VA_ARGS__);                                            \
+    }
+
+STRANDLINE_SERIALIZE(Interval, begin, end)
+STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase)
+STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
+                     query_row, subject_row, identities, positives, gaps, gap_opens)
+STRANDLINE_SERIALIZE(Hit, position, title, length, hsps, capped)
+STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
+STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, adjustment, space, parameters)
+STRANDLINE_SERIALIZE(SearchTotals, queries, letters, cells, rescored, candidates, pairs, read, scan, finish,
+                     write, align)
+
+template <class... Values>
+[[nodiscard]] std::string to_bytes(const Values&... values) {
+    std::ostringstream bytes;
+    cereal::BinaryOutputArchive{bytes}(values...);
+    return std::move(bytes).str();
+}
+
+// Throws cereal::Exception if the bytes end too soon.
+template <class Value>
+[[nodiscard]] Value from_bytes(std::string bytes) {
+    std::istringstream stream(std::move(bytes));
+    Value value{};
+    cereal::BinaryInputArchive{stream}(value);
+    return value;
+}
+
+}  // namespace strandline
