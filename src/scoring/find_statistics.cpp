@@ -10,7 +10,7 @@
 namespace strandline {
 namespace {
 
-Statistics from_table(const KarlinParameters& row) {
+Statistics from_table(const PublishedParameters& row) {
     return {row.lambda, row.k, row.entropy, row.length_slope / row.lambda, row.length_intercept};
 }
 
@@ -73,7 +73,7 @@ std::optional<Statistics> gapped_dna_statistics(const Scoring& scoring, const Dn
     };
     const bool megablast = scoring.gaps.open == 0 &&
                            2 * scoring.gaps.extend == scoring.scale * (scoring.match - 2 * scoring.mismatch);
-    for (const KarlinParameters& row : scheme.rows) {
+    for (const PublishedParameters& row : scheme.rows) {
         if (row.gaps.extend == 0 ? !megablast : scaled(row.gaps) != scoring.gaps) continue;
         Statistics statistics = from_table(row);
         statistics.lambda /= multiple;

@@ -112,15 +112,15 @@ double ungapped_lambda(const ScoreDistribution& scores, double tolerance) {
     return std::max(lambda, 0.0);
 }
 
-std::optional<UngappedParameters> ungapped_parameters(const ScoreDistribution& scores) {
+std::optional<KarlinParameters> ungapped_parameters(const ScoreDistribution& scores) {
     constexpr std::size_t kMaxDistinctScores = 256;
     const double lambda = ungapped_lambda(scores);
     if (lambda == 0 || std::isinf(lambda)) return std::nullopt;
     const int divisor = common_divisor(scores);
     const ScoreDistribution reduced = divided(scores, divisor);
     if (reduced.chances.size() > kMaxDistinctScores) return std::nullopt;
-    return UngappedParameters{lambda, karlin_k(reduced, lambda * divisor),
-                              lambda * moment(scores, lambda).slope};
+    return KarlinParameters{lambda, karlin_k(reduced, lambda * divisor),
+                            lambda * moment(scores, lambda).slope};
 }
 
 }  // namespace strandline

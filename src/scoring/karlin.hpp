@@ -24,11 +24,11 @@ struct ScoreDistribution {
 // if no score is positive. The search ends early where the left side exceeds 1 by less than `tolerance`.
 [[nodiscard]] double ungapped_lambda(const ScoreDistribution& scores, double tolerance = 0);
 
-struct UngappedParameters {
-    double lambda, k, entropy;  // The entropy is in nats for each aligned pair.
+struct KarlinParameters {
+    double lambda = 0, k = 0, entropy = 0;  // The entropy is in nats for each aligned pair.
 };
 
 // Empty unless lambda is positive and finite, or if K is too costly to compute.
-[[nodiscard]] std::optional<UngappedParameters> ungapped_parameters(const ScoreDistribution& scores);
+[[nodiscard]] std::optional<KarlinParameters> ungapped_parameters(const ScoreDistribution& scores);
 
 }  // namespace strandline

@@ -7,14 +7,14 @@
 
 namespace strandline {
 
-struct KarlinParameters {
+struct PublishedParameters {
     GapCosts gaps;
     double lambda, k, entropy;
     double length_slope, length_intercept;  // The mean length of a chance alignment, against its score.
 };
 
 struct ProteinParameters {
-    KarlinParameters karlin;
+    PublishedParameters karlin;
     double variance_slope, covariance_slope;  // Of that alignment's lengths on the two sequences.
 };
 
@@ -29,7 +29,7 @@ struct DnaParameters {
     int match, mismatch;
     GapCosts as_if_ungapped;  // From these costs up, gaps are too rare to change the statistics.
     int score_step;           // The parameters hold for multiples of this score.
-    std::span<const KarlinParameters> rows;  // Gap costs 0 and 0 stand for megablast's.
+    std::span<const PublishedParameters> rows;  // Gap costs 0 and 0 stand for megablast's.
 };
 
 [[nodiscard]] std::span<const MatrixParameters> matrix_parameters();

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "scoring/karlin.hpp"
 #include "sequence/sequence.hpp"
 
 namespace strandline {
@@ -36,11 +37,6 @@ struct Hit {
     bool capped = false;    // The limit on the alignments of a pair was reached.
 };
 
-// Those from which a query's bits and E-values follow; all 0 if its scores have no statistics.
-struct KarlinParameters {
-    double lambda = 0, k = 0, entropy = 0;
-};
-
 struct QueryResult {
     std::uint64_t number = 0;  // The query's position in the input, from 0.
     Sequence query;
@@ -50,7 +46,7 @@ struct QueryResult {
     bool too_short = false;  // Not even a perfect match could reach the threshold.
     std::uint32_t length_adjustment = 0;
     double effective_space = 0;
-    KarlinParameters parameters;
+    KarlinParameters parameters = {};  // Of its bits and E-values; all 0 if its scores have no statistics.
 };
 
 }  // namespace strandline

@@ -35,7 +35,7 @@ std::vector<Statistics> all_tabulated() {
         }
     }
     for (const DnaParameters& scheme : dna_parameters())
-        for (const KarlinParameters& row : scheme.rows)
+        for (const PublishedParameters& row : scheme.rows)
             all.push_back(statistics_of(make_scoring(
                 Alphabet::dna, {{}, scheme.match, scheme.mismatch, row.gaps.open, row.gaps.extend})));
     return all;
@@ -72,7 +72,7 @@ TEST(Statistics, UngappedProteinsHaveThePublishedParameters) {
     for (const MatrixParameters& matrix : matrix_parameters()) {
         const Statistics found = statistics_of(
             make_scoring(Alphabet::protein, {.matrix = std::string(matrix.name), .ungapped = true}));
-        const KarlinParameters& published = matrix.rows[0].karlin;
+        const PublishedParameters& published = matrix.rows[0].karlin;
         EXPECT_NEAR(found.lambda, published.lambda, 1e-4) << matrix.name;
         EXPECT_NEAR(found.k, published.k, 1e-3) << matrix.name;
         EXPECT_NEAR(found.entropy, published.entropy, 1e-3) << matrix.name;
