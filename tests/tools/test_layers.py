@@ -1,4 +1,4 @@
-"""Includes run down the table of folders in docs/architecture.md, and the library neither prints nor exits."""
+"""Includes run down the table in docs/architecture.md, and the library neither prints nor exits."""
 
 import re
 import unittest
@@ -26,7 +26,9 @@ class Layers(unittest.TestCase):
         for source in SOURCES:
             for name in re.findall(r'^#include "(.*/.*)"', source.read_text(), re.MULTILINE):
                 with self.subTest(source=source, includes=name):
-                    (header,) = (root / name for root in (ROOT, ROOT / "src", ROOT / "tools") if (root / name).exists())
+                    (header,) = (
+                        root / name for root in (ROOT, ROOT / "src", ROOT / "tools") if (root / name).exists()
+                    )
                     self.assertLessEqual(layer_of(source), layer_of(header))
 
     def test_only_the_programs_print_and_exit(self):
