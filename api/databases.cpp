@@ -1,6 +1,7 @@
 #include "api/databases.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "index/joined_database.hpp"
 #include "support/stopwatch.hpp"
@@ -32,26 +33,54 @@ BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, con
             .on_writing = observer.writing};
 }
 
-// Each is one Strandline file, or neighbours that are packed together.
-std::vector<std::vector<Source>> groups_of(const std::vector<Source>& sources) {
-    const auto is_ours = [](const Source& source) { return source.kind == Source::Kind::strandline; };
-    std::vector<std::vector<Source>> groups;
-    for (const Source& source : sources) {
-        if (groups.empty() || is_ours(source) || is_ours(groups.back().back())) groups.emplace_back();
-        groups.back().push_back(source);
-    }
-    return groups;
-}
+// Opens sources one after the other. Each of our files becomes a member as it is; other neighbours are packed
+// together.
+class Members {
+public:
+    // Half of what a process may usually have open.
+    static constexpr std::size_t kMostOpenFiles = 512;
 
-std::shared_ptr<const Database> open_group(const std::vector<Source>& group, bool is_alone,
-                                           const Hardware& hardware, Observer observer) {
-    const Source& first = group.front();
-    if (first.kind == Source::Kind::strandline) return open_strandline(first, database_memory(hardware));
-    const SequenceInput input = read_sources(group, observer.warn);
-    const bool is_as_in_blast = first.role == Source::Role::blast_subjects;
-    if (is_as_in_blast) observer.warn = nullptr;
-    return pack(is_alone && !is_as_in_blast ? never_empty(input) : input, hardware, observer);
-}
+    Members(const Hardware& hardware, const Observer& observer) : hardware_(hardware), observer_(observer) {}
+
+    void add(const Source& source) {
+        if (source.kind == Source::Kind::strandline && members_.size() < kMostOpenFiles) {
+            pack_waiting();
+            std::shared_ptr<const Database> file = open_strandline(source, database_memory(hardware_));
+            // The first decides how all IDs are found and printed.
+            if (members_.empty() || file->info().parse_ids == members_.front()->info().parse_ids)
+                return admit(source, std::move(file));
+        }
+        waiting_.push_back(source);
+    }
+
+    [[nodiscard]] std::vector<std::shared_ptr<const Database>> take() {
+        pack_waiting();
+        return std::move(members_);
+    }
+
+private:
+    void pack_waiting() {
+        if (waiting_.empty()) return;
+        const std::vector<Source> sources = std::exchange(waiting_, {});
+        SequenceInput input = read_sources(sources, observer_.warn);
+        if (!members_.empty()) input.parse_ids = members_.front()->info().parse_ids;
+        Observer observer = observer_;
+        if (sources.front().role == Source::Role::blast_subjects) observer.warn = nullptr;
+        // Without a sequence it may have no type, and is packed only for the sake of warnings.
+        if (auto packed = pack(input, hardware_, observer); input.alphabet)
+            admit(sources.front(), std::move(packed));
+    }
+
+    void admit(const Source& source, std::shared_ptr<const Database> member) {
+        if (!members_.empty()) require_same_type(source, member->alphabet(), members_.front()->alphabet());
+        members_.push_back(std::move(member));
+    }
+
+    const Hardware& hardware_;
+    const Observer& observer_;
+    std::vector<std::shared_ptr<const Database>> members_;
+    std::vector<Source> waiting_;
+};
 
 }  // namespace
 
@@ -63,19 +92,19 @@ std::shared_ptr<const Database> open_databases(const std::vector<std::string>& n
 std::shared_ptr<const Database> open_sources(const std::vector<Source>& sources, const Hardware& hardware,
                                              const Observer& observer) {
     if (sources.empty()) throw Error(Fault::usage, "no database was named");
-    const std::vector<std::vector<Source>> groups = groups_of(sources);
-    if (groups.size() == 1) return open_group(sources, true, hardware, observer);
-
+    const std::size_t ours = std::ranges::count(sources, Source::Kind::strandline, &Source::kind);
+    const std::size_t shares = std::min({sources.size(), 2 * ours + 1, Members::kMostOpenFiles + 1});
     Hardware each = hardware;
-    each.memory = (hardware.memory + groups.size() - 1) / groups.size();
-    std::vector<std::shared_ptr<const Database>> members;
-    for (const std::vector<Source>& group : groups) {
-        std::shared_ptr<const Database> member = open_group(group, false, each, observer);
-        if (member->totals().count == 0 && group.front().kind != Source::Kind::strandline) continue;
-        if (!members.empty())
-            require_same_type(group.front(), member->alphabet(), members.front()->alphabet());
-        members.push_back(std::move(member));
-    }
+    each.memory = (hardware.memory + shares - 1) / shares;
+    Members opened(each, observer);
+    for (const Source& source : sources) opened.add(source);
+    std::vector<std::shared_ptr<const Database>> members = opened.take();
+
+    const bool may_be_empty = ours > 0 || sources.front().role == Source::Role::blast_subjects;
+    if (members.empty() || (!may_be_empty && members.front()->totals().count == 0))
+        throw Error(Fault::input, (members.empty() ? names_of(sources) : members.front()->info().title) +
+                                      ": holds no sequence");
+    if (members.size() == 1) return members.front();
     return join_databases(std::move(members), names_of(sources), {.memory = database_memory(hardware)});
 }
 

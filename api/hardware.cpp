@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scan/cpu/lane_kernel.hpp"
 #include "search/engine.hpp"
 #include "support/memory.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 constexpr std::uint64_t kMebibyte = 1 << 20;
 
 }  // namespace
+
+std::string cpu_instruction_set() { return cpu::instruction_set(); }
 
 unsigned all_threads(const Hardware& hardware) {
     return hardware.threads != 0 ? hardware.threads : usable_cores();

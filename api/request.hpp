@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/id_list.hpp"
+#include "scan/seeds/seed_scanner.hpp"  // The limits of word_size.
 #include "scoring/schemes.hpp"
 #include "search/options.hpp"
 

@@ -4,10 +4,12 @@
 #include <atomic>
 #include <iterator>
 #include <limits>
+#include <stdexcept>
 #include <thread>
 #include <tuple>
 #include <utility>
 
+#include "scoring/statistics.hpp"
 #include "search/ranking.hpp"
 
 namespace strandline {
@@ -62,6 +64,8 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
 }
 
 SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, const SearchShare& share) {
+    // A failed run has taken queries that it never answered.
+    if (std::exchange(has_run_, true)) throw std::logic_error("a Search runs only once");
     std::ignore = device();
     SearchOptions options = share.subjects ? options_for_parts(options_) : options_;
     EngineJob job{options, subjects_, queries_, write, nullptr, stop, share.subjects};
@@ -92,6 +96,8 @@ std::vector<QueryResult> Search::results(const std::stop_token& stop) {
     run([&](std::vector<QueryResult> some) { std::ranges::move(some, std::back_inserter(all)); }, stop);
     return all;
 }
+
+bool Search::has_statistics() const { return find_statistics(options_.scoring).has_value(); }
 
 const ScannerReport& Search::device() {
     if (!engine_) {

@@ -26,9 +26,8 @@ public:
     Search(Searcher& searcher, SequenceInput queries, const SearchRequest& request = {},
            Observer observer = {});
 
-    // Each of these two searches the queries that are left. A request to stop makes it throw Cancelled. After
-    // any failure the searcher serves further searches. `write` must not run one itself, since it has the
-    // turn.
+    // A search runs once, by one of these two. A request to stop makes it throw Cancelled. After any failure
+    // the searcher serves further searches. `write` must not run one itself, since it has the turn.
     SearchTotals run(const ResultSink& write, const std::stop_token& stop = {},
                      const SearchShare& share = {});
     [[nodiscard]] std::vector<QueryResult> results(const std::stop_token& stop = {});
@@ -36,6 +35,8 @@ public:
     [[nodiscard]] Searcher& searcher() const { return searcher_; }
     [[nodiscard]] const Observer& observer() const { return observer_; }
     [[nodiscard]] const SearchOptions& options() const { return options_; }
+    // Whether the scoring has E-values.
+    [[nodiscard]] bool has_statistics() const;
     [[nodiscard]] std::optional<int> word_size() const { return word_size_; }
     [[nodiscard]] const SubjectSet& subjects() const { return subjects_; }
     // Before the run, a caller may look ahead, or skip queries whose results it has already.
@@ -59,6 +60,7 @@ private:
     SearchOptions options_;
     std::shared_ptr<Engine> engine_;  // This and the next are set by the first call of device().
     ScannerReport device_;
+    bool has_run_ = false;
 };
 
 }  // namespace strandline

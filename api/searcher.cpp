@@ -13,7 +13,7 @@ constexpr double kCellsPerCoreBeforeGpuPays = 2e10;
 
 Searcher::Searcher(std::shared_ptr<const Database> database, Hardware hardware)
     : database_(std::move(database)), hardware_(std::move(hardware)), pool_(search_threads(hardware_)) {
-    if (hardware_.device == Device::automatic || hardware_.device == Device::gpu) start_gpus();
+    if (hardware_.device == DeviceChoice::automatic || hardware_.device == DeviceChoice::gpu) start_gpus();
 }
 
 Searcher::Turn::Turn(Searcher& searcher, const std::stop_token& stop) : searcher_(searcher) {
@@ -29,7 +29,7 @@ Searcher::Turn::~Turn() {
 }
 
 void Searcher::expect_cells(double cells) {
-    if (hardware_.device == Device::by_size && cells > kCellsPerCoreBeforeGpuPays * pool_.size())
+    if (hardware_.device == DeviceChoice::by_size && cells > kCellsPerCoreBeforeGpuPays * pool_.size())
         start_gpus();
 }
 
@@ -40,7 +40,7 @@ std::shared_ptr<Engine> Searcher::exact_engine(const MessageSink& note) {
     try {
         if (on_gpus.valid()) return on_gpus.get();
     } catch (const Error& error) {
-        if (error.fault() != Fault::gpu || hardware_.device == Device::gpu) throw;
+        if (error.fault() != Fault::gpu || hardware_.device == DeviceChoice::gpu) throw;
         if (note) note(std::string("using the CPU: ") + error.what());
     }
     return engine_with(make_cpu_scanner(*database_, pool_));

@@ -39,7 +39,7 @@ private:
         Searcher& searcher_;
     };
 
-    // Decides Device::by_size.
+    // Decides DeviceChoice::by_size.
     void expect_cells(double cells);
     // Waits for the GPUs. If they cannot be used, it throws, or says why and gives the CPU.
     [[nodiscard]] std::shared_ptr<Engine> exact_engine(const MessageSink& note);

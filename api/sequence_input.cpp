@@ -29,10 +29,9 @@ auto share_of(std::uint64_t all_sequences) {
 SequenceInput read_database(const Source& source) {
     // Little of the file need stay resident, since each sequence is read once.
     const std::shared_ptr<const Database> database = open_strandline(source, 64 << 20);
-    auto next = [database, order = database->input_order(),
-                 done = std::size_t{0}](Sequence& sequence) mutable {
-        if (done == order.size()) return false;
-        sequence = whole_subject(*database, order[done++]);
+    auto next = [database, position = std::uint64_t{0}](Sequence& sequence) mutable {
+        if (position == database->totals().count) return false;
+        sequence = whole_subject(*database, database->subject_at(position++));
         return true;
     };
     return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids,

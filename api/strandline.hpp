@@ -4,5 +4,6 @@
 //   for (const QueryResult& result : Search(searcher, read_file("queries.fa"), {.top = 5}).results()) ...
 #pragma once
 #include "api/databases.hpp"
+#include "api/excerpt.hpp"
 #include "api/report.hpp"
 #include "api/search.hpp"

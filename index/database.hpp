@@ -2,7 +2,6 @@
 #pragma once
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "scan/chunk_source.hpp"
 
@@ -19,8 +18,6 @@ public:
     [[nodiscard]] const SubjectCatalog& catalog() const final { return *this; }
 
     [[nodiscard]] virtual const DatabaseInfo& info() const = 0;
-    // All subjects, in input order.
-    [[nodiscard]] virtual std::vector<std::uint64_t> input_order() const = 0;
 };
 
 struct OpenOptions {

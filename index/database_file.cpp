@@ -112,12 +112,8 @@ public:
         return checked_number(positions_[subject]);
     }
 
-    [[nodiscard]] std::vector<std::uint64_t> input_order() const override {
-        std::vector<std::uint64_t> subjects;
-        subjects.reserve(totals_.count);
-        entries_.for_each(
-            [&](const format::Entry& entry) { subjects.push_back(checked_number(entry.subject)); });
-        return subjects;
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override {
+        return checked_number(entries_[position].subject);
     }
 
     [[nodiscard]] IdMatch match(std::string_view id) const override {
@@ -128,8 +124,7 @@ public:
             for (const std::uint64_t position : positions_under(key)) {
                 const std::vector<std::string> keys = id_keys.of_title(title_at(position));
                 if (std::ranges::count(keys, key) > 0)
-                    (keys.front() == key ? by_main_key : by_alias)
-                        .push_back(checked_number(entries_[position].subject));
+                    (keys.front() == key ? by_main_key : by_alias).push_back(subject_at(position));
             }
             if (!by_main_key.empty()) return {by_main_key, looseness};
             if (!by_alias.empty()) return {by_alias, looseness + 1};

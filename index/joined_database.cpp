@@ -55,13 +55,9 @@ public:
         return member.first_subject + member.database->input_position(subject - member.first_subject);
     }
 
-    [[nodiscard]] std::vector<std::uint64_t> input_order() const override {
-        std::vector<std::uint64_t> order;
-        order.reserve(totals_.count);
-        for (const Member& member : members_)
-            for (const std::uint64_t subject : member.database->input_order())
-                order.push_back(member.first_subject + subject);
-        return order;
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override {
+        const Member& member = owner_of(position);
+        return member.first_subject + member.database->subject_at(position - member.first_subject);
     }
 
     [[nodiscard]] IdMatch match(std::string_view id) const override {
@@ -117,8 +113,9 @@ public:
     }
 
 private:
-    [[nodiscard]] const Member& owner_of(std::uint64_t subject) const {
-        return *std::prev(std::ranges::upper_bound(members_, subject, {}, &Member::first_subject));
+    // Of a subject or an input position.
+    [[nodiscard]] const Member& owner_of(std::uint64_t number) const {
+        return *std::prev(std::ranges::upper_bound(members_, number, {}, &Member::first_subject));
     }
 
     // Calls visit(member, own) for each member that has some of the letters, which `own` numbers as it does.

@@ -8,8 +8,8 @@
 
 namespace strandline {
 
-// It behaves as a database made from the inputs of all the members in turn. There is at least one, and all
-// have one alphabet. Each finds IDs in its own way; reports read all IDs as the first member does.
+// It behaves as a database made from the inputs of all the members in turn. There is at least one, and they
+// agree in their alphabet and in whether IDs are parsed.
 [[nodiscard]] std::unique_ptr<Database> join_databases(std::vector<std::shared_ptr<const Database>> members,
                                                        std::string title, const OpenOptions& options = {});
 

@@ -55,8 +55,9 @@ public:
     // This subject, and any number of those after it that have its length.
     [[nodiscard]] virtual LengthRun run_from(std::uint64_t subject) const = 0;
     [[nodiscard]] virtual std::string title(std::uint64_t subject) const = 0;
-    // Its number in the input from which the database was made.
+    // Its number in the input from which the database was made, and the way back.
     [[nodiscard]] virtual std::uint64_t input_position(std::uint64_t subject) const = 0;
+    [[nodiscard]] virtual std::uint64_t subject_at(std::uint64_t input_position) const = 0;
     // If IDs are parsed, case does not count, and an accession with or without its version, an entry name or
     // a GI number will do.
     [[nodiscard]] virtual IdMatch match(std::string_view id) const = 0;

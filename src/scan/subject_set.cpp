@@ -86,16 +86,15 @@ std::uint64_t SubjectSet::position_of(std::uint64_t subject) const {
 }
 
 std::vector<std::uint64_t> SubjectSet::in_input_order() const {
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> positions;
-    positions.reserve(totals_.count);
-    for_each_run([&](const LengthRun& run) {
-        for (std::uint64_t subject = run.first_subject; subject < run.subjects().end; ++subject)
-            positions.emplace_back(catalog_->input_position(subject), subject);
-    });
-    std::ranges::sort(positions);
     std::vector<std::uint64_t> order;
-    order.reserve(positions.size());
-    for (const auto& [position, subject] : positions) order.push_back(subject);
+    order.reserve(totals_.count);
+    const std::uint64_t end = catalog_->totals().count;
+    const auto next = [&](std::uint64_t from) {
+        return members_ ? members_->by_position.find(true, {from, end}) : from;
+    };
+    for (std::uint64_t position = next(0); position < end; position = next(position + 1))
+        if (const std::uint64_t subject = catalog_->subject_at(position); contains(subject))
+            order.push_back(subject);
     return order;
 }
 

@@ -18,7 +18,7 @@ protected:
     }
 
     const LibraryCase test{SearchMode::blastp, 1, 1500};
-    Searcher searcher{test.joined(), {.device = Device::cpu, .threads = 2}};
+    Searcher searcher{test.joined(), {.device = DeviceChoice::cpu, .threads = 2}};
 };
 
 TEST(Request, HasTheProductsDefaults) {
@@ -88,7 +88,7 @@ TEST_F(Library, AnObserverHearsMessagesAndProgressAndNothingIsPrinted) {
     Searcher repeats(
         pack(read_sequences({test.subjects[0], test.subjects[0], test.subjects[1]}, {Alphabet::protein}), {},
              observer),
-        {.device = Device::cpu, .threads = 1});
+        {.device = DeviceChoice::cpu, .threads = 1});
     const SearchTotals totals =
         Search(repeats, read_sequences(test.queries), {.ids = IdList{{"s0", "absent"}}}, observer)
             .run([](const auto&) {});
@@ -115,6 +115,23 @@ TEST_F(Library, AStopEndsOnlyItsOwnSearch) {
     EXPECT_THROW(std::ignore = Search(searcher, read_sequences(test.queries)).results(late.get_token()),
                  Cancelled);
     EXPECT_EQ(rows(read_sequences(test.queries)), expected);
+}
+
+TEST_F(Library, ACancelledSearchDoesNotGoOnWithQueriesMissing) {
+    std::stop_source stop;
+    Search search(searcher, read_sequences(test.queries), {},
+                  {.searching = [&](const SearchProgress&) { stop.request_stop(); }});
+    EXPECT_THROW(std::ignore = search.results(stop.get_token()), Cancelled);
+    EXPECT_THROW(std::ignore = search.results(), std::logic_error);
+}
+
+TEST_F(Library, AHitLeadsToItsSubjectsLetters) {
+    const auto results =
+        Search(searcher, read_sequences(test.queries), {.excluded_ids = IdList{{"s0"}}}).results();
+    ASSERT_GT(results.at(0).hits.size(), 5);
+    for (const Hit& hit : results[0].hits)
+        EXPECT_EQ(decode(whole_subject(searcher.database(), hit.subject).letters, Alphabet::protein),
+                  test.subjects.at(std::stoul(hit.title.substr(1))).letters);
 }
 
 TEST_F(Library, ASearchThatWaitsForItsTurnCanBeStopped) {

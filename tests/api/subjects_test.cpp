@@ -6,7 +6,7 @@
 namespace strandline::testing {
 namespace {
 
-const Hardware kTwoCores{.device = Device::cpu, .threads = 2};
+const Hardware kTwoCores{.device = DeviceChoice::cpu, .threads = 2};
 
 void expect_as_if_repacked(const LibraryCase& test, unsigned seed, const std::string& format = "5") {
     std::mt19937 random(seed);
@@ -65,7 +65,8 @@ TEST(OpenDatabases, JoinsFilesOfEveryKindOnce) {
     folder.write("empty", "");
     const auto database = open_databases({empty, made, text, folder.path("./made")});
     std::string titles;
-    for (const std::uint64_t subject : database->input_order()) titles += database->title(subject);
+    for (const std::uint64_t subject : SubjectSet(*database).in_input_order())
+        titles += database->title(subject);
     EXPECT_EQ(titles, "abca");
     EXPECT_EQ(database->find("a").size(), 2);
 
@@ -79,6 +80,29 @@ TEST(OpenDatabases, JoinsFilesOfEveryKindOnce) {
     EXPECT_MENTIONS(error_of([&] { std::ignore = open_databases({empty}); }, Fault::input),
                     "holds no sequence");
     EXPECT_MENTIONS(error_of([&] { std::ignore = open_databases({}); }, Fault::usage), "no database");
+}
+
+TEST(OpenDatabases, TheFirstDecidesWhetherIdsAreParsed) {
+    const ScratchFolder folder;
+    const std::string parsed = folder.path("parsed"), plain = folder.path("plain");
+    SequenceInput input = read_sequences({{"sp|P00001|ONE", "MEEFFLIPQ"}});
+    input.parse_ids = true;
+    make_database(input, parsed);
+    make_database(read_sequences({{"sp|P00002|TWO", "MEEFFLIPQ"}}), plain);
+    EXPECT_EQ(open_databases({parsed, plain})->find("P00002").size(), 1);
+    EXPECT_EQ(open_databases({plain, parsed})->find("P00001").size(), 0);
+    EXPECT_EQ(open_databases({plain, parsed})->find("sp|P00001|ONE").size(), 1);
+}
+
+TEST(OpenDatabases, TakesMoreFilesThanMayBeOpen) {
+    const ScratchFolder folder;
+    make_database(read_sequences({{"a", "MEEFFLIPQ"}}), folder.path("db"));
+    const auto open_files = [] {
+        return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+    };
+    const auto database = open_sources(std::vector(1100, locate(folder.path("db"))));
+    EXPECT_EQ(database->find("a").size(), 1100);
+    EXPECT_LT(open_files(), 600);
 }
 
 TEST(IdList, IsReadAsPeopleSaveIt) {

@@ -65,7 +65,7 @@ class SubjectsTest(CliCase):
         self.assertEqual(self.rows("--dbsize", letters), self.rows())
         usual, larger = (
             [float(row) for row in self.find("evalue", "--min-score", 35, "--top", 3, *more)]
-            for more in ([], ["--dbsize", 100 * letters])
+            for more in ([], ["--dbsize", f"{letters}e2"])
         )
         self.assertEqual(len(usual), len(larger))
         self.assertAlmostEqual(max(larger) / max(usual), 100, delta=15)

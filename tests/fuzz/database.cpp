@@ -53,8 +53,8 @@ void read_database(std::string_view file) {
     may_refuse(Fault::database, [&] {
         std::vector<std::byte> packed(packed_bytes(database->totals().letters, database->alphabet()));
         database->read_packed({0, database->totals().letters}, packed.data());
-        for (const std::uint64_t subject : database->input_order())
-            require(subject < database->totals().count, "listed subjects exist");
+        for (std::uint64_t position = 0; position < database->totals().count; ++position)
+            require(database->subject_at(position) < database->totals().count, "listed subjects exist");
     });
     ThreadPool pool(1);
     database->verify(pool);

@@ -23,12 +23,12 @@ TEST_F(GpuLibrary, ChosenSubjectsOfSeveralDatabasesGiveTheReportOfTheCpu) {
         std::mt19937 random(seed);
         LibraryCase test(mode, seed, 20'000);
         add_bulk(test, random);
-        Searcher cpu(test.joined(), {.device = Device::cpu});
+        Searcher cpu(test.joined(), {.device = DeviceChoice::cpu});
         for (const GpuOptions& options : {GpuOptions{.devices = {0}}, GpuOptions{.devices = {0, 0},
                                                                       .memory = kLeastMemory,
                                                                       .window_length = 1024,
                                                                       .chunk_letters = 50'000}}) {
-            Searcher gpu(test.joined(), {.device = Device::gpu, .gpu = options});
+            Searcher gpu(test.joined(), {.device = DeviceChoice::gpu, .gpu = options});
             // The first searches find few letters resident, and the last ones all.
             for (const int percent : {10, 0, 70, 100, 10}) {
                 SearchRequest request = test.request;
@@ -45,7 +45,7 @@ TEST_F(GpuLibrary, TheDatabaseStaysBetweenSearchesOfAnyKind) {
     add_bulk(test, random);
     const NamedSequences proteins = LibraryCase(SearchMode::tblastn, 1, 100).queries;
     Searcher searcher(test.joined(),
-                      {.device = Device::gpu, .gpu = {.devices = {0}, .chunk_letters = 200'000}});
+                      {.device = DeviceChoice::gpu, .gpu = {.devices = {0}, .chunk_letters = 200'000}});
     const auto bytes_copied = [&](const NamedSequences& queries, const SearchRequest& request,
                                   const SearchShare& share = {}) {
         Search search(searcher, read_sequences(queries), request);

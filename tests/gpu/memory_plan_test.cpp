@@ -31,6 +31,7 @@ public:
     [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override { return runs_.at(subject); }
     [[nodiscard]] std::string title(std::uint64_t /*subject*/) const override { return ""; }
     [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override { return subject; }
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override { return position; }
     [[nodiscard]] IdMatch match(std::string_view /*id*/) const override { return {}; }
 
 private:

@@ -53,7 +53,7 @@ std::string file_of(const Sections& sections, std::uint32_t flags = format::kReq
 
 // Calls all that a search or `get` would, and expects answers that keep the interface's promises.
 void use(const Database& database) {
-    for (const std::uint64_t subject : database.input_order()) {
+    for (const std::uint64_t subject : SubjectSet(database).in_input_order()) {
         const Sequence sequence = sequence_of(database, subject);
         ASSERT_LT(std::ranges::max(sequence.letters), letters_of(database.alphabet()).size());
         ASSERT_LT(database.input_position(subject), database.totals().count);

@@ -9,6 +9,7 @@
 #include "common/random_sequences.hpp"
 #include "common/scratch_folder.hpp"
 #include "index/builder.hpp"
+#include "scan/subject_set.hpp"
 #include "sequence/reader.hpp"
 
 namespace strandline::testing {
@@ -63,7 +64,7 @@ inline Sequence sequence_of(const Database& database, std::uint64_t subject) {
 }
 
 inline void expect_holds(const Database& database, const std::vector<Sequence>& sequences) {
-    const std::vector<std::uint64_t> order = database.input_order();
+    const std::vector<std::uint64_t> order = SubjectSet(database).in_input_order();
     ASSERT_EQ(order.size(), sequences.size());
     for (std::size_t position = 0; position < order.size(); ++position) {
         const Sequence stored = sequence_of(database, order[position]);

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override {
         return {subject, 0, 1, in_input_order[input_position(subject)].length};
     }
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override {
+        return input_position(position);
+    }
     [[nodiscard]] IdMatch match(std::string_view) const override { return {}; }
     [[nodiscard]] std::string title(std::uint64_t subject) const override {
         return in_input_order[input_position(subject)].title;

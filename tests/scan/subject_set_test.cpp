@@ -41,8 +41,9 @@ TEST(SubjectSet, AgreesWithAPlainSet) {
         const SubjectSet set = subjects.set.value().without(dropped);
         expect_members(set, members, subjects.letters);
 
-        std::vector<std::uint64_t> order = subjects.database->input_order();
-        std::erase_if(order, [&](std::uint64_t subject) { return !members.contains(subject); });
+        std::vector<std::uint64_t> order(members.begin(), members.end());
+        std::ranges::sort(order, {},
+                          [&](std::uint64_t subject) { return subjects.database->input_position(subject); });
         EXPECT_EQ(set.in_input_order(), order);
         const Range bounds{random() % count, random() % (2 * count)};
         const SubjectSet share = set.within(bounds);

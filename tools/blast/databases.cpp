@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <sstream>
 #include <system_error>
 #include <unordered_set>
 
@@ -111,9 +110,16 @@ std::string read_list_file(const std::string& path) {
 }
 
 IdList read_blast_id_list(const std::string& path) {
-    std::istringstream bytes(read_list_file(path));
-    const bool is_binary = bytes.view().starts_with('\0');
-    return {is_binary ? BinaryList(bytes.view(), path).ids() : read_id_list(bytes, path).ids, path, false};
+    IdList list{.ids = {}, .name = path, .warns_of_unknown = false};
+    const std::string bytes = read_list_file(path);
+    if (bytes.starts_with('\0')) {
+        list.ids = BinaryList(bytes, path).ids();
+        return list;
+    }
+    for (const std::string& line : split(bytes, "\r\n"))
+        if (const auto words = split(line, " \t>"); !words.empty() && !line.starts_with('#'))
+            list.ids.push_back(words.front());
+    return list;
 }
 
 }  // namespace strandline

@@ -22,7 +22,7 @@ namespace strandline {
 // The whole of a small file, or of stdin for "-". Throws Fault::input.
 [[nodiscard]] std::string read_list_file(const std::string& path);
 
-// Text with an ID a line, or blastdb_aliastool's binary form.
+// Plain text with an ID a line, which a '>' ends too, or blastdb_aliastool's binary form.
 [[nodiscard]] IdList read_blast_id_list(const std::string& path);
 
 }  // namespace strandline

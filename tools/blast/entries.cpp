@@ -159,14 +159,11 @@ std::vector<Request> requests_of(const Arguments& arguments, const Request& comm
     return requests;
 }
 
-// `order` caches the database's input order, which only ordinal IDs need.
-std::vector<std::uint64_t> find_subjects(const Database& database, const std::string& id,
-                                         std::vector<std::uint64_t>& order) {
+std::vector<std::uint64_t> find_subjects(const Database& database, const std::string& id) {
     if (!id.starts_with(kOrdinalPrefix)) return database.find(id);
-    if (order.empty()) order = database.input_order();
     const auto position = parse_number<std::uint64_t>(id.substr(kOrdinalPrefix.size()));
-    if (!position || *position >= order.size()) return {};
-    return {order[*position]};
+    if (!position || *position >= database.totals().count) return {};
+    return {database.subject_at(*position)};
 }
 
 void write_all(const Arguments& arguments, const SequenceInput& input, const Request& request,
@@ -191,9 +188,8 @@ std::vector<std::string> write_entries(const Arguments& arguments, const std::ve
     const auto database = open_sources(sources, {.threads = 1}, {.warn = console.warnings()});
     EntryWriter writer(arguments, database->alphabet(), database->info().parse_ids, out);
     std::vector<std::string> missing;
-    std::vector<std::uint64_t> order;
     for (const Request& request : requests_of(arguments, common)) {
-        std::vector<std::uint64_t> subjects = find_subjects(*database, request.id, order);
+        std::vector<std::uint64_t> subjects = find_subjects(*database, request.id);
         if (subjects.empty()) missing.push_back(request.id);
         for (const std::uint64_t subject : subjects) {
             const std::uint64_t length = database->letters_of(subject).size();

@@ -9,7 +9,6 @@
 #include "job/run.hpp"
 #include "program/text.hpp"
 #include "report/labels.hpp"
-#include "scan/seeds/seed_scanner.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {
@@ -150,7 +149,7 @@ SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
                     "takes them and ranks by raw score");
     set_thresholds(arguments, job.request);
     set_output(arguments, job);
-    job.hardware.device = Device::by_size;
+    job.hardware.device = DeviceChoice::by_size;
     job.hardware.threads =
         std::min<unsigned>(arguments.integer("num_threads", 1).value_or(1), usable_cores());
     return job;

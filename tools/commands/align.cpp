@@ -53,7 +53,7 @@ void align_command(const Arguments& arguments, Session& session) {
     job.queries = arguments.operands()[0];
     job.databases = {arguments.operands()[1]};
     job.is_subject_file = true;
-    job.hardware.device = Device::cpu;
+    job.hardware.device = DeviceChoice::cpu;
     if (!arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows)
         job.format = {.kind = FormatKind::alignments};
     SearchRequest& request = job.request;

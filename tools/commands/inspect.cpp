@@ -11,7 +11,6 @@
 #include "job/progress.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
-#include "scan/cpu/lane_kernel.hpp"
 #include "support/output_file.hpp"
 
 namespace strandline {
@@ -105,13 +104,14 @@ void get_command(const Arguments& arguments, Session& session) {
     OutputFile out(output);
     for (const GetRequest& request : requests) write_request(*database, request, out);
     if (arguments.has("all"))
-        for (const std::uint64_t subject : database->input_order()) write_request(*database, {subject}, out);
+        for (std::uint64_t position = 0; position < database->totals().count; ++position)
+            write_request(*database, {database->subject_at(position)}, out);
     out.commit();
 }
 
 void devices_command(const Arguments&, Session&) {
     std::string text =
-        fmt::format("CPU: {}, {}\n", counted(usable_cores(), "usable core"), cpu::instruction_set());
+        fmt::format("CPU: {}, {}\n", counted(usable_cores(), "usable core"), cpu_instruction_set());
     const GpuInventory inventory = find_gpus();
     std::vector<std::string> usable;
     for (const GpuInfo& gpu : inventory.gpus) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "program/text.hpp"
-#include "scan/seeds/seed_scanner.hpp"
 
 namespace strandline {
 namespace {
@@ -88,8 +88,8 @@ Hardware hardware_of(const Arguments& arguments) {
     Hardware chosen;
     chosen.threads = arguments.integer("threads", 1, kMaxThreads).value_or(0);
     chosen.memory = arguments.size("memory").value_or(0);
-    if (arguments.text("device") == "gpu") chosen.device = Device::gpu;
-    if (arguments.text("device") == "cpu" || arguments.has("fast")) chosen.device = Device::cpu;
+    if (arguments.text("device") == "gpu") chosen.device = DeviceChoice::gpu;
+    if (arguments.text("device") == "cpu" || arguments.has("fast")) chosen.device = DeviceChoice::cpu;
     chosen.gpu.devices = gpu_numbers(arguments);
     chosen.gpu.memory = arguments.size("gpu-memory").value_or(0);
     if (arguments.text("gpu-arithmetic") == "dpx") chosen.gpu.arithmetic = GpuArithmetic::dpx;
@@ -141,7 +141,8 @@ SearchJob search_job(const Arguments& arguments) {
         request.composition = static_cast<CompositionMode>(*mode);
     if (const std::string mask = arguments.text("mask").value_or("auto"); mask != "auto")
         request.masks = {.lowercase = mask == "lowercase"};
-    request.database_letters = arguments.count("dbsize", 1);
+    if (const auto letters = arguments.number("dbsize", 1, 1e18))
+        request.database_letters = std::llround(*letters);
     return job;
 }
 

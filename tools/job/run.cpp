@@ -9,7 +9,6 @@
 #include "job/screen.hpp"
 #include "job/summary.hpp"
 #include "program/text.hpp"
-#include "scoring/statistics.hpp"
 #include "support/paths.hpp"
 
 namespace strandline {
@@ -30,9 +29,9 @@ void check_names(const SearchJob& job) {
         throw Error(Fault::usage, "--stats and the hits cannot both go to " + job.output);
 }
 
-void warn_of_doubts(const SearchJob& job, const SearchOptions& options, Console& console) {
+void warn_of_doubts(const SearchJob& job, const Search& search, Console& console) {
     for (const std::string& doubt : job.doubts) console.warn(doubt);
-    if (job.request.evalue && !find_statistics(options.scoring))
+    if (job.request.evalue && !search.has_statistics())
         console.warn(
             "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
 }
@@ -49,13 +48,14 @@ void note_slow_scan(Search& search, Console& console) {
 Report open_report(const SearchJob& job, const Search& search, const Session& session, OutputFile& out) {
     const bool shows_table = job.table_on_terminal && out.is_terminal();
     const OutputFormat format = shows_table ? parse_output_format("table") : job.format;
-    Report report(search, format, out.sink(),
-                  {.database_name = join(job.databases, " "),
-                   .is_subject_file = job.is_subject_file,
-                   .parse_query_ids = job.parse_query_ids,
-                   .command_line = join(session.words, " "),
-                   .screen = screen_of(out)});
-    return report;
+    return {search,
+            format,
+            out.sink(),
+            {.database_name = join(job.databases, " "),
+             .is_subject_file = job.is_subject_file,
+             .parse_query_ids = job.parse_query_ids,
+             .command_line = join(session.words, " "),
+             .screen = screen_of(out)}};
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
         out.is_terminal())
         throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
     Report report = open_report(job, search, session, out);
-    warn_of_doubts(job, search.options(), console);
+    warn_of_doubts(job, search, console);
     note_slow_scan(search, console);
 
     const double start_seconds = session.clock.seconds();
@@ -107,7 +107,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     out.flush();
 
     const SearchSummary summary{.mode = search.options().mode,
-                                .has_statistics = find_statistics(search.options().scoring).has_value(),
+                                .has_statistics = search.has_statistics(),
                                 .subjects = search.subjects().totals(),
                                 .threads = search.searcher().pool().size(),
                                 .scanner = search.device(),

@@ -47,7 +47,8 @@ void take_own_share(Hardware& hardware, const Arguments& arguments, World& world
     else if (hardware.threads > cores)
         console.warn("rank 0 has " + counted(hardware.threads, "thread") + " but may use only " +
                      counted(cores, "core") + "; if mpirun bound it, add --bind-to none");
-    const bool may_share = world.local_size() > 1 && hardware.device != Device::cpu && !arguments.has("gpus");
+    const bool may_share =
+        world.local_size() > 1 && hardware.device != DeviceChoice::cpu && !arguments.has("gpus");
     take_gpus(hardware.gpu, may_share ? find_gpus().gpus : std::vector<GpuInfo>(), world);
 }
 

@@ -13,6 +13,9 @@
 
 namespace strandline {
 
+// Counts up whenever the bytes of a value change.
+inline constexpr int kEncodingVersion = 2;
+
 // Names all the members of a struct for cereal. The binding stops compiling if the struct gains one.
 #define STRANDLINE_SERIALIZE(Type, ...)                                  \
     template <class Archive>                                             \
@@ -25,11 +28,12 @@ STRANDLINE_SERIALIZE(Interval, begin, end)
 STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
                      query_row, subject_row, identities, positives, gaps, gap_opens)
-STRANDLINE_SERIALIZE(Hit, position, title, length, hsps, capped)
+STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
-STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, adjustment, space, parameters)
-STRANDLINE_SERIALIZE(SearchTotals, queries, letters, cells, rescored, candidates, pairs, read, scan, finish,
-                     write, align)
+STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,
+                     effective_space, parameters)
+STRANDLINE_SERIALIZE(SearchTotals, queries, query_letters, cells, rescored_cells, candidates, aligned_pairs,
+                     read_seconds, scan_seconds, finish_seconds, write_seconds, align_seconds)
 
 template <class... Values>
 [[nodiscard]] std::string to_bytes(const Values&... values) {

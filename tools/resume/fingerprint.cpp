@@ -11,7 +11,7 @@ namespace strandline {
 
 STRANDLINE_SERIALIZE(ScoreMatrix, alphabet, rows)
 STRANDLINE_SERIALIZE(GapCosts, open, extend)
-STRANDLINE_SERIALIZE(Scoring, matrix, gaps, scale, name, match, mismatch)
+STRANDLINE_SERIALIZE(Scoring, matrix, gaps, scale, matrix_name, match, mismatch)
 STRANDLINE_SERIALIZE(Filters, identity, query_cover, subject_cover, judges_parts)
 STRANDLINE_SERIALIZE(DustOptions, level, window, linker)
 STRANDLINE_SERIALIZE(SegOptions, window, low_cut, high_cut)
@@ -41,7 +41,7 @@ std::uint64_t hash_of_file(const std::string& path) {
 
 Fingerprint fingerprint_of(const Search& search, const std::string& query_file) {
     const std::span<const std::uint64_t> chosen = search.subjects().bitmap();
-    return {.version = hash_of(STRANDLINE_VERSION),
+    return {.version = hash_of(STRANDLINE_VERSION, kEncodingVersion),
             .queries = hash_of_file(query_file),
             .database = search.searcher().database().info().fingerprint,
             .options = hash_of(to_bytes(search.options(), search.word_size()),

@@ -17,7 +17,7 @@ MemoryPlan plan_memory(std::uint64_t bytes) {
         std::clamp(plan.index_bytes / kIndexBytesPerLetter, kFewestLetters, plan.index_letters);
     plan.batch_letters = std::min(plan.batch_letters, plan.index_letters);
     // A list that grows is held three times over for a moment.
-    plan.wave_hits = std::min(plan.wave_hits, bytes / 2 / (3 * sizeof(UngappedHit)) + 1);
+    plan.group_hits = std::min(plan.group_hits, bytes / 2 / (3 * sizeof(UngappedHit)) + 1);
     return plan;
 }
 

@@ -7,11 +7,11 @@ namespace strandline::seeds {
 
 struct MemoryPlan {
     std::uint64_t index_bytes = std::numeric_limits<std::uint64_t>::max();
-    // Queries with more letters than one index takes are indexed in turn, for each wave of subjects anew.
+    // Queries with more letters than one index takes are indexed in turn, for each group of subjects anew.
     std::uint64_t index_letters = 1 << 24;
     std::uint64_t batch_letters = 1 << 22;
-    // A wave is sized so that about so many hits wait for its end.
-    std::uint64_t wave_hits = 1ULL << 40;
+    // A group is sized so that about so many hits wait for its end.
+    std::uint64_t group_hits = 1ULL << 40;
 };
 
 // 0 bytes means no limit.

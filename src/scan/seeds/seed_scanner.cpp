@@ -19,9 +19,9 @@ namespace {
 // Where long sequences are cut, and how far a hit reaches past its part. These shape the output.
 constexpr std::uint32_t kQueryPart = 1 << 22, kSubjectPart = 1 << 17, kMargin = 1024;
 // These do not.
-constexpr std::uint64_t kWaveLetters = 1 << 26, kWaveLettersOfLongSubjects = 1 << 22;
-constexpr std::uint64_t kFirstWaveLettersPerHit = 4, kWaveGrowth = 8;
-constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64, kMostWaveTasks = 1 << 16;
+constexpr std::uint64_t kGroupLetters = 1 << 26, kGroupLettersOfLongSubjects = 1 << 22;
+constexpr std::uint64_t kFirstGroupLettersPerHit = 4, kGroupGrowth = 8;
+constexpr std::size_t kHitsAtOnce = 4096, kHitsPerShare = 64, kMostGroupTasks = 1 << 16;
 
 // What one thread searches at a time: a part of a long subject, or some short subjects of one length.
 struct Piece {
@@ -32,8 +32,8 @@ struct Piece {
 };
 
 // Subjects whose hits are all found before the next ones are begun.
-struct Wave {
-    std::uint64_t end = 0, letters = 0;     // The next wave begins with subject `end`, or after it.
+struct SubjectGroup {
+    std::uint64_t end = 0, letters = 0;     // The next group begins with subject `end`, or after it.
     std::vector<std::vector<Piece>> tasks;  // The pieces of a task lie so close that they are read as one.
 };
 
@@ -85,11 +85,11 @@ public:
     void run() {
         read_levels();
         std::optional<WordIndex> index;
-        std::uint64_t wave_letters = memory_.wave_hits * kFirstWaveLettersPerHit;
+        std::uint64_t group_letters = memory_.group_hits * kFirstGroupLettersPerHit;
         const std::uint64_t all_letters = job_.subjects.totals().letters;
         for (std::uint64_t next = 0, letters_left = all_letters; letters_left > 0;) {
-            const Wave wave = plan_wave(next, wave_letters, letters_left);
-            const std::uint64_t subject_letters = slices_.size() == 1 ? all_letters : wave.letters;
+            const SubjectGroup group = plan_group(next, group_letters, letters_left);
+            const std::uint64_t subject_letters = slices_.size() == 1 ? all_letters : group.letters;
             std::vector<UngappedHit> waiting;
             held_hits_ = 0;
             for (const Slice& slice : slices_) {
@@ -97,13 +97,13 @@ public:
                     index.emplace(job_.strands, slice.parts,
                                   choose_sampling(search_.word_size, slice.letters, subject_letters,
                                                   memory_.index_bytes));
-                search_wave(wave, slice, *index, waiting);
+                search_group(group, slice, *index, waiting);
             }
             extend_hits(waiting, {});
-            complete_rest(wave);
-            next = wave.end;
-            letters_left -= wave.letters;
-            wave_letters = next_wave_letters(wave);
+            complete_rest(group);
+            next = group.end;
+            letters_left -= group.letters;
+            group_letters = next_group_letters(group);
         }
     }
 
@@ -114,12 +114,12 @@ private:
     }
 
     // Completes the subjects that no task did.
-    void complete_rest(const Wave& wave) const {
+    void complete_rest(const SubjectGroup& group) const {
         Range rest;
         const auto announce = [&] {
             if (rest.size() > 0) job_.listener->complete(std::exchange(rest, {}));
         };
-        for (const std::vector<Piece>& task : wave.tasks) {
+        for (const std::vector<Piece>& task : group.tasks) {
             if (completes(task, slices_.back())) {
                 announce();
                 continue;
@@ -130,51 +130,51 @@ private:
         announce();
     }
 
-    // Supposes that hits stay as dense as in the last wave.
-    [[nodiscard]] std::uint64_t next_wave_letters(const Wave& last) const {
-        const double room = static_cast<double>(memory_.wave_hits) / (held_hits_ + 1);
-        const double letters = last.letters * std::min<double>(room, kWaveGrowth);
+    // Supposes that hits stay as dense as in the last group.
+    [[nodiscard]] std::uint64_t next_group_letters(const SubjectGroup& last) const {
+        const double room = static_cast<double>(memory_.group_hits) / (held_hits_ + 1);
+        const double letters = last.letters * std::min<double>(room, kGroupGrowth);
         return static_cast<std::uint64_t>(letters) + 1;
     }
 
-    [[nodiscard]] Wave plan_wave(std::uint64_t first, std::uint64_t most_letters,
-                                 std::uint64_t letters_left) const {
+    [[nodiscard]] SubjectGroup plan_group(std::uint64_t first, std::uint64_t most_letters,
+                                          std::uint64_t letters_left) const {
         std::optional<LengthRun> run = job_.subjects.next_run(first);
-        // The hits of long subjects wait for the wave's end, so those waves are short.
+        // The hits of long subjects wait for the group's end, so those groups are short.
         const bool is_long = run->length > kSubjectPart;
         const std::uint64_t limit = std::min(
-            most_letters, is_long && slices_.size() == 1 ? kWaveLettersOfLongSubjects : kWaveLetters);
+            most_letters, is_long && slices_.size() == 1 ? kGroupLettersOfLongSubjects : kGroupLetters);
         const std::uint64_t task_letters =
             std::min<std::uint64_t>(std::min(limit, letters_left) / (8 * pool_.size()) + 1, kSubjectPart);
-        Wave wave;
+        SubjectGroup group;
         Range task;  // The letters of the last task, if more may join it.
-        for (; run && wave.letters < limit && wave.tasks.size() < kMostWaveTasks;
-             run = job_.subjects.next_run(wave.end)) {
+        for (; run && group.letters < limit && group.tasks.size() < kMostGroupTasks;
+             run = job_.subjects.next_run(group.end)) {
             if (run->length > kSubjectPart) {
                 if (!is_long) break;
                 run->count = 1;
                 for (const Part& part : parts_of(run->first_subject, run->length, kSubjectPart, margin_))
-                    wave.tasks.push_back({{part, run->first_letter, 1, false}});
+                    group.tasks.push_back({{part, run->first_letter, 1, false}});
                 task = {};
             } else {
                 if (task.size() == 0 || run->first_letter - task.begin >= task_letters ||
                     run->first_letter > task.end + kLongestGapRead) {
-                    wave.tasks.emplace_back();
+                    group.tasks.emplace_back();
                     task.begin = run->first_letter;
                 }
                 const std::uint64_t room = task_letters - (run->first_letter - task.begin);
                 run->count = std::min(run->count, room / run->length + 1);
                 const Interval whole{0, run->length};
-                wave.tasks.back().push_back({{run->first_subject, whole, whole},
-                                             run->first_letter,
-                                             static_cast<std::uint32_t>(run->count),
-                                             true});
+                group.tasks.back().push_back({{run->first_subject, whole, whole},
+                                              run->first_letter,
+                                              static_cast<std::uint32_t>(run->count),
+                                              true});
                 task.end = run->letters().end;
             }
-            wave.letters += run->letters().size();
-            wave.end = run->subjects().end;
+            group.letters += run->letters().size();
+            group.end = run->subjects().end;
         }
-        return wave;
+        return group;
     }
 
     // Thresholds shape the output, so they are read once, before they can rise, and for the whole search.
@@ -197,14 +197,14 @@ private:
     }
 
     // Extends the hits of pairs that one task sees whole, and adds the others to `waiting`.
-    void search_wave(const Wave& wave, const Slice& slice, const WordIndex& index,
-                     std::vector<UngappedHit>& waiting) {
+    void search_group(const SubjectGroup& group, const Slice& slice, const WordIndex& index,
+                      std::vector<UngappedHit>& waiting) {
         std::mutex mutex;
         std::size_t cut_at = 2 * std::max(waiting.size(), kMaxPairHits);
-        pool_.for_each(wave.tasks.size(), [&](std::size_t task) {
-            if (const std::size_t ahead = task + 4 * pool_.size(); ahead < wave.tasks.size())
-                source_.prefetch(letters_read(wave.tasks[ahead]));
-            const std::vector<UngappedHit> hits = search_task(wave.tasks[task], slice, index);
+        pool_.for_each(group.tasks.size(), [&](std::size_t task) {
+            if (const std::size_t ahead = task + 4 * pool_.size(); ahead < group.tasks.size())
+                source_.prefetch(letters_read(group.tasks[ahead]));
+            const std::vector<UngappedHit> hits = search_task(group.tasks[task], slice, index);
             const std::lock_guard lock(mutex);
             waiting.insert(waiting.end(), hits.begin(), hits.end());
             if (waiting.size() < cut_at) return;
@@ -308,7 +308,7 @@ private:
     HitSearch search_;
     const std::vector<Slice> slices_;
     bool all_strands_are_whole_ = true;
-    // Of this wave: hits that wait for its end, here or as candidates of subjects that are not yet complete.
+    // Of this group: hits that wait for its end, here or as candidates of subjects that are not yet complete.
     std::atomic<std::uint64_t> held_hits_ = 0;
 };
 

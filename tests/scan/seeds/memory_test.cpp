@@ -45,7 +45,7 @@ TEST_F(Seeds, ShortSubjectsAreCompletedSoonAfterTheirCandidates) {
     EXPECT_LT(listener.most_waiting, 10'000);
 }
 
-TEST_F(Seeds, MemoryBoundsTheBatchAndTheWavesOfLongSubjects) {
+TEST_F(Seeds, MemoryBoundsTheBatchAndTheGroupsOfLongSubjects) {
     const Bases amplicon = plain_bases(random, 100);
     use_subjects(Sequences(12, joined({plain_bases(random, 140'000), amplicon})));
     const Sequences queries(1000, amplicon);
