@@ -93,6 +93,7 @@ std::shared_ptr<const Database> open_sources(const std::vector<Source>& sources,
                                              const Observer& observer) {
     if (sources.empty()) throw Error(Fault::usage, "no database was named");
     const std::size_t ours = std::ranges::count(sources, Source::Kind::strandline, &Source::kind);
+    // The members share the memory. There may be a packed one on either side of each file of ours.
     const std::size_t shares = std::min({sources.size(), 2 * ours + 1, Members::kMostOpenFiles + 1});
     Hardware each = hardware;
     each.memory = (hardware.memory + shares - 1) / shares;
