@@ -76,9 +76,8 @@ public:
     }
 
     void scan(const ScanJob& job) override {
-        if (job.strands.empty()) return job.listener->complete(job.subjects.bounds());
         const ChunkList& chunks = chunks_for(job);
-        if (chunks.size() == 0) return;
+        if (job.strands.empty() || chunks.size() == 0) return job.listener->complete(job.subjects.bounds());
         const BoundScoring scoring = bound_scoring(*job.scoring, kMaxBoundScore);
         const Alphabet alphabet = job.scoring->matrix.alphabet;
         const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
@@ -91,6 +90,8 @@ public:
             ChunkQueue queue(chunks, devices_);
             run({job, scoring, tape, chunks, queue, &pieces == &tapes.back()});
         }
+        // Subjects too short to have a segment.
+        job.listener->complete({job.subjects.bounds().begin, chunks.subjects_of(0).begin});
     }
 
     [[nodiscard]] const Aligner& aligner() const override { return aligner_; }

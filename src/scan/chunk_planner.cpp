@@ -37,7 +37,12 @@ std::int64_t gather(Chunk& chunk, Range letters) {
 bool ChunkPlanner::next(Chunk& chunk) {
     chunk = {};
     std::optional<LengthRun> run = subjects_.next_run(next_.subject);
-    for (; run && (chunk.runs.empty() || has_room(chunk, *run)); run = subjects_.next_run(next_.subject)) {
+    for (; run; run = subjects_.next_run(next_.subject)) {
+        if (length_in(frames_of(shape_).front(), run->length) == 0) {  // Too short for a segment.
+            next_.subject = run->subjects().end;
+            continue;
+        }
+        if (!chunk.runs.empty() && !has_room(chunk, *run)) break;
         if (chunk.runs.empty()) chunk.subjects.begin = run->first_subject;
         next_.subject = run->first_subject;
         if (run->length > std::max(shape_.whole_length, shape_.windowing.length))
@@ -51,18 +56,12 @@ bool ChunkPlanner::next(Chunk& chunk) {
     return !chunk.runs.empty();
 }
 
-// A subject that has no segment always fits.
 bool ChunkPlanner::has_room(const Chunk& chunk, const LengthRun& run) const {
-    if (length_in(frames_of(shape_).front(), run.length) == 0) return true;
     return chunk.letter_count() < shape_.letters && chunk.segments < shape_.segments &&
            run.first_subject - chunk.subjects.begin < kMostSubjectsSpanned;
 }
 
 void ChunkPlanner::add_subjects(Chunk& chunk, LengthRun run) {
-    if (length_in(frames_of(shape_).front(), run.length) == 0) {
-        next_.subject += run.count;
-        return;
-    }
     const std::uint64_t segments_each = frames_of(shape_).size() * window_count(run.length, shape_.windowing);
     const std::uint64_t room = std::min((shape_.letters - chunk.letter_count()) / run.length,
                                         (shape_.segments - chunk.segments) / segments_each);

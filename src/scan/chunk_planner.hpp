@@ -23,7 +23,8 @@ struct ChunkStart {
     std::uint32_t window = 0;  // The next of a subject that spans chunks.
 };
 
-// Yields chunks in order, whose subjects adjoin. Subjects too short for a segment may lie in none.
+// Yields chunks in order, whose subjects adjoin. They end with the set; before the first lie only subjects
+// too short for a segment.
 class ChunkPlanner {
 public:
     // The set must outlive the planner. From the start of any chunk, it yields the same chunks again.

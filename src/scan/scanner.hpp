@@ -47,8 +47,8 @@ public:
     // Candidates may come in any order, and more than once.
     virtual void add(std::span<const Candidate> candidates) = 0;
 
-    // Says that all candidates of these subjects have been added, which lets the search bound its lists. No
-    // subject is named twice, and every one that has a segment is named.
+    // Says that all candidates of these subjects have been added, which lets the search bound its lists. Each
+    // subject of the job is named once, and others may be too.
     virtual void complete(Range subjects) = 0;
 
     // Counts cells (query letters times subject letters) as done. Throws if the search was cancelled.

@@ -74,13 +74,7 @@ public:
         EXPECT_GE(highest, kLeastLoweredThreshold);
         RecordingListener listener(case_.subjects.size(), case_.threshold, case_.threshold_step);
         scanner.scan(job(&listener));
-        // Subjects that are shorter than a codon have no segment.
-        const auto has_segment = [&](const auto& subject) {
-            return !case_.translated || subject.size() >= 3;
-        };
-        for (std::size_t i = 0; i < case_.subjects.size(); ++i)
-            EXPECT_TRUE(listener.completed[i] == 1 ||
-                        (listener.completed[i] == 0 && !has_segment(case_.subjects[i])));
+        EXPECT_TRUE(listener.completed_once({0, case_.subjects.size()}));
         EXPECT_EQ(listener.scanned, cells_);
         std::uint64_t left = listener.rescored;
         std::map<Pair, int> scores;

@@ -256,6 +256,16 @@ TEST_F(Gpu, LeavesLittleOfUnrelatedSequences) {
     }
 }
 
+TEST_F(Gpu, ResidentLettersAreCopiedOnce) {
+    const PlantedSearch search = plant_hits(SearchMode::blastp, 9, 5000);
+    Engine engine(*search.database, make_gpu_scanner(*search.database, pool, {.devices = {0}}), pool);
+    const auto first = rows_of(results_of(engine, search.options, search.queries));
+    const std::uint64_t copied = engine.scanner().report().costs.copied_bytes;
+    EXPECT_GT(copied, 0);
+    EXPECT_EQ(rows_of(results_of(engine, search.options, search.queries)), first);
+    EXPECT_EQ(engine.scanner().report().costs.copied_bytes, copied);
+}
+
 TEST_F(Gpu, GivesTheResultsOfTheCpuInEveryMode) {
     for (const SearchMode mode : kSearchModes) {
         PlantedSearch search = plant_hits(mode, 10, 50'000);

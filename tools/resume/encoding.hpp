@@ -7,6 +7,7 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
 #include "search/engine.hpp"
@@ -42,12 +43,14 @@ template <class... Values>
     return std::move(bytes).str();
 }
 
-// Throws cereal::Exception if the bytes end too soon.
+// Throws std::runtime_error unless the bytes are one whole value.
 template <class Value>
 [[nodiscard]] Value from_bytes(std::string bytes) {
     std::istringstream stream(std::move(bytes));
     Value value{};
     cereal::BinaryInputArchive{stream}(value);
+    if (stream.peek() != std::istringstream::traits_type::eof())
+        throw std::runtime_error("a record does not have the layout of this version");
     return value;
 }
 

@@ -60,13 +60,16 @@ public:
 
     void run() {
         ChunkPlanner planner(job_.subjects, layout_.chunk_shape);
+        Range too_short = job_.subjects.bounds();  // The subjects before the first chunk.
         std::vector<Chunk> chunks;
         do {
             chunks.clear();
             for (Chunk chunk; chunks.size() < kChunksPlannedAhead && planner.next(chunk);)
                 chunks.push_back(std::move(chunk));
             scan_chunks(chunks);
+            if (!chunks.empty()) too_short.end = std::min(too_short.end, chunks.front().subjects.begin);
         } while (chunks.size() == kChunksPlannedAhead);
+        job_.listener->complete(too_short);
     }
 
 private:
