@@ -38,10 +38,10 @@ struct OutputFormat {
 // it does not know; so does this if `like_blast` is set.
 [[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
 
-// What the format `table` is drawn for.
+// Where a report is shown.
 struct Screen {
     std::size_t width = 120;
-    bool has_colour = false, has_unicode = false;
+    bool is_terminal = false, has_colour = false, has_unicode = false;
 };
 
 // What a report says, or how it looks, beyond what the search decides.

@@ -272,6 +272,8 @@ std::unique_ptr<Reporter> make_sam_reporter(const OutputFormat& format, const Re
         throw Error(Fault::usage,
                     fmt::format("SAM and BAM hold only alignments of DNA with DNA, not those of a {} search",
                                 program_name(context.options.mode)));
+    if (format.kind == FormatKind::bam && context.screen.is_terminal)
+        throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
     if (!format.subjects_are_references) return std::make_unique<QueriesAsReferences>(format, context, out);
     if (format.kind == FormatKind::bam) return std::make_unique<BamReporter>(format, context, out);
     return std::make_unique<SamReporter>(format, context, out);

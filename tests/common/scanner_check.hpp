@@ -8,6 +8,7 @@
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scan_harness.hpp"
+#include "scoring/schemes.hpp"
 
 namespace strandline::testing {
 
@@ -52,6 +53,23 @@ struct ScanCase {
     std::uint32_t whole_pair_limit = 0;
     int threshold = 1, threshold_step = 0;
 };
+
+// Two frames of a gene against chains of its relatives, of lengths around the limit and below a codon.
+inline ScanCase translated_chains(unsigned seed, std::uint32_t whole_pair_limit) {
+    std::mt19937 random(seed);
+    const GeneticCode code(1);
+    const std::vector<Letter> gene = random_letters(random, Alphabet::dna, 62);
+    ScanCase scan{make_scoring(Alphabet::protein),
+                  {code.translate(gene, 1), code.translate(gene, -2)},
+                  {},
+                  true,
+                  whole_pair_limit,
+                  50};
+    for (const std::uint32_t length : {30'001U, 9'000U, whole_pair_limit + 1, whole_pair_limit,
+                                       whole_pair_limit - 1, 64U, 5U, 4U, 3U, 2U, 1U})
+        scan.subjects.push_back(chain_of_relatives(random, Alphabet::dna, gene, length));
+    return scan;
+}
 
 class ScanCheck {
 public:

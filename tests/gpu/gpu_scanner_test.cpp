@@ -172,18 +172,7 @@ TEST_F(Gpu, FindsAlignmentsThatAreLongerThanAWarmUp) {
 }
 
 TEST_F(Gpu, FindsHitsAcrossWindowsAndChunksInAllFrames) {
-    std::mt19937 random(5);
-    const GeneticCode code(1);
-    const std::vector<Letter> gene = random_letters(random, Alphabet::dna, 62);
-    ScanCase scan{make_scoring(Alphabet::protein),
-                  {code.translate(gene, 1), code.translate(gene, -2)},
-                  {},
-                  true,
-                  3000,
-                  50};
-    for (const std::size_t length : {30'001, 9'000, 3001, 3000, 2999, 64, 5, 4, 3, 2, 1})
-        scan.subjects.push_back(chain_of_relatives(random, Alphabet::dna, gene, length));
-    const ScanCheck check(std::move(scan));
+    const ScanCheck check(translated_chains(5, 3000));
     EXPECT_GE(check.hits(), 12);
     run_every_kernel(check, {.window_length = 576, .chunk_letters = 4000});
 }

@@ -26,12 +26,11 @@ void makedb_command(const Arguments& arguments, Session& session) {
     SequenceInput input = never_empty(read_sources(std::move(sources), observer.warn));
     input.title = arguments.text("title").value_or(input.title);
     const BuildTotals totals = make_database(input, output, hardware, observer);
-    session.console.note(fmt::format("packed {} {} ({}) into {} ({}) in {}", with_commas(totals.sequences),
-                                     std::string(name_of(input.alphabet.value_or(Alphabet::protein))) +
-                                         (totals.sequences == 1 ? " sequence" : " sequences"),
-                                     counted(totals.letters, "letter"), output,
-                                     readable_bytes(totals.file_bytes),
-                                     readable_time(session.clock.seconds())));
+    const std::string_view type = name_of(input.alphabet.value_or(Alphabet::protein));
+    session.console.note(fmt::format(
+        "packed {} ({}) into {} ({}) in {}", counted(totals.sequences, fmt::format("{} sequence", type)),
+        counted(totals.letters, "letter"), output, readable_bytes(totals.file_bytes),
+        readable_time(session.clock.seconds())));
 }
 
 }  // namespace strandline

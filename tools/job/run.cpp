@@ -88,9 +88,6 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     OutputFile out(job.output);
     std::optional<OutputFile> stats;
     if (job.stats) stats.emplace(*job.stats);
-    if (job.format.kind == FormatKind::bam && search.options().mode == SearchMode::blastn &&
-        out.is_terminal())
-        throw Error(Fault::usage, "BAM is not written to a terminal; give a file with -o, or choose SAM");
     Report report = open_report(job, search, session, out);
     warn_of_doubts(job, search, console);
     note_slow_scan(search, console);

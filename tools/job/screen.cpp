@@ -20,10 +20,10 @@ bool is_utf8_locale() {
 }  // namespace
 
 Screen screen_of(const OutputFile& out) {
-    Screen screen;
+    Screen screen{.is_terminal = out.is_terminal()};
     if (const long columns = std::strtol(environment("COLUMNS").c_str(), nullptr, 10); columns > 0)
         screen.width = columns;
-    if (out.is_terminal()) {
+    if (screen.is_terminal) {
         winsize size{};
         if (ioctl(out.descriptor(), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) screen.width = size.ws_col;
         screen.has_colour = environment("NO_COLOR").empty() && environment("TERM") != "dumb";

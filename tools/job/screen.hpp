@@ -1,4 +1,4 @@
-// What the terminal and the environment allow the format `table`.
+// What the terminal and the environment allow a report.
 #pragma once
 #include "report/reporter.hpp"
 #include "support/output_file.hpp"

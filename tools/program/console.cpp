@@ -5,8 +5,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <utility>
+
+#include "support/environment.hpp"
 
 namespace strandline {
 namespace {
@@ -14,10 +15,7 @@ namespace {
 constexpr double kSecondsBetweenRedraws = 0.2;
 constexpr const char* kClearLine = "\r\x1b[K";
 
-bool stderr_can_redraw() {
-    const char* const terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
+bool stderr_can_redraw() { return isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"; }
 
 std::size_t terminal_width() {
     winsize size{};

@@ -42,16 +42,15 @@ void check_or_begin(Journal& journal, const Fingerprint& fingerprint) {
 // Reports the journal's results, and reads past their queries. Comparing those serves queries from a pipe,
 // of which the fingerprint knows nothing.
 void replay(Journal& journal, QueryQueue& queries, const ResultSink& write, Console& console) {
-    std::uint64_t replayed = 0;
     while (auto record = journal.read()) {
         auto results = from_bytes<std::vector<QueryResult>>(std::move(*record));
         for (const QueryResult& result : results)
             if (const auto query = queries.skip(); !query || query->sequence != result.query)
                 refuse(journal, "other queries");
-        replayed += results.size();
         write(std::move(results));
     }
-    if (replayed > 0) console.note("resuming after " + counted(replayed, "query", "queries"));
+    if (const std::uint64_t replayed = queries.queries_skipped(); replayed > 0)
+        console.note("resuming after " + counted(replayed, "query", "queries"));
 }
 
 }  // namespace

@@ -94,18 +94,7 @@ TEST(CpuScanner, AddsAWholePairOnceHoweverManyWindowsFindIt) {
 }
 
 TEST(CpuScanner, FindsHitsAcrossWindowsInAllFrames) {
-    std::mt19937 random(2);
-    const GeneticCode code(1);
-    const std::vector<Letter> gene = random_letters(random, Alphabet::dna, 62);
-    ScanCase search{make_scoring(Alphabet::protein),
-                    {code.translate(gene, 1), code.translate(gene, -2)},
-                    {},
-                    true,
-                    500,
-                    50};
-    for (const std::size_t length : {30'001, 9'000, 501, 500, 499, 64, 5, 4, 3, 2, 1})
-        search.subjects.push_back(chain_of_relatives(random, Alphabet::dna, gene, length));
-    const ScanCheck check(std::move(search));
+    const ScanCheck check(translated_chains(2, 500));
     EXPECT_GE(check.hits(), 12);
     on_every_target([&] { run(check, 2); });
 }
