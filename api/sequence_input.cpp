@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <memory>
 #include <sstream>
@@ -83,6 +84,7 @@ class Concatenation {
 public:
     Concatenation(std::vector<Source> sources, MessageSink warn)
         : sources_(std::move(sources)), warn_(std::move(warn)) {
+        for (const Source& source : sources_) bytes_before_.push_back(bytes_before_.back() + size_of(source));
         // Files without a sequence have no type. They are read to their end for the sake of warnings.
         Sequence none;
         while (open_next() && !current_.alphabet) current_.next(none);
@@ -97,17 +99,16 @@ public:
         return true;
     }
 
+    [[nodiscard]] bool all_have_a_size() const {
+        return std::ranges::adjacent_find(bytes_before_) == bytes_before_.end();
+    }
+
     // Each source counts by its size, so all must have one.
     [[nodiscard]] double share_read() const {
-        double read = 0, all = 0;
-        for (std::size_t i = 0; i < sources_.size(); ++i) {
-            const double size = size_of(sources_[i]);
-            all += size;
-            if (i + 1 < opened_) read += size;
-            if (i + 1 == opened_ && current_.share_read)
-                read += size * current_.share_read(current_sequences_);
-        }
-        return read / all;
+        if (opened_ == 0) return 0;
+        const double of_current = current_.share_read ? current_.share_read(current_sequences_) : 0;
+        return std::lerp(bytes_before_[opened_ - 1], bytes_before_[opened_], of_current) /
+               bytes_before_.back();
     }
 
 private:
@@ -122,6 +123,7 @@ private:
     }
 
     std::vector<Source> sources_;
+    std::vector<double> bytes_before_ = {0};  // Each source, and the end.
     MessageSink warn_;
     std::size_t opened_ = 0;
     SequenceInput current_;
@@ -166,12 +168,10 @@ SequenceInput read_source(const Source& source, const MessageSink& warn) {
 SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn) {
     if (sources.size() == 1) return read_source(sources.front(), warn);
     const std::string title = names_of(sources);
-    const bool has_size =
-        std::ranges::all_of(sources, [](const Source& source) { return size_of(source) > 0; });
     const auto all = std::make_shared<Concatenation>(std::move(sources), warn);
     SequenceInput input{all->current().alphabet, [all](Sequence& sequence) { return all->next(sequence); },
                         title, all->current().parse_ids};
-    if (has_size) input.share_read = [all](std::uint64_t) { return all->share_read(); };
+    if (all->all_have_a_size()) input.share_read = [all](std::uint64_t) { return all->share_read(); };
     return input;
 }
 

@@ -1,5 +1,6 @@
 // Requests, inputs, observers and cancelling.
 #include <cmath>
+#include <filesystem>
 #include <future>
 
 #include <sstream>
@@ -62,6 +63,24 @@ TEST_F(Library, FilesStreamsAndMemoryAreReadAlike) {
     std::istringstream stream(fasta);
     EXPECT_EQ(rows(read_stream(stream)), expected);
     EXPECT_TRUE(Search(searcher, read_sequences({})).results().empty());
+}
+
+// Asking for every file's size at each call made the progress of thousands of files take hours.
+TEST(SeveralSources, CountByTheSizesThatTheyHadAtTheStart) {
+    const ScratchFolder folder;
+    folder.write("small", ">a\nMEEFFL\n");
+    folder.write("large", ">b\nMEEFFLIPQMEEFFLIPQMEEFFLIP\n");
+    folder.write("empty", "");
+    const Source small = locate(folder.path("small")), large = locate(folder.path("large"));
+    EXPECT_FALSE(read_sources({small, locate(folder.path("empty")), large}, nullptr).share_read);
+
+    const SequenceInput input = read_sources({small, large}, nullptr);
+    Sequence sequence;
+    ASSERT_TRUE(input.next(sequence));
+    std::filesystem::remove(small.path);
+    EXPECT_EQ(input.share_read(1), 0.25);
+    ASSERT_TRUE(input.next(sequence));
+    EXPECT_EQ(input.share_read(2), 1);
 }
 
 TEST_F(Library, TextInMemoryCannotMakeAnotherRecord) {
