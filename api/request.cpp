@@ -80,7 +80,8 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .query_code = request.query_code,
         .subject_code = request.subject_code,
         .database_letters = request.database_letters,
-        .search_space = request.search_space};
+        .search_space = request.search_space,
+        .seeds = aligns_dna ? std::nullopt : request.seeds};
 }
 
 }  // namespace strandline

@@ -24,6 +24,8 @@ struct SearchRequest {
     CompositionMode composition = CompositionMode::demote;  // Only proteins with statistics are corrected.
     // Unless given: DUST for DNA, SEG for translated searches, and none for proteins.
     std::optional<MaskOptions> masks = std::nullopt;
+    // If given, seeds choose the pairs to look at, and hits may be missed. For DNA it stands for a word size.
+    std::optional<SeedLevel> seeds = std::nullopt;
     // If given, seeds of so many bases take the place of the full scan. They run on the CPU, and may miss
     // hits.
     std::optional<int> word_size = std::nullopt;

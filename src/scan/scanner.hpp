@@ -16,6 +16,7 @@ namespace strandline {
 struct QueryStrand {
     Profile profile;
     std::span<const Interval> masked;  // Scans ignore masks; seeds avoid them.
+    std::uint32_t query = 0;           // The strands of one query adjoin, and have the same number here.
 };
 
 inline constexpr int kUnknownScore = std::numeric_limits<int>::max();

@@ -70,7 +70,7 @@ Batch::Batch(std::vector<NumberedQuery> queries, const BatchServices& services)
                             HitList(list_size(services.context.options))});
         const Query& query = entries_.back().query;
         for (const Strand& strand : query.strands()) {
-            strands_.push_back({query.profile(strand), strand.masked});
+            strands_.push_back({query.profile(strand), strand.masked, static_cast<std::uint32_t>(i)});
             entry_of_strand_.push_back(entries_.size() - 1);
         }
         order_.push_back(&entries_.back());

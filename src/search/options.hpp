@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "scan/seed_level.hpp"
 #include "scoring/scoring.hpp"
 #include "sequence/masking.hpp"
 
@@ -55,6 +56,8 @@ struct SearchOptions {
     std::optional<std::uint64_t> database_letters =
         std::nullopt;                                   // For E-values, in place of the subjects' own.
     std::optional<double> search_space = std::nullopt;  // BLAST's -searchsp.
+    // If given, seeds choose the pairs that are scored and aligned. Not for SearchMode::blastn.
+    std::optional<SeedLevel> seeds = std::nullopt;
 };
 
 }  // namespace strandline
