@@ -17,7 +17,8 @@ STRANDLINE_SERIALIZE(DustOptions, level, window, linker)
 STRANDLINE_SERIALIZE(SegOptions, window, low_cut, high_cut)
 STRANDLINE_SERIALIZE(MaskOptions, dust, seg, lowercase)
 STRANDLINE_SERIALIZE(SearchOptions, mode, scoring, top, max_hsps, evalue, min_score, filters, culling_limit,
-                     composition, masks, strands, query_code, subject_code, database_letters, search_space)
+                     composition, masks, strands, query_code, subject_code, database_letters, search_space,
+                     seeds)
 
 namespace {
 
