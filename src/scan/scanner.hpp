@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -11,6 +12,10 @@
 #include "sequence/translation.hpp"
 
 namespace strandline {
+
+namespace protein_seeds {
+class SeedFinder;
+}
 
 // A protein query, one strand of a DNA query, or one frame of its translation. Never empty.
 struct QueryStrand {
@@ -100,6 +105,11 @@ public:
     [[nodiscard]] virtual const Aligner& aligner() const {
         static const CpuAligner kOnCpu{};
         return kOnCpu;
+    }
+
+    // For make_seeded_scanner: the seeds of this device, in so many bytes of the host. Null if it has none.
+    [[nodiscard]] virtual std::shared_ptr<protein_seeds::SeedFinder> seed_finder(std::uint64_t /*memory*/) {
+        return nullptr;
     }
 
     // How many letters of query strands make a good job against so many letters of subjects.

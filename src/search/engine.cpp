@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "scan/protein_seeds/seeded_scanner.hpp"
 #include "search/batch.hpp"
 #include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
@@ -174,7 +175,9 @@ Engine::Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, Thre
     : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
 SearchTotals Engine::search(const EngineJob& job) {
-    return Pipeline(job, source_, *scanner_, pool_, memory_).run();
+    const std::unique_ptr<Scanner> seeded =
+        job.options.seeds ? make_seeded_scanner(*scanner_, *job.options.seeds, pool_, memory_ / 2) : nullptr;
+    return Pipeline(job, source_, seeded ? *seeded : *scanner_, pool_, memory_).run();
 }
 
 }  // namespace strandline

@@ -7,6 +7,7 @@
 
 #include "align/exact_score.hpp"
 #include "scan/cpu/block_scan.hpp"
+#include "scan/protein_seeds/cpu/cpu_finder.hpp"
 
 namespace strandline {
 namespace cpu {
@@ -184,6 +185,10 @@ public:
         if (job.subjects.empty()) return;
         if (job.strands.empty()) return job.listener->complete(job.subjects.bounds());
         JobScan(source_, pool_, job).run();
+    }
+
+    [[nodiscard]] std::shared_ptr<protein_seeds::SeedFinder> seed_finder(std::uint64_t memory) override {
+        return protein_seeds::make_cpu_finder(source_, pool_, memory);
     }
 
     // A batch takes some seconds against a large database, and repays its unpacking many times.

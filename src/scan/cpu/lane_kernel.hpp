@@ -24,6 +24,11 @@ struct ByteScoring {
     // With `transposed`, subjects are the rows and queries the lanes.
     ByteScoring(const Scoring& scoring, bool transposed);
 
+    // What a scan must pass so as not to miss a score of `threshold`.
+    [[nodiscard]] std::uint8_t below(int threshold) const {
+        return std::min((threshold - 1) / divisor, highest_threshold - 1);
+    }
+
     struct Terms {
         std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
         int first = 0;

@@ -1,0 +1,148 @@
+#include "scan/protein_seeds/cpu/pair_choice.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "scan/protein_seeds/cpu/seed_kernels.hpp"
+
+namespace strandline::protein_seeds {
+namespace {
+
+// Open addressing, at most half full.
+class PairSet {
+public:
+    [[nodiscard]] bool contains(SegmentPair pair) const { return keys_[place_of(key_of(pair))] != kFree; }
+
+    // The pair must be new.
+    void insert(SegmentPair pair) {
+        keys_[place_of(key_of(pair))] = key_of(pair);
+        pairs.push_back(pair);
+        if (2 * pairs.size() < keys_.size()) return;
+        keys_.assign(2 * keys_.size(), kFree);
+        for (const SegmentPair old : pairs) keys_[place_of(key_of(old))] = key_of(old);
+    }
+
+    std::vector<SegmentPair> pairs;
+
+private:
+    static constexpr std::uint64_t kFree = ~std::uint64_t{0};
+
+    static std::uint64_t key_of(SegmentPair pair) { return std::uint64_t{pair.query} << 32 | pair.subject; }
+
+    [[nodiscard]] std::size_t place_of(std::uint64_t key) const {
+        std::size_t place = key * 0x9e37'79b9'7f4a'7c15ULL >> (std::countl_zero(keys_.size()) + 1);
+        while (keys_[place] != kFree && keys_[place] != key) place = (place + 1) & (keys_.size() - 1);
+        return place;
+    }
+
+    std::vector<std::uint64_t> keys_ = std::vector<std::uint64_t>(1024, kFree);
+};
+
+// Each step is a loop over many seeds or hits, so that their reads from memory overlap.
+class PairChooser {
+public:
+    PairChooser(const QueryIndex& queries, const GroupedText& subjects, std::size_t most)
+        : rules_(queries.rules), index_(queries), queries_(queries.text), subjects_(subjects), most_(most) {}
+
+    // False if there are too many pairs.
+    bool run(Interval places) {
+        for (shape_ = 0; shape_ < rules_.shape_count; ++shape_) {
+            for (std::uint32_t begin = places.begin; begin < places.end; begin += kKeysAtOnce)
+                if (!look_up(begin, std::min(kKeysAtOnce, places.end - begin))) return false;
+            if (!test_hits()) return false;
+        }
+        return true;
+    }
+
+    PairSet chosen;
+
+private:
+    static constexpr std::size_t kHitsAtOnce = 2048, kAhead = 16;
+
+    struct Bucket {
+        std::uint32_t begin, end, subject;
+    };
+
+    bool look_up(std::uint32_t first, std::uint32_t count) {
+        const std::uint32_t *starts = index_.shapes[shape_].starts.data(), *places = index_.shapes[shape_].places.get();
+        const int spare_bits = index_.spare_bits;
+        Keys keys;
+        read_keys(rules_, shape_, &subjects_.groups[first], count, keys);
+        std::array<Bucket, kKeysAtOnce> buckets;
+        std::size_t filled = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            __builtin_prefetch(&starts[keys[std::min<std::size_t>(i + 2 * kAhead, count - 1)] >> spare_bits]);
+            const std::uint32_t* bucket = &starts[keys[i] >> spare_bits];
+            buckets[filled] = {bucket[0], bucket[1], first + i};
+            filled += (bucket[0] != bucket[1]) & is_sought(keys[i], 0);
+        }
+        for (std::size_t i = 0; i < filled; ++i) {
+            __builtin_prefetch(&places[buckets[std::min(i + kAhead, filled - 1)].begin]);
+            const auto [begin, end, subject] = buckets[i];
+            for (std::uint32_t at = begin; at < end; at += kPlacesAtOnce) {
+                for (std::uint32_t k = 0; k < kPlacesAtOnce; ++k) hits_[hit_count_ + k] = {places[at + k], subject};
+                hit_count_ += std::min(kPlacesAtOnce, end - at);
+                if (hit_count_ >= kHitsAtOnce && !test_hits()) return false;
+            }
+        }
+        return true;
+    }
+
+    bool test_hits() {
+        const std::span hits(hits_.data(), std::exchange(hit_count_, 0));
+        const std::size_t count = keep_agreeing(rules_, queries_.groups.get(), subjects_.groups.get(), hits);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t later = hits[std::min(i + kAhead / 2, count - 1)].query;
+            __builtin_prefetch(&queries_.owners[later / kTextBlock]);
+            __builtin_prefetch(&queries_.bytes[later - kScoredBefore]);
+            __builtin_prefetch(&queries_.bytes[later - kScoredBefore + kScored - 1]);
+            judge(hits[i]);
+        }
+        return chosen.pairs.size() <= most_;
+    }
+
+    void judge(SeedHit hit) {
+        const SegmentPair pair{queries_.owners[hit.query / kTextBlock], subjects_.owners[hit.subject / kTextBlock]};
+        if (chosen.contains(pair)) return;
+        const int score = best_stretch(&queries_.bytes[hit.query - kScoredBefore], &subjects_.bytes[hit.subject - kScoredBefore]);
+        if (score < rules_.score_margin + 20) return;
+        if (score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
+            key_at(queries_, hit.query) == key_at(subjects_, hit.subject))
+            chosen.insert(pair);
+    }
+
+    [[nodiscard]] int best_stretch(const Letter* query, const Letter* subject) const {
+        int sum = 0, lowest = 0, best = 0;
+#pragma GCC unroll 16
+        for (int i = 0; i < kScored; ++i) {
+            sum += rules_.scores[query[i] & kLetterBits][subject[i]];
+            lowest = std::min(lowest, sum);
+            best = std::max(best, sum - lowest);
+        }
+        return best;
+    }
+
+    [[nodiscard]] std::uint32_t key_at(const GroupedText& text, std::uint32_t place) const {
+        return rules_.key(shape_, [&](int offset) { return rules_.codes[text.groups[place + offset]]; });
+    }
+
+    const SeedRules& rules_;
+    const QueryIndex& index_;
+    const GroupedText &queries_, &subjects_;
+    const std::size_t most_;
+    int shape_ = 0;
+    std::array<SeedHit, kHitsAtOnce + kPlacesAtOnce> hits_{};
+    std::size_t hit_count_ = 0;
+};
+
+}  // namespace
+
+std::optional<std::vector<SegmentPair>> choose_pairs(const QueryIndex& queries, const GroupedText& subjects,
+                                                     Interval segments, std::size_t most) {
+    PairChooser chooser(queries, subjects, most);
+    if (!chooser.run({subjects.segments[segments.begin].begin, subjects.segments[segments.end - 1].end()}))
+        return std::nullopt;
+    return std::move(chooser.chosen.pairs);
+}
+
+}  // namespace strandline::protein_seeds

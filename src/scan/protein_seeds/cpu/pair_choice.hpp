@@ -1,0 +1,15 @@
+// Runs subjects past the index of the queries, and says which pairs the rules choose.
+#pragma once
+#include <optional>
+#include <vector>
+
+#include "scan/protein_seeds/cpu/query_index.hpp"
+
+namespace strandline::protein_seeds {
+
+// Those with these segments of `subjects`, each once. Gives up if they are more than `most`.
+[[nodiscard]] std::optional<std::vector<SegmentPair>> choose_pairs(const QueryIndex& queries,
+                                                                   const GroupedText& subjects,
+                                                                   Interval segments, std::size_t most);
+
+}  // namespace strandline::protein_seeds

@@ -1,0 +1,137 @@
+#include "scan/protein_seeds/cpu/pair_scores.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <optional>
+
+#include "align/exact_score.hpp"
+#include "scan/cpu/lane_kernel.hpp"
+
+namespace strandline::protein_seeds {
+namespace {
+
+using cpu::Recurrence;
+
+// A vector of lanes costs about as much as scoring so many pairs singly.
+constexpr std::uint64_t kPairsPerBoundVector = 2, kPairsPerExactVector = 4;
+constexpr std::size_t kMostPairsInTask = 1024;
+
+// The pairs that share one sequence. It takes the rows of the lane kernel, and the others take the lanes.
+class GroupScorer {
+public:
+    GroupScorer(const PairSides& sides, const cpu::ByteScoring& scoring, bool queries_in_lanes)
+        : sides_(sides), scoring_(scoring), queries_in_lanes_(queries_in_lanes) {}
+
+    // Each step passes on the pairs that it cannot settle: the bound, exact bytes, and exact words.
+    void run(std::vector<SegmentPair*> pairs) {
+        const Letters rows = queries_in_lanes_ ? sides_.subjects[pairs[0]->subject] : query_of(*pairs[0]).letters();
+        tape_.append(rows, queries_in_lanes_ ? cpu::Level{} : level_of(*pairs[0]), scoring_.padding);
+        std::ranges::sort(pairs, std::greater{}, [&](const SegmentPair* pair) { return lane_of(*pair).letters.size(); });
+        std::uint64_t cells = 0;
+        for (const SegmentPair* pair : pairs) cells += rows.size() * lane_of(*pair).letters.size();
+
+        scan(pairs, Recurrence::bound, kPairsPerBoundVector);
+        std::erase_if(pairs, [&](const SegmentPair* pair) { return pair->score == 0; });
+        const auto may_fit_byte = [&](const SegmentPair* pair) {
+            constexpr std::size_t kShort = 64;
+            return pair->score < cpu::kByteCeiling || std::min(rows.size(), lane_of(*pair).letters.size()) < kShort;
+        };
+        const auto large = std::ranges::stable_partition(pairs, may_fit_byte);
+        scan({pairs.begin(), large.begin()}, Recurrence::exact, kPairsPerExactVector);
+        for (SegmentPair* pair : pairs)
+            if (pair->score != 0 && pair->score >= scoring_.exact_below) score_singly(*pair);
+        sides_.job.listener->advance(0, cells);
+    }
+
+private:
+    [[nodiscard]] Profile query_of(SegmentPair pair) const {
+        const TextSegment& segment = sides_.queries.segments[pair.query];
+        const std::uint32_t begin = sides_.queries.window_starts[pair.query];
+        return sides_.job.strands[segment.source].profile.part({begin, begin + segment.length});
+    }
+
+    [[nodiscard]] cpu::Level level_of(SegmentPair pair) const {
+        return {scoring_.below(sides_.queries.thresholds[pair.query]), false};
+    }
+
+    [[nodiscard]] cpu::Lane lane_of(SegmentPair pair) const {
+        if (queries_in_lanes_) return {query_of(pair).letters(), level_of(pair)};
+        return {sides_.subjects[pair.subject], {}};
+    }
+
+    // Leaves 0 for a score if the threshold is missed, and kByteCeiling if nothing is known.
+    void scan(std::span<SegmentPair* const> pairs, Recurrence recurrence, std::uint64_t worth) const {
+        std::vector<cpu::Lane> lanes(pairs.size());
+        std::ranges::transform(pairs, lanes.begin(), [&](const SegmentPair* pair) { return lane_of(*pair); });
+        for (std::size_t first = 0; first < pairs.size();) {
+            const auto some = std::span(lanes).subspan(first, std::min<std::size_t>(cpu::lane_count(), pairs.size() - first));
+            std::uint64_t letters = 0;
+            for (const cpu::Lane& lane : some) letters += lane.letters.size();
+            if (letters < worth * some[0].letters.size()) {
+                pairs[first++]->score = cpu::kByteCeiling;
+                continue;
+            }
+            for (SegmentPair* pair : pairs.subspan(first, some.size())) pair->score = 0;
+            for (const cpu::Mark& mark : scan_lanes(tape_, some, scoring_, recurrence)) {
+                int& score = pairs[first + mark.lane]->score;
+                score = std::max<int>(score, mark.score);
+            }
+            first += some.size();
+        }
+    }
+
+    void score_singly(SegmentPair& pair) {
+        if (!single_ || queries_in_lanes_) single_.emplace(query_of(pair), sides_.job.scoring->gaps);
+        pair.score = single_->score(sides_.subjects[pair.subject]);
+    }
+
+    const PairSides& sides_;
+    const cpu::ByteScoring& scoring_;
+    const bool queries_in_lanes_;
+    cpu::Tape tape_;
+    std::optional<ExactScorer> single_;
+};
+
+// How many pairs each sequence of one side has.
+std::vector<std::uint32_t> count_by(std::uint32_t SegmentPair::*side, std::span<const SegmentPair> pairs, std::size_t sequences) {
+    std::vector<std::uint32_t> counts(sequences);
+    for (const SegmentPair& pair : pairs) ++counts[pair.*side];
+    return counts;
+}
+
+// About the vectors that the pairs would fill, and a little for each sequence's start.
+std::uint64_t vectors_for(const std::vector<std::uint32_t>& counts) {
+    const unsigned lanes = cpu::lane_count();
+    std::uint64_t halves = 0;
+    for (const std::uint32_t count : counts) halves += (count + lanes - 1) / lanes * 2 + (count > 0);
+    return halves / 2;
+}
+
+}  // namespace
+
+void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPool& pool) {
+    if (pairs.empty()) return;
+    std::vector<std::uint32_t> by_query = count_by(&SegmentPair::query, pairs, sides.queries.segments.size()),
+                               by_subject = count_by(&SegmentPair::subject, pairs, sides.subjects.size());
+    // Subjects come in the order of their lengths, so in lanes they waste less than queries do.
+    const bool queries_in_lanes = 4 * vectors_for(by_subject) < 3 * vectors_for(by_query);
+    const auto shared_side = queries_in_lanes ? &SegmentPair::subject : &SegmentPair::query;
+    std::vector<std::uint32_t>& next = queries_in_lanes ? by_subject : by_query;
+
+    std::vector<Interval> tasks;
+    std::uint32_t begin = 0;
+    for (std::uint32_t& count : next) {
+        const std::uint32_t end = begin + std::exchange(count, begin);
+        for (; begin < end; begin = tasks.back().end)
+            tasks.push_back({begin, std::min<std::uint32_t>(end, begin + kMostPairsInTask)});
+    }
+    std::vector<SegmentPair*> sorted(pairs.size());
+    for (SegmentPair& pair : pairs) sorted[next[pair.*shared_side]++] = &pair;
+
+    const cpu::ByteScoring scoring(*sides.job.scoring, queries_in_lanes);
+    pool.for_each_of_many(tasks.size(), [&](std::size_t i) {
+        GroupScorer(sides, scoring, queries_in_lanes).run({sorted.begin() + tasks[i].begin, sorted.begin() + tasks[i].end});
+    });
+}
+
+}  // namespace strandline::protein_seeds

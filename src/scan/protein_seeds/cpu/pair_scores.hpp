@@ -1,0 +1,19 @@
+// Exact scores for a great many pairs, most of which miss their thresholds.
+#pragma once
+#include <span>
+
+#include "scan/protein_seeds/text.hpp"
+
+namespace strandline::protein_seeds {
+
+struct PairSides {
+    const ScanJob& job;
+    const QueryText& queries;
+    std::span<const Letters> subjects;
+};
+
+// Sets the score of each pair that reaches its query's threshold, and leaves the others' below that. Tells the
+// job's listener of the cells.
+void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPool& pool);
+
+}  // namespace strandline::protein_seeds

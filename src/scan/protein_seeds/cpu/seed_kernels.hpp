@@ -1,0 +1,25 @@
+// The SIMD loops of the CPU's seed finder.
+#pragma once
+#include <cstdint>
+#include <span>
+
+#include "scan/protein_seeds/rules.hpp"
+
+namespace strandline::protein_seeds {
+
+inline constexpr std::uint32_t kKeysAtOnce = 1024;
+using Keys = std::array<std::uint32_t, kKeysAtOnce>;
+
+// The keys of `count` seeds, of which the first starts at `groups`. They lie in a text.
+void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count, Keys& keys);
+
+// Where a seed starts in the two texts.
+struct SeedHit {
+    std::uint32_t query, subject;
+};
+
+// Moves to the front the hits that pass the rules' second test, and counts them.
+[[nodiscard]] std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
+                                        const std::uint8_t* subject_groups, std::span<SeedHit> hits);
+
+}  // namespace strandline::protein_seeds

@@ -1,0 +1,62 @@
+#include "scan/protein_seeds/rules.hpp"
+
+#include <fstream>
+#include <string_view>
+#include <vector>
+
+#include "scoring/schemes.hpp"
+
+namespace strandline::protein_seeds {
+namespace {
+
+struct ResidueGroup {
+    std::string_view letters, code;
+};
+
+// The ten groups of Murphy, Wallqvist and Levy (2000), with a prefix code that follows their frequencies.
+constexpr std::array<ResidueGroup, 10> kGroups = {{{"ILVM", "00"},
+                                                   {"EDNQ", "01"},
+                                                   {"KR", "100"},
+                                                   {"ST", "101"},
+                                                   {"A", "1100"},
+                                                   {"FYW", "1101"},
+                                                   {"G", "1110"},
+                                                   {"P", "11110"},
+                                                   {"H", "111110"},
+                                                   {"C", "111111"}}};
+
+SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules rules) {
+    for (const std::string_view pattern : patterns) {
+        Shape& shape = rules.shapes.at(rules.shape_count++);
+        for (std::size_t offset = 0, taken = 0; offset < pattern.size(); ++offset)
+            if (pattern[offset] == '1') shape.at(taken++) = offset;
+    }
+
+    rules.groups.fill(kNoQueryGroup);
+    rules.codes.fill(~0U);
+    for (std::size_t group = 0; group < kGroups.size(); ++group) {
+        const auto [letters, code] = kGroups[group];
+        for (const Letter letter : encode(letters, Alphabet::protein)) rules.groups[letter] = group;
+        rules.codes[group] = code.size();
+        for (std::size_t i = 0; i < code.size(); ++i) rules.codes[group] |= (code[i] == '1' ? 1U : 0U) << (31 - i);
+    }
+
+    const ScoreMatrix blosum62 = make_scoring(Alphabet::protein).matrix;
+    for (std::size_t a = 0; a < kMaxLetters; ++a)
+        for (std::size_t b = 0; b < kMaxLetters; ++b)
+            rules.scores[a][b] = static_cast<std::int8_t>(a == kSpacer || b == kSpacer ? -4 : blosum62.rows[a][b]);
+    return rules;
+}
+
+}  // namespace
+
+SeedRules seed_rules(SeedLevel) {
+    std::ifstream in(getenv("SEEDS"));
+    SeedRules r;
+    in >> r.key_bits >> r.least_agreeing >> r.score_margin >> r.short_margin >> r.tune_a >> r.tune_b;
+    std::vector<std::string> p;
+    for (std::string s; in >> s;) p.push_back(s);
+    return rules_with({p.begin(), p.end()}, r);
+}
+
+}  // namespace strandline::protein_seeds
