@@ -6,7 +6,7 @@ import unittest
 from dataclasses import replace
 from pathlib import Path
 
-from example_case import GENES, GENOME, PROTEINS, QUERIES, ROOT, STRANDLINE, ExampleCase
+from example_case import GENES, GENOME, PROTEINS, QUERIES, ROOT, STRANDLINE, ExampleCase, read_fasta
 
 sys.path.insert(0, str(ROOT / "tools"))
 from benchmarking import table  # noqa: E402
@@ -96,6 +96,42 @@ class RealRuns(ExampleCase):
             "blastn -dust no",
         ]
         self.assertRegex(self.benchmark(*options)[1][-1], "^8 of its 8 alignments found")
+
+    def pairs(self, *options):
+        return set(self.search(*options, "--outfmt", "6 qseqid sseqid").splitlines())
+
+    def test_recall_is_of_all_the_exact_pairs(self):
+        job = ("--defaults", "--repeats", "1", "-q", QUERIES, "-d", PROTEINS, "--top", "2", "--evalue", "10")
+        runs = ("--ours=--fastest", "--ours=--fastest --device cpu --threads 2", "--ours=")
+        files = ("-q", self.write_fasta("some.fa", read_fasta(QUERIES)[:3:2]), "-d", PROTEINS)
+        exact, found = (self.pairs(*files, "--evalue", "10", *seeds) for seeds in ([], ["--fastest"]))
+        self.assertLess(found, exact)
+        expected = [f"{len(pairs) / len(exact):.1%} of {len(exact)}" for pairs in (found, found, exact)]
+        rows = self.benchmark(*job, *runs, "--recall-sample", "2")
+        self.assertEqual([row[5] for row in rows], expected)
+        self.assertEqual(rows[1][-1], "the same bytes")
+        self.assertEqual(self.commands.count("--top 0"), 2)
+
+        self.assertEqual([row[5] for row in self.benchmark(*job, *runs, "--recall-sample", "2")], expected)
+        self.assertNotRegex(self.commands, "makedb|--top 0")
+
+    @needs("diamond", "blastx")
+    def test_recall_of_peers_on_reads(self):
+        genome = read_fasta(GENOME)[0][1]
+        reads = self.write_fasta(
+            "reads.fa", [(f"r{at}", genome[at : at + 300]) for at in range(47_500, 49_000, 300)]
+        )
+        rows = self.benchmark(
+            *("--defaults", "--repeats", "1", "--top", "1", "-q", reads, "-d", PROTEINS, "--no-peer-checks"),
+            *("--recall-queries", reads, "--ours=blastx -task blastx-fast -evalue 1e-5"),
+            *("--peer", "diamond blastx", "--peer", "blastx -task blastx-fast -evalue 1e-5"),
+        )
+        self.assertEqual(rows[1][1], "`diamond blastx --max-target-seqs 1`")
+        self.assertRegex(self.commands, "-task blastx-fast -evalue 1e-5 -exact")
+        self.assertRegex(self.commands, r"diamond blastx .* --max-target-seqs 0 --max-hsps 1 --evalue 1\.0\n")
+        for row in rows:
+            self.assertGreater(float(row[5].partition("%")[0]), 50, row)
+            self.assertEqual(row[-1], "")
 
     @needs("blastp")
     def test_makedb(self):

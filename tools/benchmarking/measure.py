@@ -20,6 +20,12 @@ class Timing:
     scan: Scan | None = None
 
 
+@dataclass(frozen=True)
+class Recall:
+    found_pairs: int
+    exact_pairs: int
+
+
 @dataclass
 class Result:
     """A row of the table."""
@@ -27,6 +33,7 @@ class Result:
     label: str
     timings: list[Timing] = field(default_factory=list)
     remark: str = ""
+    recall: Recall | None = None
 
 
 @dataclass(frozen=True)

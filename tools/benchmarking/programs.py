@@ -1,6 +1,8 @@
 """How each program builds its database, searches it, and reports hits and times."""
 
+import copy
 import json
+import os
 import re
 import shlex
 import shutil
@@ -8,12 +10,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from .job import COLUMNS, BenchmarkError, Job, Row, Setting, id_of, lines_of, read_fasta, read_table
 
 Options = dict[str, list[str]]
 ALL_SUBJECTS = 10_000_000  # For the peers that have no way to say "all".
 BLAST_NAMES = ("blastp", "blastn", "blastx", "tblastn")
+SomeProgram = TypeVar("SomeProgram", bound="Program")
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ class Program(ABC):
     name = ""  # If not that of its file.
     exact_gap_open: int | None = None  # Of a peer that gives exact BLOSUM62 scores, with 1 to extend.
     has_other_default_scores = False  # Than those.
+    hardware_options: tuple[str, ...] = ()  # How the options begin that do not change its hits.
 
     def __init__(self, path: Path, options: Options, job: Job) -> None:
         self.path, self.options, self.job = path, options, job
@@ -82,6 +87,26 @@ class Program(ABC):
 
     def search_command(self, database: Path, output: Path) -> list[str]:
         return self.start + spell(self.all_options(str(database), str(output)))
+
+    def changed(self: SomeProgram, options: Options, job: Job | None = None) -> SomeProgram:
+        """A copy with these options in place of the user's."""
+        other = copy.copy(self)
+        other.options, other.job = options, job or self.job
+        return other
+
+    def listing_all_pairs(self: SomeProgram, queries: Path, evalue: float | None = None) -> SomeProgram:
+        """A run on other queries and the whole machine, with one row for each of any number of subjects."""
+        job = replace(self.job, queries=queries, top=0, max_hsps=1, threads=len(os.sched_getaffinity(0)))
+        settings = Setting.TOP | Setting.MAX_HSPS
+        if evalue is not None:
+            job, settings = replace(job, evalue=evalue), settings | Setting.EVALUE
+        overruled = self.changed({}, replace(job, imposed=settings)).imposed_options()
+        options = {
+            name: values
+            for name, values in self.options.items()
+            if name not in overruled and not name.startswith(self.hardware_options)
+        }
+        return self.changed(options, replace(job, imposed=job.imposed | settings))
 
     def scoring(self, *, is_dna: bool) -> str | None:
         """Equal for programs whose raw scores can be compared. None if they depend on composition."""
@@ -126,12 +151,17 @@ class Ours(Program):
         """The options that may change the output."""
 
     @abstractmethod
+    def without_seeds(self) -> "Ours":
+        """The exact search with the same options."""
+
+    @abstractmethod
     def limits(self) -> Job:
         """The job, with the top and the E-value that this run has in fact."""
 
 
 class Strandline(Ours):
     name = "strandline"
+    hardware_options = ("--threads", "--device", "--memory", "--gpu", "--divide", "--resume", "--quiet")
 
     def __init__(self, path: Path, words: list[str], job: Job) -> None:
         """`words` are options, perhaps after a command of their own that ends in "search"."""
@@ -152,8 +182,9 @@ class Strandline(Ours):
         words = [Path(word).name for word in self.words]
         return " ".join(words + spell(added) if self.job.uses_defaults else words)
 
-    def with_options(self, options: Options) -> "Strandline":
-        return Strandline(self.path, self.start + spell(self.options | options), self.job)
+    def without_seeds(self) -> "Strandline":
+        of_seeds = ("--fast", "--faster", "--fastest", "--word-size", "--check-recall")
+        return self.changed({name: values for name, values in self.options.items() if name not in of_seeds})
 
     def own_options(self, database: str, output: str) -> Options:
         return {
@@ -175,8 +206,9 @@ class Strandline(Ours):
 
     def settings(self) -> Options:
         options = self.all_options(str(self.job.subjects), "")
-        free = ("--threads", "--device", "--memory", "--gpu", "--divide", "--resume", "--quiet")
-        return {name: values for name, values in options.items() if not name.startswith(free)}
+        return {
+            name: values for name, values in options.items() if not name.startswith(self.hardware_options)
+        }
 
     def limits(self) -> Job:
         return replace(
@@ -291,6 +323,8 @@ class Parasail(Program):
 
 
 class Blast(Program):
+    hardware_options = ("-num_threads", "-mt_mode")
+
     def __init__(self, path: Path, options: Options, job: Job) -> None:
         super().__init__(path, options, job)
         self.program = path.name
@@ -349,15 +383,25 @@ class OurBlast(Ours, Blast):
     def settings(self) -> Options:
         return self.all_options(str(self.job.subjects), "") | {self.program: [], "-num_threads": []}
 
+    def without_seeds(self) -> "OurBlast":
+        return self.changed(self.options | {"-exact": []})
+
     def limits(self) -> Job:
         top, evalue = self.value("-max_target_seqs", "500"), self.value("-evalue", "10")
         return replace(self.job, top=int(top), evalue=float(evalue))
 
 
 class Diamond(Program):
-    def __init__(self, path: Path, options: Options, job: Job) -> None:
+    hardware_options = ("--threads",)
+
+    def __init__(self, path: Path, options: Options, job: Job, command: str = "blastp") -> None:
         super().__init__(path, options, job)
-        self.start.append("blastp")
+        self.start.append(command)
+        if command != "blastp":
+            self.name = f"diamond {command}"
+
+    def database_kind(self) -> str:
+        return "diamond"
 
     def makedb_command(self, database: Path) -> list[str]:
         return [str(self.path), "makedb", "--in", str(self.job.subjects), "--db", str(database)]
@@ -405,4 +449,6 @@ def make_peer(command: str, job: Job) -> Program:
     name, *words = shlex.split(command)
     if Path(name).name not in PEERS:
         raise BenchmarkError(f"{name}: a peer's file is named one of {', '.join(PEERS)}")
+    if PEERS[Path(name).name] is Diamond and words and words[0] in ("blastp", "blastx"):
+        return Diamond(find_program(name), parse_options(words[1:]), job, words[0])
     return PEERS[Path(name).name](find_program(name), parse_options(words), job)

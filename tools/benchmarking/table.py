@@ -9,11 +9,15 @@ from statistics import median
 
 from .measure import Result
 
-HEADER = (
-    "| Job | Program | Runs | Wall, s | Ratio | Scan, s | TCUPS | Peak RSS, MB "
-    "| Wall / scan | Pairs aligned/s | Check |\n"
-    "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|"
-)
+
+def has_recall(results: list[Result]) -> bool:
+    return any(result.recall for result in results)
+
+
+def header(results: list[Result]) -> str:
+    figures = ["Runs", "Wall, s", "Ratio", *(["Recall"] if has_recall(results) else [])]
+    figures += ["Scan, s", "TCUPS", "Peak RSS, MB", "Wall / scan", "Pairs aligned/s"]
+    return f"| Job | Program | {' | '.join(figures)} | Check |\n|---|---|{'--:|' * len(figures)}---|"
 
 
 def hardware() -> str:
@@ -33,6 +37,11 @@ def hardware() -> str:
 
 def wall_seconds(result: Result) -> float:
     return median(timing.seconds for timing in result.timings)
+
+
+def recall_cell(result: Result) -> str:
+    recall = result.recall
+    return f"{recall.found_pairs / recall.exact_pairs:.1%} of {recall.exact_pairs:,}" if recall else ""
 
 
 def scan_cells(result: Result) -> list[str]:
@@ -63,6 +72,7 @@ def rows(job: str, results: list[Result]) -> str:
             str(len(result.timings)),
             f"{wall_seconds(result):.3f}",
             f"{wall_seconds(result) / wall_seconds(results[0]):.2f}",
+            *([recall_cell(result)] if has_recall(results) else []),
             *scan_cells(result),
             f"{max(timing.peak_bytes for timing in result.timings) / 1e6:,.0f}",
             *aligner_cells(result),
