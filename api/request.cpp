@@ -1,5 +1,6 @@
 #include "api/request.hpp"
 
+#include <array>
 #include <limits>
 #include <tuple>
 
@@ -58,7 +59,7 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
     const SearchMode mode = search_mode(query_type, subjects, request.translate_both);
     const bool aligns_dna = mode == SearchMode::blastn;
     if (request.word_size && !aligns_dna)
-        throw Error(Fault::usage, "--fast is for DNA against DNA, untranslated");
+        throw Error(Fault::usage, "--word-size is for DNA against DNA, untranslated");
     if (request.strands != Strands::both && queries == Alphabet::protein)
         throw Error(Fault::usage, "--strand chooses a strand of DNA queries, but these are proteins");
     for (const int code : {request.query_code, request.subject_code})
@@ -82,6 +83,13 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .database_letters = request.database_letters,
         .search_space = request.search_space,
         .seeds = aligns_dna ? std::nullopt : request.seeds};
+}
+
+std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode) {
+    constexpr std::array kWordSizeOfLevel = {kDefaultWordSize, 16, 28};
+    if (mode != SearchMode::blastn) return std::nullopt;
+    if (request.word_size || !request.seeds) return request.word_size;
+    return kWordSizeOfLevel.at(static_cast<std::size_t>(*request.seeds));
 }
 
 }  // namespace strandline

@@ -26,8 +26,8 @@ struct SearchRequest {
     std::optional<MaskOptions> masks = std::nullopt;
     // If given, seeds choose the pairs to look at, and hits may be missed. For DNA it stands for a word size.
     std::optional<SeedLevel> seeds = std::nullopt;
-    // If given, seeds of so many bases take the place of the full scan. They run on the CPU, and may miss
-    // hits.
+    // Only for DNA against DNA, where it overrides `seeds`: words of so many bases take the place of the full
+    // scan. They run on the CPU, and may miss hits.
     std::optional<int> word_size = std::nullopt;
 
     // The types of queries and subjects choose the mode. DNA against DNA is translated only on request.
@@ -46,5 +46,8 @@ struct SearchRequest {
 // Fault::usage if the request makes no sense, or does not suit the types.
 [[nodiscard]] SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries,
                                     Alphabet subjects);
+
+// The size of the words that seed the request in this mode. Empty unless it is a seeded search of DNA.
+[[nodiscard]] std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode);
 
 }  // namespace strandline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <iterator>
 #include <limits>
 #include <stdexcept>
@@ -17,6 +18,10 @@ namespace {
 
 // Most jobs are read whole, so that their size is known before they start.
 constexpr std::uint64_t kBytesAhead = 8 << 20;
+
+double seeded_speedup(SeedLevel level) {  // Until scan/seed_level.hpp has it.
+    return level == SeedLevel::fast ? 40 : level == SeedLevel::faster ? 150 : 400;
+}
 
 // The letters of all queries, which a thread counts if the queue has not reached their end.
 class LetterTotal {
@@ -54,13 +59,33 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
     : searcher_(searcher),
       observer_(std::move(observer)),
       subjects_(choose_subjects(searcher.database(), request.ids, request.excluded_ids, observer_.warn)),
-      word_size_(request.word_size),
       evalue_of_best_(request.evalue_of_best),
       count_letters_(observer_.searching ? std::move(queries.count_letters) : nullptr),
       queries_(std::move(queries.next)) {
-    queries_.read_ahead(std::numeric_limits<std::size_t>::max(), kBytesAhead);
+    read_first_queries(queries.share_read);
     options_ = resolve(request, queries.alphabet, searcher.database().alphabet());
-    if (!word_size_) searcher_.expect_cells(cells_of(queries_.letters_read()));
+    word_size_ = word_size_of(request, options_.mode);
+    if (!word_size_) searcher_.expect_cells(expected_work());
+}
+
+// The twin keeps the seeded search's device, unless that one can only run words.
+Search::Search(const Search& seeded, SequenceStream queries, Observer observer)
+    : searcher_(seeded.searcher_),
+      observer_(std::move(observer)),
+      subjects_(seeded.subjects_),
+      evalue_of_best_(seeded.evalue_of_best_),
+      queries_(std::move(queries)),
+      options_(seeded.options_),
+      engine_(seeded.word_size_ ? nullptr : seeded.engine_),
+      device_(seeded.device_) {
+    read_first_queries(nullptr);
+    options_.seeds.reset();
+    device_.costs = {};
+    if (!engine_) searcher_.expect_cells(expected_work());
+}
+
+Search Search::exact_twin(SequenceStream queries, Observer observer) const {
+    return {*this, std::move(queries), std::move(observer)};
 }
 
 SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, const SearchShare& share) {
@@ -109,8 +134,20 @@ const ScannerReport& Search::device() {
     return device_;
 }
 
-double Search::expected_scan_seconds() {
-    return cells_of(queries_.letters_read()) / device().typical_cells_per_second;
+ScanEstimate Search::estimate_scan() {
+    return {expected_work() / device().typical_cells_per_second, expected_letters_.has_value()};
+}
+
+void Search::read_first_queries(const std::function<double(std::uint64_t)>& share_read) {
+    queries_.read_ahead(std::numeric_limits<std::size_t>::max(), kBytesAhead);
+    const double share = queries_.has_ended() ? 1 : share_read ? share_read(queries_.queries_read()) : 0;
+    if (share > 0)
+        expected_letters_ = std::llround(static_cast<double>(queries_.letters_read()) / std::min(share, 1.0));
+}
+
+double Search::expected_work() const {
+    const double cells = cells_of(expected_letters_.value_or(queries_.letters_read()));
+    return options_.seeds ? cells / seeded_speedup(*options_.seeds) : cells;
 }
 
 double Search::cells_of(std::uint64_t query_letters) const {

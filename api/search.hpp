@@ -1,5 +1,6 @@
 // One search: some queries against a searcher's database.
 #pragma once
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -19,12 +20,21 @@ struct SearchShare {
     double of_work = 1;  // For the observer, who is told of the whole.
 };
 
+// Roughly how long a scan will take.
+struct ScanEstimate {
+    double seconds = 0;
+    bool is_for_all_queries = false;  // Otherwise it is for those read so far, as from a pipe.
+};
+
 // For one thread at a time. The searcher must outlive it.
 class Search {
 public:
     // Checks the request, chooses the subjects and reads the first queries.
     Search(Searcher& searcher, SequenceInput queries, const SearchRequest& request = {},
            Observer observer = {});
+
+    // The same search without seeds, for other queries of the same type. RecallSample compares the two.
+    [[nodiscard]] Search exact_twin(SequenceStream queries, Observer observer = {}) const;
 
     // A search runs once, by one of these two. A request to stop makes it throw Cancelled. After any failure
     // the searcher serves further searches. `write` must not run one itself, since it has the turn.
@@ -37,27 +47,34 @@ public:
     [[nodiscard]] const SearchOptions& options() const { return options_; }
     // Whether the scoring has E-values.
     [[nodiscard]] bool has_statistics() const;
+    // DNA is seeded by words of this size, and all else as options().seeds says.
     [[nodiscard]] std::optional<int> word_size() const { return word_size_; }
+    [[nodiscard]] bool uses_seeds() const { return word_size_ || options_.seeds; }
     [[nodiscard]] const SubjectSet& subjects() const { return subjects_; }
     // Before the run, a caller may look ahead, or skip queries whose results it has already.
     [[nodiscard]] QueryQueue& queries() { return queries_; }
 
     // The device and, after the run, what this search cost it. The first call waits for the GPUs.
     [[nodiscard]] const ScannerReport& device();
-    // Roughly, for the queries read so far.
-    [[nodiscard]] double expected_scan_seconds();
+    [[nodiscard]] ScanEstimate estimate_scan();
 
 private:
+    Search(const Search& seeded, SequenceStream queries, Observer observer);
+
+    void read_first_queries(const std::function<double(std::uint64_t)>& share_read);
+    // The cells of a full scan that takes as long as this search's scan will.
+    [[nodiscard]] double expected_work() const;
     [[nodiscard]] double cells_of(std::uint64_t query_letters) const;
 
     Searcher& searcher_;
     const Observer observer_;
     const SubjectSet subjects_;
-    const std::optional<int> word_size_;
     const std::optional<double> evalue_of_best_;
     const LetterCounter count_letters_;
     QueryQueue queries_;
+    std::optional<std::uint64_t> expected_letters_;  // Of all queries; empty if the input has no size.
     SearchOptions options_;
+    std::optional<int> word_size_;
     std::shared_ptr<Engine> engine_;  // This and the next are set by the first call of device().
     ScannerReport device_;
     bool has_run_ = false;

@@ -5,5 +5,6 @@
 #pragma once
 #include "api/databases.hpp"
 #include "api/excerpt.hpp"
+#include "api/recall.hpp"
 #include "api/report.hpp"
 #include "api/search.hpp"

@@ -73,7 +73,6 @@ class ManualTest(CliCase):
         self.assert_fails(1, "unexpected argument 'extra'", *search, "extra")
         self.assert_fails(1, "too few arguments", "align", "a")
         self.assert_fails(1, "--word-size needs --fast", *search, "--word-size", 9)
-        self.assert_fails(1, "--fast runs on the CPU", *search, "--fast", "--device", "gpu")
         self.assert_fails(1, "are for --outfmt 6", *search, "--header", "--outfmt", "sam")
         self.assert_fails(1, "cannot be used together", *search, "--ungapped", "--gap-open", 3)
 

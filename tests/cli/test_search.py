@@ -262,7 +262,6 @@ class DnaTest(CliCase):
         self.assertEqual(self.find("length score", "--fast"), self.find("length score"))
         self.assertEqual(self.find("length", "--fast", "--word-size", 15), ["300"])
         self.assertEqual(self.find("length", "--fast", "--word-size", 16), [])
-        self.assert_fails(1, "--fast is for DNA", "search", "-q", "p.fa", "-d", "p.fa", "--fast")
 
     def assert_the_cap_is_reported(self, *command):
         unit = "ACGTTGCAGC"
@@ -278,13 +277,6 @@ class DnaTest(CliCase):
 
     def test_the_cap_on_a_seeded_pair_is_reported(self):
         self.assert_the_cap_is_reported("search", "-q", "a.fa", "-d", "b.fa", "--fast", "--word-size", 10)
-
-    def test_a_slow_scan_is_announced(self):
-        self.fasta("d.fa", d=self.letters(BASES, 1000) * 7000)
-        process = self.start(
-            "search", "-q", "d.fa", "-d", "d.fa", "--device", "cpu", "--threads", 1, stderr=-1
-        )
-        self.assertRegex(process.stderr.readline().decode(), r"the full scan will take about \d.*--fast")
 
     def test_linear_gaps_equal_the_textbook(self):
         queries = {f"q{i}": self.letters(BASES, self.random.randint(8, 70)) for i in range(6)}

@@ -58,6 +58,17 @@ class SameBytes(ExampleCase):
     def test_more_ranks_than_subjects(self):
         self.assert_same_on((3,), "-q", GENES, "-d", GENOME, "--fast")
 
+    def test_seeds(self):
+        self.assert_same_on((3,), "-q", QUERIES, "-d", PROTEINS, "--fastest", "--top", "20")
+        self.assert_same_on((2,), "-q", QUERIES, "-d", self.contigs(), "--fast")
+
+    def test_recall(self):
+        options = ("-q", QUERIES, "-d", PROTEINS, "--evalue", "10", "--fastest", "--check-recall", "3")
+        recall = self.run_command(STRANDLINE, "search", *options).stderr.partition("; recall ")[2]
+        self.assertRegex(recall, r"^\d\d\.\d%")
+        for division in ("database", "queries"):
+            self.assertIn(recall, self.run_command(*mpi_search(2, *options, "--divide", division)).stderr)
+
     def test_queries_from_stdin(self):
         done = self.run_command(*mpi_search(2, "-q", "-", "-d", PROTEINS), stdin=QUERIES.read_text())
         self.assert_same_text(done.stdout, self.search("-q", QUERIES, "-d", PROTEINS))

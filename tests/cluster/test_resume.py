@@ -60,6 +60,21 @@ class InterruptedSearch(LongSearchCase):
         self.assert_same_text(self.resume()[0], self.search(*self.options))
 
 
+class SeededSearch(LongSearchCase):
+    def test_the_level_must_stay_and_the_sample_includes_finished_queries(self):
+        options = [*self.options, "--evalue", "10"]
+        seeds = ["--faster", "--check-recall", "200"]
+        command = [STRANDLINE, "search", *options, "-o", self.output, "--resume"]
+        self.kill_after_a_batch(*command, *seeds)
+        for other in ([], ["--fast"]):
+            self.assertIn("other options", self.run_command(*command, *other, status=1).stderr)
+        resumed = self.run_command(*command, *seeds)
+        unbroken = self.run_command(STRANDLINE, "search", *options, *seeds)
+        self.assertIn("resuming after", resumed.stderr)
+        self.assert_same_text(self.output.read_text(), unbroken.stdout)
+        self.assertIn(unbroken.stderr[unbroken.stderr.index("; recall ") :], resumed.stderr)
+
+
 class SearchFromPipe(LongSearchCase):
     def test_finished_queries_are_compared(self):
         command = [STRANDLINE, "search", "-q", "-", *self.options[2:], "-o", self.output, "--resume"]

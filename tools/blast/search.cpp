@@ -53,6 +53,7 @@ void set_dna_task(const Arguments& arguments, SearchJob& job) {
     const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
     job.request.filters.judges_parts = arguments.has("exact");
     if (!arguments.has("exact")) job.request.word_size = word_size;
+    job.quicker_way = "the search without -exact is far quicker";
 }
 
 CompositionMode composition(const Arguments& arguments) {
@@ -76,6 +77,19 @@ void set_protein_task(SearchMode mode, const Arguments& arguments, SearchJob& jo
     job.request.composition = mode == SearchMode::tblastx ? CompositionMode::none : composition(arguments);
     job.request.masks = {.seg = masking<SegOptions, double>(arguments, "seg", mode != SearchMode::blastp),
                          .lowercase = arguments.has("lcase_masking")};
+}
+
+void set_protein_seeds(SearchMode mode, const Arguments& arguments, SearchJob& job) {
+    const std::string fast_task = std::string(program_name(mode)) + "-fast";
+    const bool is_exact = arguments.has("exact");
+    if (arguments.text("task") == fast_task && !is_exact) job.request.seeds = SeedLevel::fast;
+
+    if (mode == SearchMode::tblastx)  // It has no tasks.
+        job.quicker_way = "'strandline search --translate --fast' is far quicker";
+    else if (arguments.text("task") == "blastp-short")  // Such queries are too short for seeds.
+        job.quicker_way.clear();
+    else
+        job.quicker_way = "-task " + fast_task + (is_exact ? " without -exact" : "") + " is far quicker";
 }
 
 void set_thresholds(const Arguments& arguments, SearchRequest& request) {
@@ -138,10 +152,12 @@ void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
 SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
     SearchJob job;
     set_inputs(mode, arguments, job);
-    if (mode == SearchMode::blastn)
+    if (mode == SearchMode::blastn) {
         set_dna_task(arguments, job);
-    else
+    } else {
         set_protein_task(mode, arguments, job);
+        set_protein_seeds(mode, arguments, job);
+    }
     if (!find_statistics(make_scoring(mode == SearchMode::blastn ? Alphabet::dna : Alphabet::protein,
                                       job.request.scoring)))
         throw Error(Fault::usage,

@@ -23,12 +23,21 @@ constexpr Option kMaxHsps{
     "Most alignments for each subject; 0, the default, means all. For a scoring without "
     "statistics and without --min-score, 0 means 1, and masks and filters judge only the "
     "first N of each strand."};
-constexpr Option kFast{"fast", "",
-                       "DNA against DNA: word seeds on the CPU in place of the full scan. May miss hits."};
-constexpr Option kWordSize{"word-size", "N",
-                           "Equal bases in a row that --fast needs to find a hit. Default: 11."};
 constexpr Option kHeader{"header", "", "Begin tabular output with a line of column names."};
 constexpr Option kNoHitRows{"no-hit-rows", "", "Give a query without hits a row in tabular output."};
+
+OptionGroup seed_options() {
+    return {
+        "Seeds",
+        {{"fast", "",
+          "Look only where seeds match, in place of the full scan. May miss weak hits. Protein and "
+          "translated searches still score and align each pair exactly. DNA against DNA extends words of "
+          "11 bases, on the CPU."},
+         {"faster", "", "Fewer seeds, which miss more. For DNA against DNA, words of 16 bases."},
+         {"fastest", "", "The fewest seeds, for close matches. For DNA against DNA, words of 28 bases."},
+         {"word-size", "N",
+          "DNA against DNA, with one of those three: equal bases in a row that it takes to find a hit."}}};
+}
 
 OptionGroup sequence_options() {
     return {"Sequences",
@@ -119,9 +128,12 @@ Command search() {
           "2 realigns with an adjusted matrix, as BLAST does. Default: 1."},
          {"mask", "none|auto|lowercase",
           "Letters that cannot carry a hit. auto: DUST on the queries of a DNA search, SEG on those of a "
-          "translated one. lowercase: lower case only, in queries and subjects. Default: auto."},
-         kFast,
-         kWordSize}};
+          "translated one. lowercase: lower case only, in queries and subjects. Default: auto."}}};
+    OptionGroup seeds = seed_options();
+    seeds.options.push_back(
+        {"check-recall", "N",
+         "Also search a fixed sample of N queries exactly, and report in the closing line "
+         "and in --stats what share of their hits the seeds found."});
     const OptionGroup hardware{
         "Hardware",
         {{"device", "auto|cpu|gpu",
@@ -139,10 +151,12 @@ Command search() {
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, sequence_options(), scoring_options(), hardware},
+            .groups = {files, hits, seeds, sequence_options(), scoring_options(), hardware},
             .examples =
                 {{"The ten best subjects of each query",
                   "strandline search -q queries.fa -d proteins.sdb --top 10"},
+                 {"Many queries by seeds, with a measure of what those miss",
+                  "strandline search -q queries.fa -d proteins.sdb --faster --check-recall 100"},
                  {"Genes in an assembly, with chosen columns",
                   "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
                  {"A page to show a colleague",
@@ -162,8 +176,6 @@ Command align() {
          {"evalue", "E", "Highest E-value to report. Default: 0.001, and a query's best alignment up to 10."},
          kMinScore,
          kMaxHsps,
-         kFast,
-         kWordSize,
          kThreads,
          kQuiet,
          kHelp}};
@@ -176,7 +188,7 @@ Command align() {
                 "(a protein in capitals).",
             .min_operands = 2,
             .max_operands = 2,
-            .groups = {general, sequence_options(), scoring_options()},
+            .groups = {general, seed_options(), sequence_options(), scoring_options()},
             .examples =
                 {{"A gene against a genome", "strandline align gene.fa genome.fa"},
                  {"The textbook algorithm, with linear gaps",

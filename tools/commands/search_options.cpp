@@ -42,15 +42,18 @@ std::vector<int> gpu_numbers(const Arguments& arguments) {
     return numbers;
 }
 
-std::optional<int> word_size(const Arguments& arguments) {
-    if (!arguments.has("fast")) {
-        if (arguments.has("word-size"))
-            throw Error(Fault::usage, "--word-size needs --fast; the full scan uses no words");
-        return std::nullopt;
+std::optional<SeedLevel> seed_level(const Arguments& arguments) {
+    std::optional<SeedLevel> chosen;
+    for (const SeedLevel level : {SeedLevel::fast, SeedLevel::faster, SeedLevel::fastest}) {
+        if (chosen) arguments.forbid_together(option_of(*chosen), option_of(level));
+        if (arguments.has(option_of(level))) chosen = level;
     }
-    if (arguments.text("device") == "gpu")
-        throw Error(Fault::usage, "--fast runs on the CPU, so it cannot be used with --device gpu");
-    return arguments.integer("word-size", kMinWordSize, kMaxWordSize).value_or(kDefaultWordSize);
+    if (chosen) return chosen;
+    for (const std::string option : {"word-size", "check-recall"})
+        if (arguments.has(option))
+            throw Error(Fault::usage,
+                        "--" + option + " needs --fast, --faster or --fastest; the full scan uses no seeds");
+    return std::nullopt;
 }
 
 std::vector<std::string> doubts(const Arguments& arguments) {
@@ -89,7 +92,7 @@ Hardware hardware_of(const Arguments& arguments) {
     chosen.threads = arguments.integer("threads", 1, kMaxThreads).value_or(0);
     chosen.memory = arguments.size("memory").value_or(0);
     if (arguments.text("device") == "gpu") chosen.device = DeviceChoice::gpu;
-    if (arguments.text("device") == "cpu" || arguments.has("fast")) chosen.device = DeviceChoice::cpu;
+    if (arguments.text("device") == "cpu") chosen.device = DeviceChoice::cpu;
     chosen.gpu.devices = gpu_numbers(arguments);
     chosen.gpu.memory = arguments.size("gpu-memory").value_or(0);
     if (arguments.text("gpu-arithmetic") == "dpx") chosen.gpu.arithmetic = GpuArithmetic::dpx;
@@ -105,7 +108,8 @@ SearchJob common_job(const Arguments& arguments) {
     request.translate_both = arguments.has("translate");
     request.scoring = scoring_choice(arguments);
     job.hardware = hardware_of(arguments);
-    request.word_size = word_size(arguments);
+    request.seeds = seed_level(arguments);
+    request.word_size = arguments.integer("word-size", kMinWordSize, kMaxWordSize);
     job.output = arguments.text("output").value_or(job.output);
     job.format = output_format(arguments);
     job.doubts = doubts(arguments);
@@ -131,6 +135,7 @@ SearchJob search_job(const Arguments& arguments) {
     job.stats = arguments.text("stats");
     job.has_closing_line = true;
     job.resume = arguments.has("resume");
+    job.recall_sample = arguments.count("check-recall", 1);
 
     SearchRequest& request = job.request;
     request.top = arguments.count("top").value_or(request.top);

@@ -36,13 +36,45 @@ void warn_of_doubts(const SearchJob& job, const Search& search, Console& console
             "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
 }
 
-void note_slow_scan(Search& search, Console& console) {
+// "about 5 min", or nothing unless it is a full scan that takes minutes.
+std::optional<std::string> time_of_slow_scan(Search& search, int ranks) {
     constexpr double kSlowScanSeconds = 120;
-    if (!search.device().is_exact || search.options().mode != SearchMode::blastn) return;
-    if (const double seconds = search.expected_scan_seconds(); seconds >= kSlowScanSeconds)
-        console.note(
-            fmt::format("the full scan will take {} {}; --fast is far quicker, but may miss weak hits",
-                        search.queries().has_ended() ? "about" : "at least", readable_time(seconds)));
+    const ScanEstimate estimate = search.estimate_scan();
+    const double seconds = estimate.seconds / ranks;
+    if (search.uses_seeds() || seconds < kSlowScanSeconds) return std::nullopt;
+    return (estimate.is_for_all_queries ? "about " : "at least ") + readable_time(seconds);
+}
+
+void advise_of_slow_scan(const SearchJob& job, Search& search, Console& console) {
+    const std::optional<std::string> time = time_of_slow_scan(search, job.ranks);
+    if (!time) return;
+    console.advise("the full scan will take " + *time +
+                   (job.quicker_way.empty() ? "" : "; " + job.quicker_way + ", but may miss weak hits"));
+}
+
+Recall check_recall(const RecallSample& sample, const Search& seeded, Console& console) {
+    Search exact = seeded.exact_twin(sample.queries(), observer_for(console));
+    if (const std::optional<std::string> time = time_of_slow_scan(exact, 1))
+        console.advise("the full scan of --check-recall will take " + *time +
+                       "; a smaller sample is quicker");
+    const Recall recall = sample.compare_with(exact);
+    console.clear_progress().unlock();
+    return recall;
+}
+
+// The seeds of DNA against DNA run on the CPU. A GPU is then left to a large exact search of --check-recall.
+Hardware hardware_for(const SearchJob& job, std::optional<Alphabet> queries, Alphabet subjects) {
+    Hardware hardware = job.hardware;
+    const bool aligns_dna =
+        subjects == Alphabet::dna && queries != Alphabet::protein && !job.request.translate_both;
+    if (!aligns_dna || !job.request.seeds) return hardware;
+    if (hardware.device == DeviceChoice::gpu)
+        throw Error(Fault::usage,
+                    fmt::format("--{} runs on the CPU for DNA against DNA, so it cannot be used "
+                                "with --device gpu",
+                                option_of(*job.request.seeds)));
+    if (hardware.device == DeviceChoice::automatic) hardware.device = DeviceChoice::by_size;
+    return hardware;
 }
 
 Report open_report(const SearchJob& job, const Search& search, const Session& session, OutputFile& out) {
@@ -72,12 +104,15 @@ SequenceInput open_named_queries(const SearchJob& job, const Observer& observer)
 
 Search prepare_search(const SearchJob& job, Session& session, const JobSteps& steps) {
     const Observer observer = observer_for(session.console);
-    const auto searcher = std::make_shared<Searcher>(steps.open_subjects(job, observer), job.hardware);
-    session.leftovers.push_back(searcher);
+    const std::shared_ptr<const Database> database = steps.open_subjects(job, observer);
     SearchRequest request = job.request;
     if (job.id_file) request.ids = steps.read_ids(*job.id_file);
     if (job.excluded_id_file) request.excluded_ids = steps.read_ids(*job.excluded_id_file);
-    return {*searcher, steps.open_queries(job, observer), request, observer};
+    SequenceInput queries = steps.open_queries(job, observer);
+    const auto searcher =
+        std::make_shared<Searcher>(database, hardware_for(job, queries.alphabet, database->alphabet()));
+    session.leftovers.push_back(searcher);
+    return {*searcher, std::move(queries), request, observer};
 }
 
 void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
@@ -90,10 +125,12 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     if (job.stats) stats.emplace(*job.stats);
     Report report = open_report(job, search, session, out);
     warn_of_doubts(job, search, console);
-    note_slow_scan(search, console);
+    advise_of_slow_scan(job, search, console);
 
+    RecallSample sample(job.recall_sample.value_or(0));
     const double start_seconds = session.clock.seconds();
     const SearchTotals totals = steps.search(search, [&](const std::vector<QueryResult>& results) {
+        sample.add(results);
         const auto no_progress =
             out.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
         report.write(results);
@@ -102,14 +139,19 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     console.clear_progress().unlock();
     report.finish();
     out.flush();
+    std::optional<Recall> recall;
+    if (job.recall_sample) recall = check_recall(sample, search, console);
 
     const SearchSummary summary{.mode = search.options().mode,
                                 .has_statistics = search.has_statistics(),
+                                .seeds = job.request.seeds,
+                                .word_size = search.word_size(),
                                 .subjects = search.subjects().totals(),
                                 .threads = search.searcher().pool().size(),
                                 .scanner = search.device(),
                                 .totals = totals,
                                 .counts = report.counts(),
+                                .recall = recall,
                                 .start_seconds = start_seconds,
                                 .total_seconds = session.clock.seconds()};
     if (stats) {

@@ -1,5 +1,7 @@
 #include "job/search_job.hpp"
 
+#include <array>
+
 namespace strandline {
 
 std::vector<std::string> SearchJob::input_names() const {
@@ -8,6 +10,11 @@ std::vector<std::string> SearchJob::input_names() const {
     if (id_file) names.push_back(*id_file);
     if (excluded_id_file) names.push_back(*excluded_id_file);
     return names;
+}
+
+std::string_view option_of(SeedLevel level) {
+    constexpr auto kOptions = std::to_array<std::string_view>({"fast", "faster", "fastest"});
+    return kOptions.at(static_cast<std::size_t>(level));
 }
 
 Strands strands_of(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "api/hardware.hpp"
@@ -18,8 +19,10 @@ struct SearchJob {
     std::optional<std::string> id_file, excluded_id_file;
     std::optional<Alphabet> query_type, database_type;
 
-    SearchRequest request;  // Without the IDs of those two files.
+    SearchRequest request;                       // Without the IDs of those two files.
+    std::optional<std::uint64_t> recall_sample;  // So many queries are searched exactly too.
     Hardware hardware;
+    int ranks = 1;  // The processes that share the scan.
 
     std::string output = "-";
     OutputFormat format;
@@ -29,10 +32,15 @@ struct SearchJob {
     bool has_closing_line = false;
     bool resume = false;
     std::vector<std::string> doubts;  // Warnings of options that are legal, but probably not what was meant.
+    // Ends the note on a slow full scan, if the command has anything quicker.
+    std::string quicker_way = "--fast, --faster and --fastest are far quicker";
 
     // The queries, the databases and the lists of IDs.
     [[nodiscard]] std::vector<std::string> input_names() const;
 };
+
+// Without its dashes.
+[[nodiscard]] std::string_view option_of(SeedLevel level);
 
 // From the option "strand", which both dialects have.
 [[nodiscard]] Strands strands_of(const Arguments& arguments);

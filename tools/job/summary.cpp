@@ -5,6 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "job/search_job.hpp"
 #include "program/text.hpp"
 #include "report/labels.hpp"
 
@@ -22,24 +23,42 @@ std::uint64_t peak_resident_bytes() {
     return kibibytes * 1024;
 }
 
+template <class Value>
+nlohmann::ordered_json or_null(const std::optional<Value>& value) {
+    return value ? nlohmann::ordered_json(*value) : nlohmann::ordered_json();
+}
+
+std::string method_of(const SearchSummary& summary) {
+    if (!summary.seeds)
+        return "scan " + readable_speed(ratio(summary.totals.cells, summary.totals.scan_seconds));
+    const std::string words = summary.word_size ? fmt::format(" of {} bases", *summary.word_size) : "";
+    return fmt::format("by seeds{}, --{}", words, option_of(*summary.seeds));
+}
+
+std::string recall_clause(const Recall& recall) {
+    const std::string sample = "a sample of " + counted(recall.queries, "query", "queries");
+    if (recall.exact_hits == 0) return "recall unknown, since " + sample + " has no exact hit";
+    const std::uint64_t per_mille = 1000 * recall.found_hits / recall.exact_hits;  // 100% only for all.
+    return fmt::format("recall {}.{}%: the seeds found {} of {} in {}", per_mille / 10, per_mille % 10,
+                       with_commas(recall.found_hits), counted(recall.exact_hits, "exact hit"), sample);
+}
+
 }  // namespace
 
 std::string closing_line(const SearchSummary& summary) {
     const ResultCounts& counts = summary.counts;
     const SearchTotals& totals = summary.totals;
-    const std::string speed = summary.scanner.is_exact
-                                  ? "scan " + readable_speed(ratio(totals.cells, totals.scan_seconds))
-                                  : "by seeds";
     std::string line =
         fmt::format("searched {} against {} ({}) on {} in {} ({}): {}, {} without a hit",
                     counted(totals.queries, "query", "queries"), counted(summary.subjects.count, "sequence"),
                     counted(summary.subjects.letters, "letter"), summary.scanner.device,
-                    readable_time(summary.total_seconds), speed, counted(counts.hits, "hit"),
+                    readable_time(summary.total_seconds), method_of(summary), counted(counts.hits, "hit"),
                     counted(counts.without_hit, "query", "queries"));
     if (counts.too_short > 0)
         line += fmt::format(" ({} too short to reach the threshold at all)", with_commas(counts.too_short));
     if (counts.cut > 0) line += fmt::format(", {} cut by --top", counted(counts.cut, "list"));
     if (!summary.has_statistics) line += "; this scoring has no E-values, so hits rank by raw score";
+    if (summary.recall) line += "; " + recall_clause(*summary.recall);
     return line;
 }
 
@@ -51,7 +70,10 @@ std::string stats_json(const SearchSummary& summary) {
     stats["mode"] = program_name(summary.mode);
     stats["device"] = scanner.device;
     stats["gpu"] = scanner.is_gpu;
-    stats["exact"] = scanner.is_exact;
+    stats["exact"] = !summary.seeds;
+    stats["seeds"] = nullptr;
+    if (summary.seeds) stats["seeds"] = option_of(*summary.seeds);
+    stats["word_size"] = or_null(summary.word_size);
     stats["threads"] = summary.threads;
     stats["queries"] = totals.queries;
     stats["query_letters"] = totals.query_letters;
@@ -66,6 +88,13 @@ std::string stats_json(const SearchSummary& summary) {
     stats["hits"] = summary.counts.hits;
     stats["alignments"] = summary.counts.alignments;
     stats["queries_without_hit"] = summary.counts.without_hit;
+    if (const std::optional<Recall>& recall = summary.recall) {
+        stats["recall"] = or_null(recall->share());
+        stats["recall_queries"] = recall->queries;
+        stats["recall_exact_hits"] = recall->exact_hits;
+        stats["recall_found_hits"] = recall->found_hits;
+        stats["recall_seconds"] = recall->seconds;
+    }
     stats["start_seconds"] = summary.start_seconds;
     stats["read_seconds"] = totals.read_seconds;
     stats["scan_seconds"] = totals.scan_seconds;

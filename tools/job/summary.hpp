@@ -1,7 +1,9 @@
 // What a finished search says about itself: the closing line, and the file of --stats.
 #pragma once
+#include <optional>
 #include <string>
 
+#include "api/recall.hpp"
 #include "api/report.hpp"
 
 namespace strandline {
@@ -9,11 +11,14 @@ namespace strandline {
 struct SearchSummary {
     SearchMode mode = SearchMode::blastp;
     bool has_statistics = true;
+    std::optional<SeedLevel> seeds;
+    std::optional<int> word_size;  // Of DNA's seeds.
     SubjectTotals subjects;
     unsigned threads = 0;
     ScannerReport scanner;
     SearchTotals totals;
     ResultCounts counts;
+    std::optional<Recall> recall;
     double start_seconds = 0, total_seconds = 0;  // Of the process: until the first scan, and until now.
 };
 

@@ -37,6 +37,7 @@ STRANDLINE_SERIALIZE(RankReport, totals, hardware)
 SearchJob job_of_rank(const Arguments& arguments, Session& session, World& world) {
     SearchJob job = search_job(arguments);
     job.table_on_terminal = false;  // mpirun gives its ranks a terminal even if its own stdout is a file.
+    job.ranks = world.size();
     share_inputs(job, world);
     take_own_share(job.hardware, arguments, world, session.console);
     return job;
@@ -145,7 +146,8 @@ void lead_search(const Arguments& arguments, Session& session, World& world) {
 }
 
 void follow_search(const Arguments& arguments, Session& session, World& world) {
-    session.console.set_silent();  // Rank 0 reads the same inputs, and says the same of them.
+    // Rank 0 reads the same inputs, and says the same of them.
+    session.console.set_verbosity(Verbosity::errors);
     try {
         search_own_part(job_of_rank(arguments, session, world), session, world);
     } catch (const std::exception& error) {

@@ -26,8 +26,12 @@ std::size_t terminal_width() {
 
 Console::Console() : is_terminal_(stderr_can_redraw()) {}
 
+void Console::advise(const std::string& message) {
+    if (verbosity_ >= Verbosity::advice) print(message);
+}
+
 void Console::note(const std::string& message) {
-    if (!quiet_) print(message);
+    if (verbosity_ >= Verbosity::notes_and_progress) print(message);
 }
 
 MessageSink Console::warnings() {

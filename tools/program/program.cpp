@@ -75,7 +75,8 @@ void dispatch(Session& session, const Commands& commands, Dialect& dialect) {
     if (dialect == Dialect::blast) session.console.set_name(command->name);
     const Arguments arguments(*command, {words.begin() + first_argument, words.end()});
     if (arguments.has("help")) return write_text(help(*command));
-    session.console.set_quiet(dialect == Dialect::blast || arguments.has("quiet"));
+    if (dialect == Dialect::blast) session.console.set_verbosity(Verbosity::advice);
+    if (arguments.has("quiet")) session.console.set_verbosity(Verbosity::warnings);
     command->run(arguments, session);
 }
 
