@@ -19,10 +19,6 @@ namespace {
 // Most jobs are read whole, so that their size is known before they start.
 constexpr std::uint64_t kBytesAhead = 8 << 20;
 
-double seeded_speedup(SeedLevel level) {  // Until scan/seed_level.hpp has it.
-    return level == SeedLevel::fast ? 40 : level == SeedLevel::faster ? 150 : 400;
-}
-
 // The letters of all queries, which a thread counts if the queue has not reached their end.
 class LetterTotal {
 public:
