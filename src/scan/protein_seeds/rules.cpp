@@ -50,7 +50,19 @@ SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules ru
 
 }  // namespace
 
-SeedRules seed_rules(SeedLevel) {
+SeedRules seed_rules(SeedLevel level) {
+    if (!getenv("SEEDS")) {
+        SeedRules r{.key_bits = 21, .least_agreeing = 16, .score_margin = 8, .short_margin = 8, .tune_a = 1920, .tune_b = 218};
+        if (level == SeedLevel::fast) return rules_with({"11011101111011","1001011111010111","111101100100010111","11111000111000011001","10110101001010100110001","1100010010011101010000101","1000110110000101110000101","101100100010110110101","11001101011110001000001","1010011111111001","1100010110001010110011","10000111011001001001101","111110000000000110010111","11100100001100010100110001","1001101110111000101","1100110110010010111"}, r);
+        r.key_bits = 24;
+        r.least_agreeing = 18;
+        r.score_margin = 12;
+        if (level == SeedLevel::faster) return rules_with({"110111011101111","1001011111000100000000101101","111110010111111","11010111101111001","1000001001101111110010001","110110001001111111"}, r);
+        r.key_bits = 27;
+        r.least_agreeing = 22;
+        r.score_margin = 20;
+        return rules_with({"1101111110111111"}, r);
+    }
     std::ifstream in(getenv("SEEDS"));
     SeedRules r;
     in >> r.key_bits >> r.least_agreeing >> r.score_margin >> r.short_margin >> r.tune_a >> r.tune_b;
