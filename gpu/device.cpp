@@ -72,6 +72,7 @@ void Device::reserve_pages(std::size_t most_bytes) {
     for (std::size_t bytes = std::min(resident.bytes_of_all(), most_bytes); bytes > 0; bytes /= 2) {
         try {
             page_memory_ = allocate_on_device(bytes);
+            spare_bytes_ = most_bytes - bytes;
             return resident.set_memory({page_memory_.get(), bytes});
         } catch (const Error&) {
             continue;  // Letters that find no room are streamed.

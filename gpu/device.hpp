@@ -24,6 +24,9 @@ public:
     // For the whole database if it fits in so many bytes. Takes less if the memory is taken meanwhile.
     void reserve_pages(std::size_t most_bytes);
 
+    // Of those bytes, what the pages have left.
+    [[nodiscard]] std::size_t spare_bytes() const { return spare_bytes_; }
+
     // Event times are floats, so they are counted from a recent origin.
     void restart_clock();
     [[nodiscard]] double time_of(const Event& event) const { return seconds_between(origin_, event); }
@@ -35,6 +38,7 @@ public:
 
 private:
     DeviceMemory page_memory_;
+    std::size_t spare_bytes_ = 0;
     Event origin_ = make_event();
 };
 

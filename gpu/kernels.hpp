@@ -12,12 +12,17 @@
 
 namespace strandline::gpu {
 
-struct ChunkView {
-    Letter* letters;  // Unpacked.
+struct ChunkLetters {
+    const Letter* letters;  // Unpacked.
     const DeviceRun* runs;
-    const Group* groups;
-    std::uint32_t run_count, group_count, segment_count;
+    std::uint32_t run_count, segment_count;
     const Letter* codons;  // GeneticCode::table(), for translated runs.
+};
+
+struct ChunkView {
+    ChunkLetters stored;
+    const Group* groups;
+    std::uint32_t group_count;
     uint2* quads;
     SegmentShape* shapes;  // Of every place in every group.
     Letter padding;        // The first code past the alphabet of the alignments.

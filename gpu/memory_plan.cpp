@@ -50,6 +50,11 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     take(letters, stored + kPackingUnit);
     take(codons, 16 * 16 * 16);
     take(runs, segments);
+    take(ambiguities, 1 << 14);
+    most_segments = segments;
+    most_residues = residues;
+
+    const std::size_t before_work = cutter.bytes();
     take(groups, segments / kGroupSegments + 1);
     // Segments are sorted, so that the padding of all groups to their longest adds up to one more group.
     const std::uint64_t columns = residues + later_windows * warm_up + segments * (4 * kLanes + 1) +
@@ -76,10 +81,10 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     take_array(pool.pairs, pool.capacity);
     take_array(pool.found, pool.capacity);
     take_array(pool.counters, 1);
-    take(ambiguities, 1 << 14);
     take(border_locks, plan.scan_blocks);
     take(borders, plan.border_cells);
     bytes = cutter.bytes();
+    if (memory != nullptr) work_memory = {memory + before_work, bytes - before_work};
 }
 
 void require_memory(std::uint64_t bytes) {

@@ -50,6 +50,11 @@ struct PipeBuffers {
     std::span<PackedPart> packed_parts;
     std::span<Letter> letters, codons;
     std::span<DeviceRun> runs;
+    std::span<AmbiguityRun> ambiguities;
+    std::uint64_t most_segments = 0, most_residues = 0;  // Of a chunk, without warm-ups.
+
+    // All that follows serves the full scan alone. Seeds cut this memory their own way.
+    std::span<std::byte> work_memory;
     std::span<Group> groups;
     std::span<uint2> quads;
     std::span<SegmentShape> shapes;
@@ -65,7 +70,6 @@ struct PipeBuffers {
     std::span<ScoreRow> matrix;
 
     PoolView pool{};
-    std::span<AmbiguityRun> ambiguities;
     std::span<unsigned> border_locks;
     std::span<uint2> borders;
     std::size_t bytes = 0;

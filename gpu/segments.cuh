@@ -16,7 +16,7 @@ struct Segment {
         return frame ? frame_length(subject_length, frame) : subject_length;
     }
 
-    __device__ Letter letter(const ChunkView& chunk, std::uint32_t position) const {
+    __device__ Letter letter(const ChunkLetters& chunk, std::uint32_t position) const {
         if (frame == 0) return chunk.letters[first_letter + position];
         const Letter* codon =
             chunk.letters + first_letter + bases_of({position, position + 1}, subject_length, frame).begin;
@@ -38,7 +38,7 @@ __device__ Item last_starting_by(const Item* items, std::uint32_t count, std::ui
 }
 
 // The window is empty past the chunk's last segment.
-__device__ inline Segment find_segment(const ChunkView& chunk, std::uint32_t index) {
+__device__ inline Segment find_segment(const ChunkLetters& chunk, std::uint32_t index) {
     if (index >= chunk.segment_count) return {};
     const DeviceRun run = last_starting_by(chunk.runs, chunk.run_count, &DeviceRun::first_segment, index);
     const std::uint32_t place = index - run.first_segment;

@@ -43,12 +43,12 @@ __global__ void apply_ambiguities(const AmbiguityRun* runs, std::uint32_t count,
 __global__ void arrange(const ChunkView chunk) {
     const std::uint32_t quad = (blockIdx.x * kThreads + threadIdx.x) / 32, place = threadIdx.x % kQuad;
     const std::uint32_t index = quad * kQuad + place;
-    const Segment segment = find_segment(chunk, index);
+    const Segment segment = find_segment(chunk.stored, index);
     if (threadIdx.x % 32 < kQuad)
         chunk.shapes[index] = {static_cast<std::uint16_t>(segment.window.size()), segment.window.begin > 0,
                                segment.subject_length <= chunk.whole_length};
     const auto letter = [&](std::uint32_t column) {  // Columns before the first wrap round.
-        return column < segment.window.size() ? segment.letter(chunk, segment.window.begin + column)
+        return column < segment.window.size() ? segment.letter(chunk.stored, segment.window.begin + column)
                                               : chunk.padding;
     };
     const Group group = chunk.groups[index / kGroupSegments];

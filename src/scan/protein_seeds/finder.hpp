@@ -21,9 +21,9 @@ class SeedFinder {
 public:
     virtual ~SeedFinder() = default;
 
-    // Whether one pass can take a query text of this size. One sequence that is scored whole always fits.
-    [[nodiscard]] virtual bool has_room(const ScanJob& job, const SeedRules& rules, std::uint64_t text_bytes,
-                                        std::uint64_t segments) const = 0;
+    // False if one pass cannot take a query text of this size. One sequence that is scored whole always fits.
+    [[nodiscard]] virtual bool make_room(const ScanJob& job, const SeedRules& rules, std::uint64_t text_bytes,
+                                        std::uint64_t segments) = 0;
 
     // One pass over the job's subjects. Gives its listener the candidate_of each pair that the rules choose and
     // whose exact score reaches the query's threshold. If both are whole, the same goes for the other frames

@@ -32,6 +32,7 @@ SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules ru
             if (pattern[offset] == '1') shape.at(taken++) = offset;
     }
 
+    rules.floor_score = rules.score_margin + 30;
     rules.groups.fill(kNoQueryGroup);
     rules.codes.fill(~0U);
     for (std::size_t group = 0; group < kGroups.size(); ++group) {

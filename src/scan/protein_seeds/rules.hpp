@@ -31,7 +31,7 @@ inline constexpr Letter kRepeatFlag = 64;   // No seed starts here.
 // Spacers, masked letters and all but the standard residues. They agree with nothing on the other side.
 inline constexpr std::uint8_t kNoSubjectGroup = 14, kNoQueryGroup = 15;
 
-inline constexpr int kMaxShapes = 24, kMaxKeyBits = 27, kShortestCode = 2;
+inline constexpr int kMaxShapes = 24, kMaxSpan = 32, kMaxKeyBits = 27, kShortestCode = 2;
 
 // The letters that a key may be read from, counted from the start of the seed.
 using Shape = std::array<std::uint8_t, (kMaxKeyBits + kShortestCode - 1) / kShortestCode>;
@@ -43,6 +43,7 @@ struct SeedRules {
     int least_agreeing = 0;                  // For test 2.
     int score_margin = 0, short_margin = 0;  // For test 3; see least_score.
     int tune_a = 0, tune_b = 0;
+    int floor_score = 0;  // No pair needs less in test 3.
 
     std::array<std::uint8_t, kMaxLetters> groups{};  // Of each letter, or kNoQueryGroup.
     // A group's code is in the top bits of its word, and the code's length in the low five. The commoner a
@@ -78,7 +79,7 @@ struct SeedRules {
         };
         const int query = log2(query_length), subject = log2(subject_length);
         const int shortness = std::max(0, tune_a - std::max(std::min(query, subject), 256 * 11 / 2));
-        return score_margin + (tune_b * (query + subject) + 100 * short_margin * shortness) / 25600;
+        return std::max(floor_score, score_margin + (tune_b * (query + subject) + 100 * short_margin * shortness) / 25600);
     }
 };
 

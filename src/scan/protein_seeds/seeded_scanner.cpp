@@ -140,7 +140,7 @@ private:
         const std::uint64_t bytes = text.size() + std::uint64_t{count} * (length + kSpacing) + kTextBlock;
         const std::uint64_t segments = text.segments.size() + count;
         if (bytes > kLongestText || bytes + segments * kBytesPerSegment > memory_ / 4 ||
-            !finder_->has_room(job, rules_, bytes, segments))
+            !finder_->make_room(job, rules_, bytes, segments))
             run_pass(job, text);
     }
 

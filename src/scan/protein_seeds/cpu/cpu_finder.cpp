@@ -194,8 +194,8 @@ public:
     CpuFinder(const ChunkSource& source, ThreadPool& pool, std::uint64_t memory)
         : source_(source), pool_(pool), memory_(memory) {}
 
-    [[nodiscard]] bool has_room(const ScanJob& /*job*/, const SeedRules& rules, std::uint64_t text_bytes,
-                                std::uint64_t /*segments*/) const override {
+    [[nodiscard]] bool make_room(const ScanJob& /*job*/, const SeedRules& rules, std::uint64_t text_bytes,
+                                std::uint64_t /*segments*/) override {
         constexpr std::uint64_t kSmallText = 1 << 16;  // A smaller one needs no smaller index.
         return text_bytes < kSmallText || index_bytes(rules, text_bytes) + text_bytes * 5 / 4 <= memory_ / 3 * 2;
     }

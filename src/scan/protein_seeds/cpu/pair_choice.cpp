@@ -105,7 +105,7 @@ private:
         const SegmentPair pair{queries_.owners[hit.query / kTextBlock], subjects_.owners[hit.subject / kTextBlock]};
         if (chosen.contains(pair)) return;
         const int score = best_stretch(&queries_.bytes[hit.query - kScoredBefore], &subjects_.bytes[hit.subject - kScoredBefore]);
-        if (score < rules_.score_margin + 20) return;
+        if (score < rules_.floor_score) return;
         if (score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
             key_at(queries_, hit.query) == key_at(subjects_, hit.subject))
             chosen.insert(pair);
