@@ -51,6 +51,7 @@ public:
     // It is the lowest score that does if the two lengths are equal, and close to it otherwise.
     [[nodiscard]] int min_score(double evalue, std::uint32_t shortest, std::uint32_t longest) const;
 
+    [[nodiscard]] std::uint32_t query_length() const { return query_length_; }
     // As BLAST's reports print them.
     [[nodiscard]] std::uint32_t length_adjustment() const { return length_adjustment_; }
     [[nodiscard]] double effective_space() const { return effective_space_; }

@@ -1,8 +1,9 @@
 #include "search/batch.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <limits>
-#include <tuple>
+#include <numeric>
 #include <utility>
 
 namespace strandline {
@@ -10,7 +11,8 @@ namespace {
 
 // Lists are finished during the scan when they hold this many candidates for each query, or in all.
 constexpr std::uint64_t kWaitingPerQuery = 1 << 14, kWaitingPerBatch = 1 << 21;
-constexpr std::size_t kFewRegions = 1024;
+// A list that is not so many times as long as its top N gains too little by that.
+constexpr std::uint64_t kLongListFactor = 4;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
@@ -21,7 +23,7 @@ std::uint64_t part_of_memory(const BatchServices& services) {
     return std::min<std::uint64_t>(services.memory / 8, 256 << 20);
 }
 
-std::uint64_t most_in_memory(const BatchServices& services) {
+std::int64_t most_in_memory(const BatchServices& services) {
     return part_of_memory(services) / sizeof(Candidate);
 }
 
@@ -35,64 +37,83 @@ std::uint64_t most_hits(std::uint64_t candidates, const SearchOptions& options) 
     return list_size(options) != 0 ? std::min(candidates, list_size(options)) : candidates;
 }
 
-// Joins regions that have the same rows and whose columns touch. A low threshold flags whole chromosomes.
-void join_regions(std::vector<Candidate>& candidates) {
-    const auto rows = [](const Candidate& one) {
-        return std::tie(one.subject, one.strand, one.frame, one.region.query);
-    };
-    std::ranges::sort(candidates, {},
-                      [&](const Candidate& one) { return std::pair(rows(one), one.region.subject.begin); });
-    auto last = candidates.begin();
-    for (const Candidate& next : std::span(candidates).subspan(1)) {
-        Interval& columns = last->region.subject;
-        if (rows(next) == rows(*last) && next.region.subject.begin <= columns.end)
-            columns.end = std::max(columns.end, next.region.subject.end);
-        else
-            *++last = next;
-    }
-    candidates.erase(last + 1, candidates.end());
+std::int64_t first_early_finish(std::uint64_t queries, const BatchServices& services) {
+    const std::uint64_t long_lists =
+        queries * kLongListFactor * std::min(list_size(services.context.options), kWaitingPerQuery);
+    const std::uint64_t in_all = services.context.options.seeds ? long_lists : 0;
+    return std::min<std::int64_t>(std::min(kWaitingPerQuery * queries, std::max(kWaitingPerBatch, in_all)),
+                                  most_in_memory(services) / 4 * 3);
+}
+
+// The cutoff holds only for a subject's best alignment, and for scores that no correction raises. It can
+// serve for a whole pair if no other pair of that subject needs it: in one strand and one frame, or where
+// only the best alignment is reported.
+bool cutoff_holds_for_pairs(const SearchOptions& options) {
+    return (options.mode == SearchMode::blastp || options.max_hsps == 1) &&
+           options.composition != CompositionMode::adjust_matrix;
 }
 
 }  // namespace
 
+Batch::Entry::Entry(NumberedQuery numbered, const SearchContext& context,
+                    const StatisticsByLength& statistics)
+    : query(std::move(numbered.sequence), context, statistics),
+      number(numbered.number),
+      hits(list_size(context.options)) {}
+
+QueryBytes Batch::query_bytes(const SearchOptions& options) {
+    constexpr std::uint64_t kAllocatorBytes = 128;
+    const std::uint64_t directions = strands_of_query(options);
+    const std::uint64_t strands = directions * (translates_query(options.mode) ? 3 : 1);
+    return {
+        .each = sizeof(Entry) + kAllocatorBytes +
+                strands * (sizeof(Strand) + sizeof(QueryStrand) + sizeof(std::uint32_t)),
+        .per_letter = translates_query(options.mode) || options.mode == SearchMode::blastn ? directions : 0};
+}
+
 Batch::Batch(std::vector<NumberedQuery> queries, const BatchServices& services)
     : services_(services),
-      finish_early_at_(
-          std::min({kWaitingPerQuery * queries.size(), kWaitingPerBatch, most_in_memory(services) / 4 * 3})) {
-    std::vector<std::optional<Query>> prepared(queries.size());
-    services.pool.for_each(queries.size(), [&](std::size_t i) {
-        prepared[i].emplace(std::move(queries[i].sequence), services.context);
-    });
-    entries_.reserve(queries.size());
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-        entries_.push_back({queries[i].number, std::move(*prepared[i]),
-                            static_cast<std::uint32_t>(strands_.size()),
-                            HitList(list_size(services.context.options))});
-        const Query& query = entries_.back().query;
-        for (const Strand& strand : query.strands()) {
-            strands_.push_back({query.profile(strand), strand.masked, static_cast<std::uint32_t>(i)});
-            entry_of_strand_.push_back(entries_.size() - 1);
-        }
-        order_.push_back(&entries_.back());
+      statistics_(services.context),
+      entries_(queries.size()),
+      finish_early_at_(first_early_finish(queries.size(), services)),
+      order_(queries.size()) {
+    for (const NumberedQuery& query : queries) {
+        const std::uint32_t length = query.sequence.letters.size();
+        statistics_.add_query(length);
+        longest_strand_ = std::max(longest_strand_, services.context.query_code ? length / 3 : length);
     }
+    std::vector<std::uint32_t> first_strands(queries.size() + 1);
+    services.pool.for_each_of_many(queries.size(), [&](std::size_t i) {
+        entries_[i] = std::make_unique<Entry>(std::move(queries[i]), services.context, statistics_);
+        first_strands[i + 1] = entries_[i]->query.strands().size();
+    });
+    std::partial_sum(first_strands.begin(), first_strands.end(), first_strands.begin());
+    strands_.resize(first_strands.back());
+    entry_of_strand_.resize(first_strands.back());
+    services.pool.for_each_of_many(queries.size(), [&](std::uint32_t i) {
+        const Query& query = entries_[i]->query;
+        std::uint32_t next = entries_[i]->first_strand = first_strands[i];
+        for (const Strand& strand : query.strands()) {
+            strands_[next] = {query.profile(strand), strand.masked, i};
+            entry_of_strand_[next++] = i;
+        }
+    });
+    std::iota(order_.begin(), order_.end(), 0);
     unfinished_ = order_;
 }
 
 int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t longest) const {
     const SearchContext& context = services_.context;
-    const Entry& entry = entries_[entry_of_strand_[strand]];
+    const Entry& entry = *entries_[entry_of_strand_[strand]];
     const auto to_reach = [&](double evalue) {
         return entry.query.threshold(entry.query.strands()[strand - entry.first_strand], evalue,
                                      context.aligned_length(shortest, 3), context.aligned_length(longest, 1));
     };
-    // The cutoff holds only for a subject's best alignment. It can serve as a threshold only where that one's
-    // candidate brings all the others along: in a whole pair of one strand and one frame.
-    const bool may_rise = context.options.mode == SearchMode::blastp &&
-                          context.options.composition != CompositionMode::adjust_matrix &&
-                          std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit;
     std::optional<Rank> cutoff;
-    if (may_rise && has_cutoffs_) {
-        const std::lock_guard lock(mutex_);
+    if (has_cutoffs_ && cutoff_holds_for_pairs(context.options) &&
+        std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit &&
+        context.scan_is_exact) {
+        const std::lock_guard lock(entry.mutex);
         cutoff = entry.cutoff;
     }
     if (!cutoff) return to_reach(context.candidate_evalue);
@@ -101,136 +122,209 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
 }
 
 void Batch::add(std::span<const Candidate> candidates) {
-    const std::lock_guard lock(mutex_);
-    for (Candidate candidate : candidates) {
-        Entry& entry = entries_[entry_of_strand_[candidate.strand]];
+    constexpr std::size_t kPrefetchDistance = 8;
+    std::int64_t added = 0;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        if (i + kPrefetchDistance < candidates.size())
+            __builtin_prefetch(entries_[entry_of_strand_[candidates[i + kPrefetchDistance].strand]].get());
+        Candidate candidate = candidates[i];
+        Entry& entry = *entries_[entry_of_strand_[candidate.strand]];
         candidate.strand -= entry.first_strand;
-        entry.waiting.push_back(candidate);
-        ++waiting_;
-        ++in_memory_;
-        if (!services_.context.scan_is_exact || candidate.is_whole_pair() ||
-            entry.waiting.size() < 2 * entry.joined_size + kFewRegions)
-            continue;
-        const std::size_t before = entry.waiting.size();
-        join_regions(entry.waiting);
-        entry.joined_size = entry.waiting.size();
-        waiting_ -= before - entry.joined_size;
-        in_memory_ -= before - entry.joined_size;
+        const std::lock_guard lock(entry.mutex);
+        if (!may_count(entry, candidate)) continue;
+        added -= entry.waiting.in_memory();
+        entry.waiting.add(candidate);
+        if (!candidate.is_whole_pair()) {
+            if (!has_regions_) has_regions_ = true;
+            if (services_.context.scan_is_exact) entry.waiting.join_regions_if_many();
+        }
+        added += entry.waiting.in_memory();
     }
     candidate_count_ += candidates.size();
-    if (in_memory_ > most_in_memory(services_)) move_to_disk();
+    waiting_ += added;
+    if ((in_memory_ += added) > most_in_memory(services_)) move_to_disk();
 }
 
-void Batch::move_to_disk() {
-    for (Entry& entry : entries_) {
-        file_.append(entry.on_disk, std::exchange(entry.waiting, {}));
-        entry.joined_size = 0;
+// A scanner's threshold serves for many lengths of subjects, and may be older than the cutoff.
+bool Batch::may_count(const Entry& entry, const Candidate& candidate) const {
+    const SearchContext& context = services_.context;
+    if (!context.scan_is_exact || !candidate.is_whole_pair()) return true;
+    if (entry.cutoff && cutoff_holds_for_pairs(context.options)) {
+        const std::optional<Rank> best = services_.finisher.best_case({&entry.query, {&candidate, 1}});
+        return best && !(*entry.cutoff < *best);
     }
-    in_memory_ = 0;
+    const Strand& strand = entry.query.strands()[candidate.strand];
+    // So far above the threshold, the length hardly ever matters.
+    if (candidate.score / 3 * 2 > entry.query.lowest_threshold(strand)) return true;
+    const std::uint32_t length =
+        context.aligned_length(context.letters_of(candidate.subject).size(), candidate.frame);
+    return candidate.score >= entry.query.threshold(strand, context.candidate_evalue, length, length);
+}
+
+// Short lists stay, since each costs a write. They hold half of the candidates at most.
+void Batch::move_to_disk() {
+    const std::lock_guard moving(moving_to_disk_);
+    if (in_memory_ <= most_in_memory(services_)) return;
+    const std::int64_t short_list = most_in_memory(services_) / 2 / std::ssize(entries_);
+    for (const std::unique_ptr<Entry>& entry : entries_) {
+        const std::lock_guard lock(entry->mutex);
+        if (entry->waiting.in_memory() <= short_list) continue;
+        in_memory_ -= entry->waiting.in_memory();
+        entry->waiting.move_to(file_);
+    }
 }
 
 void Batch::complete(Range subjects) {
     if (subjects.size() == 0) return;
-    {
-        const std::lock_guard lock(mutex_);
-        if (const auto before = complete_.extract(subjects.begin)) subjects.begin = before.mapped();
-        complete_[subjects.end] = subjects.begin;
-        if (waiting_ < finish_early_at_) return;
+    std::unique_lock lock(mutex_);
+    if (const auto before = complete_.extract(subjects.begin)) subjects.begin = before.mapped();
+    complete_[subjects.end] = subjects.begin;
+    const auto has_work = [&] { return !round_.left.empty() && round_.threads < round_.at_once; };
+    round_changed_.wait(lock,
+                        [&] { return has_work() || round_.threads == 0 || waiting_ < finish_early_at_; });
+    if (!has_work()) {
+        if (round_.threads > 0 || waiting_ < finish_early_at_) return;
+        round_ = {lists_to_shorten(), {}, complete_, portions_at_once(services_.pool.size())};
+        round_.left = round_.queries;
+        if (round_.left.empty()) return end_round();
+        round_changed_.notify_all();
     }
-    finish_early();
+    const unsigned helpers = round_.at_once - round_.threads;
+    lock.unlock();
+    services_.pool.for_each(helpers, [&](std::size_t) { finish_early(); });
 }
 
 void Batch::advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) {
     services_.advance(scanned_cells, rescored_cells);
 }
 
-// Bounds the memory that candidates take, and raises the cutoffs. Other scanning threads wait for it if they
-// find the lists too long as well.
+// Bounds the memory that candidates take, and raises the cutoffs.
 void Batch::finish_early() {
-    const std::lock_guard finishing_early(finishing_early_);
-    if (const std::lock_guard lock(mutex_); waiting_ < finish_early_at_) return;
-    const std::vector<Entry*> entries = lists_to_shorten();
-    for (std::span<Entry* const> left = entries; !left.empty();) {
-        const std::span<Entry* const> some = first_that_fit(left);
-        finish_waiting(some, Subjects::complete);
-        left = left.subspan(some.size());
+    std::unique_lock lock(mutex_);
+    while (!round_.left.empty() && round_.threads < round_.at_once) {
+        const Portion portion = take_portion(round_.left, round_.at_once);
+        ++round_.threads;
+        lock.unlock();
+        std::exception_ptr failure;
+        try {
+            shorten(portion);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        lock.lock();
+        if (failure) round_.left = {};
+        if (--round_.threads == 0 && round_.left.empty()) end_round();
+        if (failure) std::rethrow_exception(failure);
     }
-    const std::lock_guard lock(mutex_);
-    for (Entry* entry : entries) entry->cutoff = entry->hits.cutoff();
+}
+
+void Batch::end_round() {
     finish_early_at_ = std::max(finish_early_at_, 2 * waiting_);
+    round_changed_.notify_all();
+}
+
+std::vector<std::uint32_t> Batch::lists_to_shorten() {
+    const std::uint64_t kept = list_size(services_.context.options);
+    std::vector<std::uint32_t> queries;
+    for (std::uint32_t i = 0; kept != 0 && i < entries_.size(); ++i) {
+        Entry& entry = *entries_[i];
+        const std::lock_guard lock(entry.mutex);
+        if (entry.waiting.size() / kLongListFactor < kept) continue;
+        queries.push_back(i);
+        if (!entry.keeps_early_hits && early_hit_bytes_ < part_of_memory(services_)) {
+            entry.keeps_early_hits = true;
+            early_hit_bytes_ += bytes_of_hits(entry);
+        }
+    }
+    return queries;
+}
+
+// Finishes the subjects that are complete. A list with no room for hits keeps their candidates instead.
+void Batch::shorten(const Portion& portion) {
+    const auto is_complete = [&](const Candidate& candidate) {
+        const auto range = round_.complete.upper_bound(candidate.subject);
+        return range != round_.complete.end() && range->second <= candidate.subject;
+    };
+    std::vector<HitList*> lists(portion.queries.size());
+    std::vector<std::vector<Candidate>> copies(lists.size());
+    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+        Entry& entry = *entries_[portion.queries[i]];
+        std::vector<Candidate> taken = take_candidates(entry);
+        const auto incomplete = std::partition(taken.begin(), taken.end(), is_complete);
+        put_back(entry, {incomplete, taken.end()});
+        taken.erase(incomplete, taken.end());
+        if (!entry.keeps_early_hits) copies[i] = taken;
+        entry.hits.line_up(entry.query, std::move(taken), services_.finisher);
+        lists[i] = &entry.hits;
+    });
+    finish_lists(lists, services_.finisher, services_.pool, portion.memory);
+    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+        Entry& entry = *entries_[portion.queries[i]];
+        if (const std::optional<Rank> cutoff = entry.hits.cutoff()) {
+            const std::lock_guard lock(entry.mutex);
+            entry.cutoff = cutoff;
+        }
+        if (entry.keeps_early_hits) return;
+        std::vector<std::uint64_t> listed;
+        for (const Hit& hit : entry.hits.release()) listed.push_back(hit.subject);
+        std::ranges::sort(listed);
+        std::erase_if(copies[i],
+                      [&](const Candidate& one) { return !std::ranges::binary_search(listed, one.subject); });
+        put_back(entry, copies[i]);
+    });
     has_cutoffs_ = true;
 }
 
-// A list that is not much longer than its top N takes less room as candidates than as hits, and is left.
-std::vector<Batch::Entry*> Batch::lists_to_shorten() {
-    const std::uint64_t kept = list_size(services_.context.options);
-    const std::lock_guard lock(mutex_);
-    std::vector<Entry*> entries;
-    for (Entry& entry : entries_) {
-        if (kept == 0 || entry.candidates() / 4 < kept) continue;
-        if (!entry.finishes_early && early_hit_bytes_ < part_of_memory(services_)) {
-            entry.finishes_early = true;
-            early_hit_bytes_ += bytes_of_hits(entry);
-        }
-        if (entry.finishes_early) entries.push_back(&entry);
-    }
-    return entries;
-}
-
+// The entry's mutex must be held.
 std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
     const std::uint64_t longest = services_.context.subjects.totals().longest;
-    return most_hits(entry.candidates(), services_.context.options) *
+    return most_hits(entry.waiting.size(), services_.context.options) *
            bytes_of_hit(std::min<std::uint64_t>(entry.query.sequence().letters.size(), longest));
 }
 
-// At least one.
-std::span<Batch::Entry* const> Batch::first_that_fit(std::span<Entry* const> entries) const {
-    const std::lock_guard lock(mutex_);
+// Removes the first of `queries`: those that fit, and at least one.
+Batch::Portion Batch::take_portion(std::span<const std::uint32_t>& queries, unsigned at_once) const {
+    const std::uint64_t memory = part_of_memory(services_) / at_once;
     std::size_t count = 0;
-    for (std::uint64_t hits = 0, bytes = 0; count < entries.size(); ++count) {
-        const Entry& entry = *entries[count];
-        if (entry.candidates() == 0) continue;
-        hits += most_hits(entry.candidates(), services_.context.options);
-        bytes += bytes_of_hits(entry) + entry.candidates() * HitList::kBytesPerCandidate;
-        if (count > 0 && (hits > kHitsAtOnce || bytes > part_of_memory(services_))) break;
+    for (std::uint64_t hits = 0, bytes = 0; count < queries.size(); ++count) {
+        const Entry& entry = *entries_[queries[count]];
+        const std::lock_guard lock(entry.mutex);
+        hits += std::max<std::uint64_t>(most_hits(entry.waiting.size(), services_.context.options), 1);
+        bytes += bytes_of_hits(entry) + entry.waiting.size() * HitList::kBytesPerCandidate;
+        if (count > 0 && (hits > kHitsAtOnce || bytes > memory)) break;
     }
-    return entries.first(count);
+    return {std::exchange(queries, queries.subspan(count)).first(count), memory};
 }
 
-void Batch::finish_waiting(std::span<Entry* const> entries, Subjects subjects) {
-    std::vector<HitList*> lists(entries.size());
-    services_.pool.for_each_of_many(entries.size(), [&](std::size_t i) {
-        Entry& entry = *entries[i];
-        entry.hits.line_up(entry.query, take_candidates(entry, subjects), services_.finisher);
+std::vector<Candidate> Batch::take_candidates(Entry& entry) {
+    const std::lock_guard lock(entry.mutex);
+    waiting_ -= entry.waiting.size();
+    in_memory_ -= entry.waiting.in_memory();
+    return entry.waiting.take(file_);
+}
+
+void Batch::put_back(Entry& entry, std::span<const Candidate> candidates) {
+    const std::lock_guard lock(entry.mutex);
+    for (const Candidate& candidate : candidates) entry.waiting.add(candidate);
+    waiting_ += std::ssize(candidates);
+    in_memory_ += std::ssize(candidates);
+}
+
+Batch::Portion Batch::next_portion(unsigned at_once) { return take_portion(unfinished_, at_once); }
+
+std::vector<QueryResult> Batch::finish(const Portion& portion) {
+    std::vector<HitList*> lists(portion.queries.size());
+    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+        Entry& entry = *entries_[portion.queries[i]];
+        entry.hits.line_up(entry.query, entry.waiting.take(file_), services_.finisher);
         lists[i] = &entry.hits;
     });
-    finish_lists(std::move(lists), services_.finisher, services_.pool, part_of_memory(services_));
-}
-
-std::vector<Candidate> Batch::take_candidates(Entry& entry, Subjects subjects) {
-    const std::lock_guard lock(mutex_);
-    waiting_ -= entry.candidates();
-    in_memory_ -= entry.waiting.size();
-    std::vector<Candidate> taken = std::exchange(entry.waiting, {});
-    file_.read(std::exchange(entry.on_disk, {}), taken);
-    if (subjects == Subjects::all) return taken;
-    const auto incomplete = std::partition(taken.begin(), taken.end(), [&](const Candidate& candidate) {
-        const auto range = complete_.upper_bound(candidate.subject);
-        return range != complete_.end() && range->second <= candidate.subject;
+    finish_lists(std::move(lists), services_.finisher, services_.pool, portion.memory);
+    std::vector<QueryResult> results(portion.queries.size());
+    services_.pool.for_each_of_many(results.size(), [&](std::size_t i) {
+        const std::unique_ptr<Entry> entry = std::move(entries_[portion.queries[i]]);
+        results[i] = result_of(*entry);
     });
-    entry.waiting.assign(incomplete, taken.end());
-    taken.erase(incomplete, taken.end());
-    waiting_ += entry.waiting.size();
-    in_memory_ += entry.waiting.size();
-    return taken;
-}
-
-std::vector<QueryResult> Batch::finish_some() {
-    const std::span<Entry* const> some = first_that_fit(unfinished_);
-    unfinished_ = unfinished_.subspan(some.size());
-    finish_waiting(some, Subjects::all);
-    std::vector<QueryResult> results(some.size());
-    services_.pool.for_each_of_many(some.size(), [&](std::size_t i) { results[i] = result_of(*some[i]); });
     return results;
 }
 
@@ -244,7 +338,7 @@ QueryResult Batch::result_of(Entry& entry) const {
     if (const Statistics* statistics = entry.query.statistics())
         result.parameters = {statistics->lambda, statistics->k, statistics->entropy};
     if (!entry.query.strands().empty()) {
-        if (const auto& statistics = entry.query.strands().front().statistics) {
+        if (const QueryStatistics* statistics = entry.query.strands().front().statistics) {
             result.length_adjustment = statistics->length_adjustment();
             result.effective_space = statistics->effective_space();
         }

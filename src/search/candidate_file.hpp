@@ -9,7 +9,7 @@
 
 namespace strandline {
 
-// One thread at a time. Failures throw Fault::output.
+// One thread at a time may append, while any read. Failures throw Fault::output.
 class CandidateFile {
 public:
     // A list lies in pieces. Each begins with what the list was before it.

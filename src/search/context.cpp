@@ -5,6 +5,13 @@
 #include "search/composition/corrector.hpp"
 
 namespace strandline {
+namespace {
+
+std::optional<GeneticCode> code_if(bool translates, int number) {
+    return translates ? std::optional<GeneticCode>(number) : std::nullopt;
+}
+
+}  // namespace
 
 SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSource& letters,
                              const SubjectSet& searched, bool exact_scan)
@@ -15,15 +22,16 @@ SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSou
       matrix_statistics(find_statistics(options.scoring)),
       space{options.database_letters.value_or(subjects.totals().letters), subjects.totals().count,
             options.search_space},
+      query_code(code_if(translates_query(options.mode), options.query_code)),
+      subject_code(code_if(translates_subjects(options.mode), options.subject_code)),
       whole_pair_limit(options.mode == SearchMode::blastp ? 40'960 : 8'192),
       candidate_evalue(options.composition == CompositionMode::adjust_matrix
                            ? realignment_evalue(options.evalue)
-                           : options.evalue) {
-    if (translates_query(options.mode)) query_code.emplace(options.query_code);
-    if (translates_subjects(options.mode)) {
-        subject_code.emplace(options.subject_code);
-        space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
-    }
+                           : options.evalue),
+      shortest_aligned(aligned_length(subjects.totals().shortest, 3)),
+      longest_aligned(aligned_length(subjects.totals().longest, 1)),
+      least_scores(candidate_evalue, shortest_aligned, longest_aligned) {
+    if (subject_code) space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
 }
 
 std::uint32_t SearchContext::aligned_length(std::uint32_t stored, int frame) const {

@@ -6,6 +6,7 @@
 #include "scan/chunk_source.hpp"
 #include "scan/subject_set.hpp"
 #include "scoring/statistics.hpp"
+#include "search/least_scores.hpp"
 #include "search/options.hpp"
 #include "sequence/translation.hpp"
 
@@ -30,7 +31,9 @@ struct SearchContext {
     std::optional<GeneticCode> query_code, subject_code;  // Of the sides that are translated.
     // Rescoring a whole pair is cheap for proteins. Between longer sequences it pays to know where to look.
     std::uint32_t whole_pair_limit;
-    double candidate_evalue;  // What a pair must reach, uncorrected, to be looked at.
+    double candidate_evalue;                          // What a pair must reach, uncorrected, to be looked at.
+    std::uint32_t shortest_aligned, longest_aligned;  // Of all subjects, in any frame.
+    LeastScores least_scores;
 };
 
 }  // namespace strandline

@@ -2,38 +2,21 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <future>
 #include <mutex>
 #include <utility>
 
 #include "search/batch.hpp"
+#include "search/batch_sizes.hpp"
 #include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
 
 namespace strandline {
 namespace {
 
-// The letters of all a query's strands or frames, for each of its own.
-std::uint64_t rows_per_letter(const SearchOptions& options) {
-    const bool is_dna = options.mode == SearchMode::blastn || translates_query(options.mode);
-    return is_dna && options.strands == Strands::both ? 2 : 1;
-}
-
-// Halving the last batches pays where finishing runs beside the scan, and a pass over the database is cheap.
-BatchSize batch_size(const Scanner& scanner, const SearchContext& context) {
-    const bool taper = scanner.report().is_gpu && context.source.fits_in_memory();
-    // Adjusting matrices keeps the host as busy as the scan keeps the GPU, so it must begin early.
-    const bool is_shortened = taper && context.options.composition == CompositionMode::adjust_matrix;
-    const std::uint64_t letters =
-        std::max<std::uint64_t>(scanner.batch_letters(context.subjects.totals().letters) /
-                                    rows_per_letter(context.options) / (is_shortened ? 4 : 1),
-                                1);
-    // A strand costs a scan up to a strip of 32 rows more than it has.
-    const std::uint64_t overhead = translates_query(context.options.mode) ? 3 * 32 : 32;
-    return {letters, taper ? letters / (is_shortened ? 4 : 8) : letters, overhead};
-}
-
-// One search. While a batch is scanned, the next is read and earlier ones are finished and written.
+// One search. While a batch is scanned, the next is read and earlier ones are finished and written. The
+// queries of these four batches take up to half as much again as `memory`.
 class Pipeline {
 public:
     Pipeline(const EngineJob& job, const ChunkSource& source, Scanner& scanner, ThreadPool& pool,
@@ -45,9 +28,9 @@ public:
           finisher_(context_, scanner.aligner(), {pool, memory / 3, [this] { advance(0, 0); }}),
           services_{context_, finisher_, pool, memory / 3 * 2,
                     [this](auto scanned, auto rescored) { advance(scanned, rescored); }},
-          batch_size_(batch_size(scanner, context_)),
           is_gpu_(scanner.report().is_gpu),
-          launch_(pool.size() > 1 || is_gpu_ ? std::launch::async : std::launch::deferred) {}
+          launch_(pool.size() > 1 || is_gpu_ ? std::launch::async : std::launch::deferred),
+          batch_sizes_(scanner, context_, launch_ == std::launch::async ? memory / 8 : memory / 2) {}
 
     SearchTotals run() {
         std::future<std::unique_ptr<Batch>> reading;
@@ -56,7 +39,7 @@ public:
         try {
             for (std::unique_ptr<Batch> batch = read(); batch; batch = reading.get()) {
                 // A batch of chromosomes is not joined in memory by two others.
-                const auto launch = is_oversized(*batch) ? std::launch::deferred : launch_;
+                const auto launch = batch->longest_strand() > 1 << 24 ? std::launch::deferred : launch_;
                 reading = std::async(launch, [this] { return read(); });
                 scan(*batch);
                 if (finishing_before.valid()) finishing_before.get();
@@ -84,15 +67,10 @@ public:
     }
 
 private:
-    static bool is_oversized(const Batch& batch) {
-        return std::ranges::any_of(
-            batch.strands(), [](const QueryStrand& strand) { return strand.profile.length() > 1 << 24; });
-    }
-
     std::unique_ptr<Batch> read() {
         advance(0, 0);
         const Stopwatch stopwatch;
-        std::vector<NumberedQuery> queries = job_.queries.take_batch(batch_size_);
+        std::vector<NumberedQuery> queries = job_.queries.take_batch(batch_sizes_.next());
         auto batch = queries.empty() ? nullptr : std::make_unique<Batch>(std::move(queries), services_);
         totals_.read_seconds += stopwatch.seconds();
         return batch;
@@ -108,26 +86,48 @@ private:
         totals_.scan_seconds += stopwatch.seconds();
     }
 
-    // Beside a GPU, a batch begins before the last is written: while one waits for the device, the other has
-    // the threads. A failure here, such as a full disk, also stops the scan that runs beside it.
+    // Several portions are under way, so that the threads have work while one is written or waits for a
+    // device. Beside a GPU, a batch also begins before the last is written.
     void finish(std::unique_ptr<Batch> batch, std::shared_future<void> before) try {
-        const auto wait_for_turn = [&] {
-            if (before.valid()) std::exchange(before, {}).get();
-        };
-        if (!is_gpu_) wait_for_turn();
-        for (;;) {
-            std::vector<QueryResult> results = finishing_.time([&] { return batch->finish_some(); });
-            wait_for_turn();
-            if (results.empty()) break;
-            const Stopwatch writing;
-            job_.write(std::move(results));
-            totals_.write_seconds += writing.seconds();
+        if (!is_gpu_ && before.valid()) before.get();
+        const unsigned at_once = batch->portions_at_once(is_gpu_ ? 4 : std::min(services_.pool.size(), 2U));
+        const auto launch = at_once > 1 ? std::launch::async : std::launch::deferred;
+        std::deque<std::shared_future<void>> under_way;
+        for (auto portion = batch->next_portion(at_once); !portion.queries.empty();
+             portion = batch->next_portion(at_once)) {
+            for (; under_way.size() >= at_once; under_way.pop_front()) under_way.front().get();
+            auto last = under_way.empty() ? std::exchange(before, {}) : under_way.back();
+            under_way.emplace_back(
+                std::async(launch, [this, &batch, portion, last = std::move(last)]() mutable {
+                    finish_portion(*batch, portion, std::exchange(last, {}));
+                }));
         }
+        for (const std::shared_future<void>& portion : under_way) portion.get();
         totals_.candidates += batch->candidate_count();
     } catch (...) {
+        abandon();
+        throw;
+    }
+
+    void finish_portion(Batch& batch, const Batch::Portion& portion,
+                        const std::shared_future<void>& before) try {
+        std::vector<QueryResult> results = finishing_.time([&] { return batch.finish(portion); });
+        if (before.valid()) before.get();
+        const Stopwatch writing;
+        job_.write(std::move(results));
+        // NOLINTNEXTLINE(bugprone-use-after-move): a sink that only reads leaves them to be freed by all
+        // threads.
+        services_.pool.for_each_of_many(results.size(), [&](std::size_t i) { results[i] = {}; });
+        totals_.write_seconds += writing.seconds();
+    } catch (...) {
+        abandon();
+        throw;
+    }
+
+    // A failure in finishing, such as a full disk, also stops the scan that runs beside it.
+    void abandon() {
         const std::lock_guard lock(mutex_);
         if (!abandoned_.exchange(true)) finishing_failure_ = std::current_exception();
-        throw;
     }
 
     void advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) {
@@ -149,9 +149,9 @@ private:
     const SubjectSet scanned_;
     const Finisher finisher_;
     const BatchServices services_;
-    const BatchSize batch_size_;
     const bool is_gpu_;
     const std::launch launch_;
+    BatchSizes batch_sizes_;
     BusyClock finishing_;
 
     SearchTotals totals_;  // Each stage adds to its own members.
@@ -166,7 +166,7 @@ private:
 // Three frames of a strand have as many letters as the strand.
 double cells_per_query_letter(const SearchOptions& options, const SubjectTotals& subjects) {
     const int subject_strands = translates_subjects(options.mode) ? 2 : 1;
-    return static_cast<double>(subjects.letters) * rows_per_letter(options) * subject_strands;
+    return static_cast<double>(subjects.letters) * strands_of_query(options) * subject_strands;
 }
 
 Engine::Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,

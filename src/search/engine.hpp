@@ -25,7 +25,7 @@ struct SearchTotals {
 };
 
 // Gets each batch of results, in the queries' order, from one thread at a time.
-using ResultSink = std::function<void(std::vector<QueryResult>)>;
+using ResultSink = std::function<void(std::vector<QueryResult>&&)>;
 
 struct EngineJob {
     const SearchOptions& options;

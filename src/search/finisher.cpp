@@ -160,11 +160,7 @@ PairSearch Finisher::search_of(Pair& pair) const {
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
         search.regions = pair.regions;
         // The scan took the threshold for some range of lengths, and rounded it.
-        const SubjectTotals& all = context_.subjects.totals();
-        const int lowest = pair.query.threshold(pair.strand, context_.candidate_evalue,
-                                                context_.aligned_length(all.shortest, 3),
-                                                context_.aligned_length(all.longest, 1));
-        search.region_score = std::min(lowest - 1, kLeastLoweredThreshold);
+        search.region_score = std::min(pair.query.lowest_threshold(pair.strand) - 1, kLeastLoweredThreshold);
     }
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
     if (pair.query.has_threshold()) pair.add_masks(search, context_);
@@ -175,7 +171,7 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
     const SearchOptions& options = context_.options;
     if (options.composition != CompositionMode::adjust_matrix) return search.min_score;
     const std::uint32_t length = pair.subject->length();
-    const auto& statistics = pair.strand.statistics;
+    const QueryStatistics* statistics = pair.strand.statistics;
     return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1,
                     options.min_score);
 }
@@ -184,7 +180,7 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
 void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                         std::vector<Hsp>& hsps) const {
     const SearchOptions& options = context_.options;
-    const auto& statistics = pair.strand.statistics;
+    const QueryStatistics* statistics = pair.strand.statistics;
     // False if it lacks the identity.
     const auto judge = [&](const CorrectedAlignment& one) {
         const int score = one.alignment.score / options.scoring.scale;

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "search/finisher.hpp"
@@ -22,7 +23,7 @@ public:
     // The rank of the last hit, once the list is full.
     [[nodiscard]] std::optional<Rank> cutoff() const;
 
-    [[nodiscard]] std::vector<Hit> release() { return std::move(hits_); }
+    [[nodiscard]] std::vector<Hit> release() { return std::exchange(hits_, {}); }
     [[nodiscard]] bool capped() const { return capped_; }
 
     // Finishes what waits in the lists, in waves that all share and that take about `memory` bytes at most.

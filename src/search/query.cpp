@@ -24,36 +24,61 @@ std::vector<Interval> in_frame(std::vector<Interval> intervals, std::uint32_t le
     return merged(std::move(intervals));
 }
 
-Query::Query(Sequence sequence, const SearchContext& context)
+void StatisticsByLength::add_query(std::uint32_t length) {
+    if (!context_.matrix_statistics) return;
+    const auto add = [&](std::uint32_t letters) {
+        if (letters > 0)
+            by_length_.try_emplace(letters, *context_.matrix_statistics, letters, context_.space);
+    };
+    if (!context_.query_code) return add(length);
+    add(frame_length(length, 1));
+    add(frame_length(length, 3));
+}
+
+const QueryStatistics* StatisticsByLength::of(std::uint32_t strand_length) const {
+    return context_.matrix_statistics ? &by_length_.at(strand_length) : nullptr;
+}
+
+unsigned strands_of_query(const SearchOptions& options) {
+    const bool is_dna = options.mode == SearchMode::blastn || translates_query(options.mode);
+    return is_dna && options.strands == Strands::both ? 2 : 1;
+}
+
+Query::Query(Sequence sequence, const SearchContext& context, const StatisticsByLength& statistics)
     : context_(&context),
       statistics_(context.matrix_statistics ? &*context.matrix_statistics : nullptr),
       sequence_(std::move(sequence)) {
     const SearchOptions& options = context.options;
+    const Letters letters = sequence_.letters;
     const auto wanted = [&](int frame) {
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
     };
+    if (letters.empty()) return;
+    strands_.reserve(strands_of_query(options) * (context.query_code ? 3 : 1));
     if (context.query_code) {
-        for (const int frame : kFrames)
-            if (wanted(frame) && frame_length(sequence_.letters.size(), frame) > 0)
-                add_strand(frame, context.query_code->translate(sequence_.letters, frame));
-    } else if (sequence_.letters.empty()) {
-        return;
+        own_letters_.resize(strands_of_query(options) * letters.size());
+        Letter* next = own_letters_.data();
+        for (const int frame : kFrames) {
+            const std::uint32_t length = frame_length(letters.size(), frame);
+            if (!wanted(frame) || length == 0) continue;
+            context.query_code->translate(letters, frame, next);
+            add_strand(frame, {next, length}, statistics);
+            next += length;
+        }
     } else if (options.mode != SearchMode::blastn) {
-        add_strand(0, {});
+        add_strand(0, letters, statistics);
     } else {
-        if (wanted(1)) add_strand(1, {});
+        if (wanted(1)) add_strand(1, letters, statistics);
         if (!wanted(-1)) return;
-        std::vector<Letter> reverse = sequence_.letters;
-        reverse_complement(reverse);
-        add_strand(-1, std::move(reverse));
+        own_letters_ = sequence_.letters;
+        reverse_complement(own_letters_);
+        add_strand(-1, own_letters_, statistics);
     }
 }
 
-void Query::add_strand(int frame, std::vector<Letter> letters) {
-    Strand strand{frame, std::move(letters)};
+void Query::add_strand(int frame, Letters letters, const StatisticsByLength& statistics) {
+    Strand strand{frame, letters, {}, statistics.of(letters.size())};
     strand.masked = mask_of(strand);
-    if (statistics_ != nullptr)
-        strand.statistics.emplace(*statistics_, profile(strand).length(), context_->space);
     strands_.push_back(std::move(strand));
 }
 
@@ -66,7 +91,7 @@ std::vector<Interval> Query::mask_of(const Strand& strand) const {
     std::vector<Interval> mask;
     if (is_dna && masks.dust)
         mask = in_frame(dust(sequence_.letters, *masks.dust), length, strand.frame, false);
-    if (!is_dna && masks.seg) mask = seg(profile(strand).letters(), *masks.seg);
+    if (!is_dna && masks.seg) mask = seg(strand.letters, *masks.seg);
     if (!masks.lowercase) return mask;
     const auto lowercase =
         in_frame(sequence_.lowercase, length, strand.frame, context_->query_code.has_value());
@@ -80,11 +105,6 @@ std::uint64_t Query::hsp_limit() const {
     return asked != 0 || has_threshold() ? asked : 1;
 }
 
-Profile Query::profile(const Strand& strand) const {
-    return {strand.own_letters.empty() ? sequence_.letters : strand.own_letters,
-            context_->options.scoring.matrix, statistics_};
-}
-
 int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest,
                      std::uint32_t longest) const {
     const SearchOptions& options = context_->options;
@@ -95,8 +115,8 @@ int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest
     asked = std::max(asked, 1);
     const int least =
         std::min<std::int64_t>(std::int64_t{asked} * options.scoring.scale, std::numeric_limits<int>::max());
-    return strand.statistics ? std::max(least, strand.statistics->min_score(evalue, shortest, longest))
-                             : least;
+    if (strand.statistics == nullptr) return least;
+    return std::max(least, context_->least_scores.of(*strand.statistics, evalue, shortest, longest));
 }
 
 bool Query::too_short() const {

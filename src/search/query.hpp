@@ -1,7 +1,7 @@
 // A query made ready for a search: its strands or frames, their masks and their thresholds.
 #pragma once
 #include <cstdint>
-#include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "scoring/profile.hpp"
@@ -11,14 +11,35 @@ namespace strandline {
 
 struct Strand {
     int frame = 0;  // 0 for a protein, 1 or -1 for DNA, and a reading frame for a translation.
-    std::vector<Letter> own_letters = {};  // Empty if they are the query's.
+    Letters letters;
     std::vector<Interval> masked = {};
-    std::optional<QueryStatistics> statistics = std::nullopt;
+    const QueryStatistics* statistics = nullptr;  // Null if none are known.
 };
+
+// The statistics that all strands of one length share.
+class StatisticsByLength {
+public:
+    explicit StatisticsByLength(const SearchContext& context) : context_(context) {}
+
+    // Makes them for the strands of a query of this length.
+    void add_query(std::uint32_t length);
+    // Null if the scoring has none.
+    [[nodiscard]] const QueryStatistics* of(std::uint32_t strand_length) const;
+
+private:
+    const SearchContext& context_;
+    std::unordered_map<std::uint32_t, QueryStatistics> by_length_;
+};
+
+// Those of a DNA query that are searched; 1 for a protein.
+[[nodiscard]] unsigned strands_of_query(const SearchOptions& options);
 
 class Query {
 public:
-    Query(Sequence sequence, const SearchContext& context);
+    // `statistics` must know its length, and outlive it.
+    Query(Sequence sequence, const SearchContext& context, const StatisticsByLength& statistics);
+    Query(const Query&) = delete;
+    Query& operator=(const Query&) = delete;
 
     [[nodiscard]] const Sequence& sequence() const { return sequence_; }
     [[nodiscard]] Sequence release() { return std::move(sequence_); }
@@ -34,22 +55,30 @@ public:
     // asked for.
     [[nodiscard]] std::uint64_t hsp_limit() const;
 
-    [[nodiscard]] Profile profile(const Strand& strand) const;
+    [[nodiscard]] Profile profile(const Strand& strand) const {
+        return {strand.letters, context_->options.scoring.matrix, statistics_};
+    }
     // The lowest scaled score that reaches `evalue` and --min-score, against subjects of these aligned
     // lengths.
     [[nodiscard]] int threshold(const Strand& strand, double evalue, std::uint32_t shortest,
                                 std::uint32_t longest) const;
+    // That of a candidate, with any subject of the search.
+    [[nodiscard]] int lowest_threshold(const Strand& strand) const {
+        return threshold(strand, context_->candidate_evalue, context_->shortest_aligned,
+                         context_->longest_aligned);
+    }
     // Whether not even a perfect match would be reported.
     [[nodiscard]] bool too_short() const;
 
 private:
-    void add_strand(int frame, std::vector<Letter> letters);
+    void add_strand(int frame, Letters letters, const StatisticsByLength& statistics);
     [[nodiscard]] std::vector<Interval> mask_of(const Strand& strand) const;
 
     const SearchContext* context_;
     const Statistics* statistics_;
     Sequence sequence_;
     std::vector<Strand> strands_;
+    std::vector<Letter> own_letters_;  // Of the strands that are not the sequence itself.
 };
 
 // The letters of a frame (or, if `translated` is false, a strand) that touch some forward-strand intervals.

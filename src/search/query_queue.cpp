@@ -7,7 +7,8 @@ namespace strandline {
 namespace {
 
 std::uint64_t bytes_of(const Sequence& query) {
-    return sizeof query + query.title.size() + query.letters.size();
+    return sizeof query + query.title.size() + query.letters.size() +
+           query.lowercase.size() * sizeof(Interval);
 }
 
 }  // namespace
@@ -30,16 +31,27 @@ std::optional<NumberedQuery> QueryQueue::skip() {
 }
 
 std::vector<NumberedQuery> QueryQueue::take_batch(const BatchSize& size) {
-    constexpr std::size_t kMostQueries = 1 << 14;
-    const auto half_of_waiting = [&] { return (waiting_letters_ + waiting_.size() * size.overhead) / 2; };
-    while (!has_ended_ && half_of_waiting() < size.letters && waiting_.size() < 2 * kMostQueries) read_one();
+    const auto bytes_in_batch = [&](std::uint64_t queries, std::uint64_t letters, std::uint64_t own_bytes) {
+        return own_bytes + queries * size.query_bytes.each + letters * size.query_bytes.per_letter;
+    };
+    const auto waiting_letters = [&] { return waiting_letters_ + waiting_.size() * size.overhead; };
+    // To halve the last batches, it must see the end coming.
+    const std::uint64_t ahead = size.last_letters < size.letters ? 2 : 1;
+    while (!has_ended_ && waiting_letters() / ahead < size.letters &&
+           waiting_.size() / ahead < size.queries &&
+           bytes_in_batch(waiting_.size(), waiting_letters_, waiting_bytes_) / ahead < size.bytes)
+        read_one();
     std::uint64_t wanted = size.letters;
-    if (has_ended_ && half_of_waiting() >= size.last_letters) wanted = std::min(wanted, half_of_waiting());
+    if (has_ended_ && waiting_letters() / 2 >= size.last_letters)
+        wanted = std::min(wanted, waiting_letters() / 2);
 
     std::vector<NumberedQuery> batch;
-    for (std::uint64_t letters = 0; !waiting_.empty() && batch.size() < kMostQueries;) {
-        letters += waiting_.front().sequence.letters.size() + size.overhead;
-        if (letters > wanted && !batch.empty()) break;
+    batch.reserve(std::min<std::uint64_t>(waiting_.size(), size.queries));
+    for (std::uint64_t letters = 0, bytes = 0; !waiting_.empty() && batch.size() < size.queries;) {
+        const Sequence& next = waiting_.front().sequence;
+        letters += next.letters.size() + size.overhead;
+        bytes += bytes_in_batch(1, next.letters.size(), bytes_of(next));
+        if ((letters > wanted || bytes > size.bytes) && !batch.empty()) break;
         batch.push_back(pop());
     }
     return batch;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -16,11 +17,20 @@ struct NumberedQuery {
     Sequence sequence;
 };
 
+// The memory that a query takes in a batch, beside its sequence.
+struct QueryBytes {
+    std::uint64_t each = 0, per_letter = 0;
+};
+
+// A batch keeps all these limits, unless it is one query.
 struct BatchSize {
-    std::uint64_t letters;  // At most, unless the batch is one query.
+    std::uint64_t letters;
     // The last batches halve down to this size, because nothing overlaps the finishing of the very last.
     std::uint64_t last_letters;
     std::uint64_t overhead;  // Letters that each query counts for, beside its own.
+    std::uint64_t queries = std::numeric_limits<std::uint32_t>::max();
+    std::uint64_t bytes = std::numeric_limits<std::uint64_t>::max();
+    QueryBytes query_bytes = {};
 };
 
 // For one thread at a time, but any may call letters_read() and has_ended().

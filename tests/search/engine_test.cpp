@@ -230,6 +230,58 @@ TEST(Engine, MemoryChangesNothing) {
     }
 }
 
+// Hands in every pair with a positive score, from all threads, as seeds would in a large family.
+class FloodingScanner final : public Scanner {
+public:
+    FloodingScanner(const Database& database, ThreadPool& pool) : database_(database), pool_(pool) {}
+
+    void scan(const ScanJob& job) override {
+        pool_.for_each(database_.totals().count, [&](std::uint64_t subject) {
+            std::vector<Letter> letters(database_.letters_of(subject).size());
+            database_.read(database_.letters_of(subject), letters.data());
+            std::vector<Candidate> found;
+            for (std::uint32_t i = 0; i < job.strands.size(); ++i)
+                if (const int score = reference_score(job.strands[i].profile, letters, job.scoring->gaps))
+                    found.push_back({subject, i, 0, score});
+            job.listener->add(found);
+            job.listener->complete({subject, subject + 1});
+        });
+    }
+    [[nodiscard]] std::uint64_t batch_letters(std::uint64_t /*subject_letters*/) const override {
+        return 1 << 20;
+    }
+    [[nodiscard]] ScannerReport report() const override { return {}; }
+
+private:
+    const Database& database_;
+    ThreadPool& pool_;
+};
+
+// Few of the lists have room for their early hits.
+TEST(Engine, ManyQueriesOfOneFamilyLoseNothingInLittleMemory) {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        std::mt19937 random(seed);
+        const std::vector<Letter> gene = random_gene(random, 30), protein = GeneticCode(1).translate(gene, 1);
+        Sequences subjects = family_of(random, protein, 300);
+        const auto database = database_of(subjects, Alphabet::protein);
+        SearchOptions options = protein_options();
+        options.mode = seed % 3 == 0 ? SearchMode::blastp : SearchMode::blastx;
+        options.max_hsps = seed % 3 == 1 ? 1 : 0;
+        options.composition = CompositionMode::demote;
+        options.evalue = 10;
+        options.top = 2;
+        Sequences queries(30);
+        for (auto& query : queries)
+            query = seed % 3 == 0 ? mutate(random, Alphabet::protein, protein, 20)
+                                  : mutate(random, Alphabet::dna, gene, 5);
+        ThreadPool pool(4);
+        Engine engine(*database, std::make_unique<FloodingScanner>(*database, pool), pool,
+                      seed < 3 ? 100'000 : 400'000);
+        EXPECT_EQ(rows_of(results_of(engine, options, queries)), rows_of(search(*database, options, queries)))
+            << "seed " << seed;
+    }
+}
+
 TEST(Engine, AMaskTakesHitsAwayButShortensNone) {
     std::mt19937 random(5);
     std::vector<Letter> repeat(90), query = random_gene(random, 30);

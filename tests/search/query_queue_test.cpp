@@ -14,6 +14,18 @@ TEST(QueryQueue, ABatchPassesItsSizeOnlyWithASingleQuery) {
         EXPECT_EQ(queue.take_batch({.letters = 12, .last_letters = 12, .overhead = 2}).size(), size);
 }
 
+TEST(QueryQueue, ABatchKeepsItsLimitsOnQueriesAndBytes) {
+    const Sequences queries(40'000, std::vector<Letter>(100));
+    QueryQueue queue(stream_of(queries));
+    BatchSize size{.letters = 1 << 30, .last_letters = 1 << 30, .overhead = 0, .queries = 20'000};
+    EXPECT_EQ(queue.take_batch(size).size(), 20'000);
+    EXPECT_EQ(queue.queries_read(), 20'000);
+    size.bytes = 1'050'000;
+    size.query_bytes = {.each = 50'000, .per_letter = 500};
+    EXPECT_EQ(queue.take_batch(size).size(), 10);
+    EXPECT_EQ(queue.queries_read(), 20'011);
+}
+
 TEST(QueryQueue, QueriesKeepTheirNumbersWhenOthersAreSkippedOrDropped) {
     const Sequences queries(9, {0, 0});
     QueryQueue queue(stream_of(queries));
