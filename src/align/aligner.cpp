@@ -9,19 +9,34 @@ namespace strandline {
 
 std::vector<PairAlignments> CpuAligner::align(std::span<const PairSearch> pairs,
                                               const AlignResources& resources) const {
-    std::vector<std::pair<std::uint64_t, std::size_t>> order(pairs.size());
-    for (std::size_t i = 0; i < pairs.size(); ++i)
-        order[i] = {std::uint64_t{pairs[i].query.length()} * pairs[i].subject->length(), i};
-    std::ranges::sort(order, std::greater{});
+    // Smaller pairs are shared out in groups, and in their own order.
+    constexpr std::uint64_t kLargePairCells = 1 << 20;
+    std::vector<std::pair<std::uint64_t, std::size_t>> large;
+    std::vector<std::size_t> small;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const std::uint64_t cells = std::uint64_t{pairs[i].query.length()} * pairs[i].subject->length();
+        if (cells >= kLargePairCells)
+            large.emplace_back(cells, i);
+        else
+            small.push_back(i);
+    }
+    std::ranges::sort(large, std::greater{});
     const std::uint64_t share =
         resources.memory / std::clamp<std::size_t>(pairs.size(), 1, resources.pool.size());
     std::vector<PairAlignments> results(pairs.size());
-    resources.pool.for_each(order.size(), [&](std::size_t place) {
+    // The last task takes the small pairs, so that they fill the gaps that the large ones leave.
+    resources.pool.for_each(large.size() + 1, [&](std::size_t place) {
+        if (place == large.size()) {
+            resources.pool.for_each_of_many(small.size(), [&](std::size_t i) {
+                resources.poll();
+                results[small[i]] = align_one(pairs[small[i]], share);
+            });
+            return;
+        }
         resources.poll();
-        const std::size_t index = order[place].second;
-        PairSearch pair = pairs[index];
+        PairSearch pair = pairs[large[place].second];
         pair.pool = &resources.pool;
-        results[index] = align_one(pair, share);
+        results[large[place].second] = align_one(pair, share);
     });
     return results;
 }

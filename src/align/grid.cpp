@@ -29,8 +29,8 @@ bool Grid::has_alignment() {
     return !ends_.empty();
 }
 
-std::optional<Alignment> Grid::best() {
-    if (!has_alignment()) return std::nullopt;
+std::optional<Alignment> Grid::best(int least) {
+    if (!has_alignment() || ends_.begin()->score < least) return std::nullopt;
     if (block_side_ > 1 && computed_tiles_ > kTilesPerHitTile * hit_tile_count_) narrow_down();
     return trace_back(tiling_, sweep_, borders_, block_side_, *ends_.begin());
 }

@@ -22,8 +22,8 @@ public:
 
     // Whether an alignment of the pairs not yet claimed reaches min_score.
     [[nodiscard]] bool has_alignment();
-    // The best of those.
-    [[nodiscard]] std::optional<Alignment> best();
+    // The best of those, if it scores `least`.
+    [[nodiscard]] std::optional<Alignment> best(int least);
 
     void add(const Claim& claim);
     // Scores only fall by it, so the tiles in which alignments may begin stay the same.

@@ -1,5 +1,5 @@
-// Moves values up the lanes of a vector. A kernel includes this after hwy/foreach_target.h, so the guard lets
-// it in once for each instruction set.
+// Moves values between the lanes of a vector. A kernel includes this after hwy/foreach_target.h, so the guard
+// lets it in once for each instruction set.
 #if defined(STRANDLINE_LANE_SHIFTS) == defined(HWY_TARGET_TOGGLE)
 #ifdef STRANDLINE_LANE_SHIFTS
 #undef STRANDLINE_LANE_SHIFTS
@@ -24,7 +24,23 @@ hn::Vec<D> shift_up(D /*d*/, hn::Vec<D> /*v*/, hn::Vec<D> fill) {
     return fill;
 }
 
+template <class D>
+hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
+    return hn::Set(d, static_cast<hn::TFromD<D>>(table[hn::GetLane(letters)]));
+}
+
 #else
+
+// The byte of a table of 32 for the letter in each lane.
+template <class D>
+HWY_INLINE hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
+    using Lane = hn::TFromD<D>;
+    const hn::Repartition<std::uint8_t, D> bytes;
+    const auto index = hn::And(letters, hn::Set(d, 15));
+    const auto low = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table)), index);
+    const auto high = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table + 16)), index);
+    return hn::And(hn::IfThenElse(hn::Eq(index, letters), low, high), hn::Set(d, static_cast<Lane>(0xff)));
+}
 
 // Moves each lane up by kLanes. All lanes of `fill` are equal, and it takes the lowest.
 template <std::size_t kLanes, class D>
@@ -57,6 +73,18 @@ HWY_INLINE hn::Vec<D> spread_maximum(D d, hn::Vec<D> v) {
         const hn::Vec<D> lowest = hn::Set(d, std::numeric_limits<hn::TFromD<D>>::min());
         return spread_maximum<2 * kDistance>(d, hn::Max(v, shift_up<kDistance>(d, v, lowest)));
     }
+}
+
+template <class D>
+HWY_INLINE hn::TFromD<D> last_value(D d, hn::Vec<D> v) {
+    HWY_ALIGN hn::TFromD<D> values[hn::MaxLanes(D{})];
+    hn::Store(v, d, values);
+    return values[hn::Lanes(d) - 1];
+}
+
+template <class D>
+HWY_INLINE hn::TFromD<D> highest_lane(D d, hn::Vec<D> v) {
+    return last_value(d, spread_maximum(d, v));
 }
 
 }  // namespace strandline::HWY_NAMESPACE

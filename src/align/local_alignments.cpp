@@ -4,6 +4,7 @@
 
 #include "align/grid.hpp"
 #include "align/masks.hpp"
+#include "align/small_grid.hpp"
 #include "align/starts.hpp"
 #include "align/tiling.hpp"
 
@@ -61,40 +62,59 @@ struct ScoredPair {
     Grid grid;
 };
 
+// The same, with the members of SmallGrid. It is made when needed: a sequence against itself may need none.
+class TiledGrid {
+public:
+    TiledGrid(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
+
+    [[nodiscard]] std::optional<Alignment> best(int least) { return pair().grid.best(least); }
+    void add(const Claim& claim) { pair().grid.add(claim); }
+    void use_masked_scores() { pair().grid.use_masked_scores(); }
+    [[nodiscard]] bool is_barred(std::uint32_t row, std::uint32_t column) {
+        const Tiling& tiling = pair().tiling;
+        return is_claimed(tiling.claims_in(tiling.tile_at(row, column)), Region::cell(row, column));
+    }
+
+private:
+    ScoredPair& pair() { return pair_ ? *pair_ : pair_.emplace(search_, tuning_, Scores::own); }
+
+    const PairSearch& search_;
+    const Tuning& tuning_;
+    std::optional<ScoredPair> pair_;
+};
+
+template <class AnyGrid>
 class PairAligner {
 public:
-    PairAligner(const PairSearch& search, const Tuning& tuning) : search_(search), tuning_(tuning) {}
+    PairAligner(const PairSearch& search, const Tuning& tuning, AnyGrid& grid)
+        : search_(search), tuning_(tuning), min_score_(std::max(search.min_score, 1)), grid_(grid) {}
 
     PairAlignments run() {
-        if (regions_are_much_masked(search_) &&
-            !ScoredPair(search_, tuning_, Scores::masked).grid.has_alignment())
-            return {};
         if (!add_with_own_scores()) add_with_masked_scores();
         return std::move(found_);
     }
 
 private:
-    // A sequence against itself may need none.
-    Grid& grid() { return (pair_ ? *pair_ : pair_.emplace(search_, tuning_, Scores::own)).grid; }
-
     // False if it ends at an alignment that fails the masks.
     bool add_with_own_scores() {
         std::optional<Alignment> next = whole_diagonal(search_);
-        if (next && next->score < search_.min_score) return true;
-        for (next = next ? next : grid().best(); next; next = grid().best()) {
-            if (search_.has_masks() && !passes_masks(*next, search_, std::max(search_.min_score, 1)))
-                return false;
+        if (next && next->score < min_score_) return true;
+        int least = min_score_;
+        for (next = next ? std::move(next) : grid_.best(least); next; next = grid_.best(least)) {
+            if (search_.has_masks() && !passes_masks(*next, search_, min_score_)) return false;
             if (!add(std::move(*next), search_.max_alignments)) break;
+            if (search_.least_rival && path_rows_.size() == 1)
+                least = std::max(least, search_.least_rival(found_.alignments.front()));
         }
         return true;
     }
 
     void add_with_masked_scores() {
-        grid().use_masked_scores();
-        const auto is_barred = [&tiling = pair_->tiling](std::uint32_t row, std::uint32_t column) {
-            return is_claimed(tiling.claims_in(tiling.tile_at(row, column)), Region::cell(row, column));
+        grid_.use_masked_scores();
+        const auto is_barred = [&](std::uint32_t row, std::uint32_t column) {
+            return grid_.is_barred(row, column);
         };
-        while (std::optional<Alignment> next = grid().best())
+        while (std::optional<Alignment> next = grid_.best(min_score_))
             if (!add(without_masks(std::move(*next), search_, is_barred), 0)) break;
         std::ranges::stable_sort(found_.alignments, std::greater{}, &Alignment::score);
         if (search_.max_alignments != 0 && found_.alignments.size() > search_.max_alignments)
@@ -112,16 +132,17 @@ private:
         const bool is_last = (is_returned && found_.alignments.size() + 1 == wanted) ||
                              hides_all(alphabet, box, search_.query.length(), search_.subject->length());
         if (!is_last)
-            grid().add({box, claim_reach(alphabet, box, nesting),
-                        path_rows_.emplace_back(path_rows_of(alignment)).data()});
+            grid_.add({box, claim_reach(alphabet, box, nesting),
+                       path_rows_.emplace_back(path_rows_of(alignment)).data()});
         if (is_returned) found_.alignments.push_back(std::move(alignment));
         return !is_last;
     }
 
     const PairSearch& search_;
     const Tuning& tuning_;
+    int min_score_;
+    AnyGrid& grid_;
     std::vector<std::vector<std::uint32_t>> path_rows_;  // Of the claims.
-    std::optional<ScoredPair> pair_;
     PairAlignments found_;
 };
 
@@ -132,6 +153,7 @@ Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
     Tuning tuning;
     tuning.border_bytes = std::min(memory, kAmplePairBytes) / 4 * 3;
     tuning.kept_cells = search.regions.empty() ? std::min(tuning.kept_cells, memory / 16) : 0;
+    tuning.small_cells = std::min(tuning.small_cells, tuning.kept_cells);
     if (!search.regions.empty()) {
         tuning.tile_rows = 512;
         tuning.tile_columns = std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;
@@ -144,7 +166,14 @@ Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
 PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning) {
     if (search.query.length() == 0 || search.subject->length() == 0) return {};
     if (search.best_score && *search.best_score < search.min_score) return {};
-    return PairAligner(search, tuning).run();
+    if (SmallGrid::takes(search, tuning.small_cells)) {
+        SmallGrid grid(search);
+        return PairAligner(search, tuning, grid).run();
+    }
+    if (regions_are_much_masked(search) && !ScoredPair(search, tuning, Scores::masked).grid.has_alignment())
+        return {};
+    TiledGrid grid(search, tuning);
+    return PairAligner(search, tuning, grid).run();
 }
 
 PairAlignments local_alignments(const PairSearch& search, std::uint64_t memory) {

@@ -31,6 +31,9 @@ struct PairSearch {
     // several threads.
     std::function<std::vector<Interval>(Interval)> subject_mask = nullptr;
     int region_score = 1;
+    // If given, it is asked about the first alignment. Further ones whose own scores are below its answer are
+    // of no use, and an aligner may leave any of them out.
+    std::function<int(const Alignment&)> least_rival = nullptr;
     ThreadPool* pool = nullptr;  // For large pairs.
 
     [[nodiscard]] bool has_masks() const { return !query_mask.empty() || subject_mask; }

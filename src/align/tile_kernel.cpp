@@ -19,28 +19,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-#if HWY_TARGET == HWY_SCALAR
-
-template <class D>
-hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
-    return hn::Set(d, static_cast<hn::TFromD<D>>(table[hn::GetLane(letters)]));
-}
-
-#else
-
-// The byte of a table of 32 for the letter in each lane.
-template <class D>
-HWY_INLINE hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
-    using Lane = hn::TFromD<D>;
-    const hn::Repartition<std::uint8_t, D> bytes;
-    const auto index = hn::And(letters, hn::Set(d, 15));
-    const auto low = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table)), index);
-    const auto high = hn::TableLookupBytes(hn::BitCast(d, hn::LoadDup128(bytes, table + 16)), index);
-    return hn::And(hn::IfThenElse(hn::Eq(index, letters), low, high), hn::Set(d, static_cast<Lane>(0xff)));
-}
-
-#endif
-
 // Computes a tile column by column, with its rows laid out as TileCells describes.
 //   H(i,j) = max(floor, H(i-1,j-1) + score(i,j), E(i,j), F(i,j))
 //   E(i,j+1) = max(E(i,j) - extend, H(i,j) - first)
@@ -108,14 +86,6 @@ private:
     static HWY_INLINE V pay(V v, const Cost& cost) {
         return hn::Sub(hn::Max(v, hn::Load(d, cost.least)), hn::Load(d, cost.amount));
     }
-
-    static HWY_INLINE Lane last_lane(V v) {
-        HWY_ALIGN Lane values[kMaxLanes];
-        hn::Store(v, d, values);
-        return values[lanes() - 1];
-    }
-
-    static HWY_INLINE Lane highest_lane(V v) { return last_lane(spread_maximum(d, v)); }
 
     // What the gaps that enter the lanes are worth kTimes * 4^kRound lanes later.
     template <std::size_t kRound, std::size_t kTimes>
@@ -357,17 +327,17 @@ private:
             }
             hn::Store(carry, d, h + size);
             if (wants_bottom) {
-                edge[0] = last_lane(last_row);
-                edge[1] = last_lane(f);
+                edge[0] = last_value(d, last_row);
+                edge[1] = last_value(d, f);
             }
             if (!hn::AllFalse(d, hn::Gt(best, record))) {
-                const Lane value = highest_lane(best);
+                const Lane value = highest_lane(d, best);
                 if (value > scale_.ceiling) return false;
                 record = splat(value);
                 result.column = column;
             }
         }
-        result.score = scale_.to_score(highest_lane(best));
+        result.score = scale_.to_score(highest_lane(d, best));
         return true;
     }
 

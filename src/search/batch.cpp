@@ -63,7 +63,7 @@ Batch::Entry::Entry(NumberedQuery numbered, const SearchContext& context,
 
 QueryBytes Batch::query_bytes(const SearchOptions& options) {
     constexpr std::uint64_t kAllocatorBytes = 128;
-    const std::uint64_t directions = strands_of_query(options);
+    const std::uint64_t directions = directions_of_query(options);
     const std::uint64_t strands = directions * (translates_query(options.mode) ? 3 : 1);
     return {
         .each = sizeof(Entry) + kAllocatorBytes +

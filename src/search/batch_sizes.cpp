@@ -18,7 +18,7 @@ bool tapers(const Scanner& scanner, const SearchContext& context) {
 
 std::uint64_t query_letters(const Scanner& scanner, const SearchContext& context) {
     return std::max<std::uint64_t>(
-        scanner.batch_letters(context.subjects.totals().letters) / strands_of_query(context.options), 1);
+        scanner.batch_letters(context.subjects.totals().letters) / directions_of_query(context.options), 1);
 }
 
 BatchSize size_for_scan(const Scanner& scanner, const SearchContext& context) {

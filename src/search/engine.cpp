@@ -167,7 +167,7 @@ private:
 // Three frames of a strand have as many letters as the strand.
 double cells_per_query_letter(const SearchOptions& options, const SubjectTotals& subjects) {
     const int subject_strands = translates_subjects(options.mode) ? 2 : 1;
-    return static_cast<double>(subjects.letters) * strands_of_query(options) * subject_strands;
+    return static_cast<double>(subjects.letters) * directions_of_query(options) * subject_strands;
 }
 
 Engine::Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, ThreadPool& pool,

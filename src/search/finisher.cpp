@@ -16,13 +16,22 @@ namespace {
 
 constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
 
+bool has_filters(const SearchOptions& options) {
+    const Filters& filters = options.filters;
+    return filters.identity > 0 || filters.query_cover > 0 || filters.subject_cover > 0;
+}
+
 // Whether the alignments that are reported are simply the first that are found. The aligner's order of ties
 // is the report's only on forward strands, and where no two scores round to one.
 bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
-    const Filters& filters = options.filters;
-    return options.composition == CompositionMode::none && filters.identity <= 0 &&
-           filters.query_cover <= 0 && filters.subject_cover <= 0 && options.scoring.scale == 1 &&
-           pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
+    return options.composition == CompositionMode::none && !has_filters(options) &&
+           options.scoring.scale == 1 && pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
+}
+
+// Whether a pair reports one alignment at most: that with the best effective score.
+bool reports_best_only(const SearchOptions& options) {
+    return options.max_hsps == 1 && options.composition != CompositionMode::adjust_matrix &&
+           !has_filters(options) && options.scoring.scale == 1;
 }
 
 // The loss of score at which BLAST's final extension would have ended an alignment.
@@ -123,6 +132,11 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     resources_.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
         pairs[i] = std::make_unique<Pair>(*queries[i], parts[i], frames.of(i));
         batch.searches[i] = search_of(*pairs[i]);
+        // No correction raises a score, so an alignment below the first one's effective score cannot pass it.
+        if (context_.scan_is_exact && reports_best_only(context_.options))
+            batch.searches[i].least_rival = [this, &search = batch.searches[i]](const Alignment& first) {
+                return static_cast<int>(std::ceil(corrector_.effective_score(first, search)));
+            };
         batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
     });
     std::vector<CorrectedAlignments> found = corrector_.align(batch, aligner_, resources_);

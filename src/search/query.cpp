@@ -39,7 +39,7 @@ const QueryStatistics* StatisticsByLength::of(std::uint32_t strand_length) const
     return context_.matrix_statistics ? &by_length_.at(strand_length) : nullptr;
 }
 
-unsigned strands_of_query(const SearchOptions& options) {
+unsigned directions_of_query(const SearchOptions& options) {
     const bool is_dna = options.mode == SearchMode::blastn || translates_query(options.mode);
     return is_dna && options.strands == Strands::both ? 2 : 1;
 }
@@ -54,9 +54,9 @@ Query::Query(Sequence sequence, const SearchContext& context, const StatisticsBy
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
     };
     if (letters.empty()) return;
-    strands_.reserve(strands_of_query(options) * (context.query_code ? 3 : 1));
+    strands_.reserve(directions_of_query(options) * (context.query_code ? 3 : 1));
     if (context.query_code) {
-        own_letters_.resize(strands_of_query(options) * letters.size());
+        own_letters_.resize(directions_of_query(options) * letters.size());
         Letter* next = own_letters_.data();
         for (const int frame : kFrames) {
             const std::uint32_t length = frame_length(letters.size(), frame);

@@ -31,8 +31,8 @@ private:
     std::unordered_map<std::uint32_t, QueryStatistics> by_length_;
 };
 
-// Those of a DNA query that are searched; 1 for a protein.
-[[nodiscard]] unsigned strands_of_query(const SearchOptions& options);
+// 2 if both strands of a DNA query are searched, and otherwise 1.
+[[nodiscard]] unsigned directions_of_query(const SearchOptions& options);
 
 class Query {
 public:

@@ -42,6 +42,7 @@ void sort_hits(std::vector<Hit>& hits, std::size_t sorted) {
 }
 
 void sort_hsps(std::vector<Hsp>& hsps) {
+    if (hsps.size() < 2) return;  // The sort would allocate.
     std::ranges::stable_sort(
         hsps, {}, [](const Hsp& hsp) { return std::tuple(quality(hsp), hsp.subject.end, hsp.query.end); });
 }

@@ -6,12 +6,13 @@
 #include <utility>
 
 #include "align/pairs.hpp"
+#include "align/small_grid.hpp"
 
 namespace strandline::testing {
 namespace {
 
 Tuning random_tuning(std::mt19937& random, std::size_t most_alignments = kMaxPairAlignments) {
-    Tuning tuning;
+    Tuning tuning{.small_cells = 0};
     tuning.tile_rows = kVectorBytes * (random() % 3 ? 1 : between(random, 2, 4));
     tuning.tile_columns = random() % 3 ? between(random, 3, 24) : between(random, 25, 300);
     if (random() % 4) tuning.kept_cells = 0;
@@ -91,12 +92,45 @@ TEST(LocalAlignments, EqualTheReferenceWithAnyTilesOnEveryTarget) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, 280);
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
-        ASSERT_EQ(text_of(local_alignments(pair->search, Tuning{.most_alignments = kSmallCap})), expected)
+        ASSERT_EQ(
+            text_of(local_alignments(pair->search, Tuning{.small_cells = 0, .most_alignments = kSmallCap})),
+            expected)
             << "seed " << seed;
         on_every_target([&] {
             ASSERT_EQ(text_of(local_alignments(pair->search, random_tuning(random, kSmallCap))), expected)
                 << "seed " << seed;
         });
+    }
+}
+
+TEST(LocalAlignments, EqualTheReferenceWithoutTilesOnEveryTarget) {
+    unsigned taken = 0;
+    for (unsigned seed = 0; seed < rounds(500); ++seed) {
+        std::mt19937 random(seed);
+        const auto pair = random_pair(random, seed % 4 == 0 ? 300 : 100);
+        const Tuning tuning{.most_alignments = kSmallCap};
+        if (!SmallGrid::takes(pair->search, tuning.small_cells)) continue;
+        ++taken;
+        const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
+        on_every_target(
+            [&] { ASSERT_EQ(text_of(local_alignments(pair->search, tuning)), expected) << "seed " << seed; });
+    }
+    EXPECT_GT(taken, rounds(150));
+}
+
+TEST(LocalAlignments, LeaveOutNoRivalOfTheFirst) {
+    for (unsigned seed = 0; seed < rounds(300); ++seed) {
+        std::mt19937 random(seed);
+        const auto pair = random_pair(random, 100);
+        pair->search.max_alignments = 0;
+        PairAlignments expected = reference_alignments(pair->search);
+        const int per_cent = random() % 2 ? 100 : between(random, 20, 99);
+        pair->search.least_rival = [&](const Alignment& first) { return first.score * per_cent / 100; };
+        PairAlignments found = local_alignments(pair->search, seed % 2 ? Tuning() : random_tuning(random));
+        const int least = expected.alignments.empty() ? 0 : pair->search.least_rival(expected.alignments[0]);
+        for (PairAlignments* some : {&expected, &found})
+            std::erase_if(some->alignments, [&](const Alignment& one) { return one.score < least; });
+        ASSERT_EQ(text_of(found), text_of(expected)) << "seed " << seed;
     }
 }
 

@@ -57,9 +57,12 @@ CorrectedAlignment CompositionCorrector::correct_part(Alignment part, const Corr
     return {std::move(part), score, whole.correction};
 }
 
+double CompositionCorrector::effective_score(const Alignment& alignment, const PairSearch& pair) const {
+    return state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
+}
+
 CorrectedAlignment CompositionCorrector::demoted(Alignment alignment, const PairSearch& pair) const {
-    const double score =
-        state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
+    const double score = effective_score(alignment, pair);
     const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
     return {std::move(alignment), score, correction};
 }

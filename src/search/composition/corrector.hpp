@@ -42,6 +42,9 @@ public:
     [[nodiscard]] std::vector<CorrectedAlignments> align(const PairBatch& pairs, const Aligner& aligner,
                                                          const AlignResources& resources) const;
 
+    // That which align() gives one of the aligner's alignments, but for adjust_matrix.
+    [[nodiscard]] double effective_score(const Alignment& alignment, const PairSearch& pair) const;
+
     // `part` is a stretch of `whole`, scored by the pair's own profile.
     [[nodiscard]] CorrectedAlignment correct_part(Alignment part, const CorrectedAlignment& whole,
                                                   const PairSearch& pair) const;

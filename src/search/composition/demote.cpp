@@ -46,13 +46,14 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
     if (is_copy(aligned.identities, pair)) return alignment.score;
 
     const ResidueCounts in_query(query.letters()), in_subject(subject);
+    // Rescaling alone would take everything from two collagens, however alike.
+    const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
+    const double by_identity = kIdentityWeight * evidence / query.statistics()->lambda - aligned.gap_costs;
+    if (by_identity >= alignment.score) return alignment.score;
     const double lambda =
         ungapped_lambda(score_distribution(*query.matrix(), in_query.frequencies(kDemotePseudocounts),
                                            in_subject.frequencies(kDemotePseudocounts)));
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
-    // Rescaling alone would take everything from two collagens, however alike.
-    const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
-    const double by_identity = kIdentityWeight * evidence / query.statistics()->lambda - aligned.gap_costs;
     return std::clamp<double>(by_identity, rescaled, alignment.score);
 }
 

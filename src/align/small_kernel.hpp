@@ -1,0 +1,45 @@
+// The whole matrix of a small pair, computed row by row with vectors along the subject. A query as short as a
+// read would fill too few of the tile kernel's.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "align/tile.hpp"
+
+namespace strandline {
+
+inline constexpr int kSmallScoreBias = 128;       // Letter scores and gap costs must be less, in magnitude.
+inline constexpr int kHighestSmallScore = 65534;  // Of an alignment.
+
+// Of score + kSmallScoreBias: [query letter][subject letter]. It is 0 for kPadding.
+using BiasedScores = TileScoring::Plane;
+
+struct SmallMatrix {
+    Letters query;  // Masked letters carry kMaskedBit.
+    Letters subject;
+    const BiasedScores& scores;
+    GapCosts gaps;
+    std::span<const Claim> claims;
+    int min_score;       // The place of a lower best score is not wanted.
+    int expected_score;  // Saves a try with lanes that are too narrow.
+};
+
+struct BestCell {
+    int score = 0;
+    Anchor place = {};     // The first in the subject, then in the query.
+    bool is_tied = false;  // Another cell has the score too.
+};
+
+// Memory that one matrix leaves to the next.
+struct SmallBuffers {
+    TileCells cells;  // The result. Its rows are the subject's letters, and its columns the query's.
+    LaneBuffer work;
+    std::vector<std::uint32_t> claim_counts;
+    std::vector<Interval> claimed_columns;
+};
+
+[[nodiscard]] BestCell compute_small_matrix(const SmallMatrix& matrix, SmallBuffers& buffers);
+
+}  // namespace strandline
