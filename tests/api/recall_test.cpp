@@ -65,6 +65,7 @@ TEST(RecallSample, CountsTheHitsOfTheSameRequestWithoutSeeds) {
         EXPECT_EQ(recall.exact_hits, exact.size());
         EXPECT_EQ(recall.found_hits,
                   std::ranges::count_if(exact, [&](auto hit) { return found.contains(hit); }));
+        EXPECT_GT(recall.found_hits, 0);
         EXPECT_LT(recall.found_hits, recall.exact_hits);
     }
 }
