@@ -63,7 +63,8 @@ class InterruptedSearch(LongSearchCase):
 class SeededSearch(LongSearchCase):
     def test_the_level_must_stay_and_the_sample_includes_finished_queries(self):
         options = [*self.options, "--evalue", "10"]
-        seeds = ["--faster", "--check-recall", "200"]
+        # The sample is large enough to leave time for the kill, even if the seeds need only one batch.
+        seeds = ["--faster", "--check-recall", "3000"]
         command = [STRANDLINE, "search", *options, "-o", self.output, "--resume"]
         self.kill_after_a_batch(*command, *seeds)
         for other in ([], ["--fast"]):
