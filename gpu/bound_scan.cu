@@ -180,7 +180,7 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocksPerProcessor)
             for (int i = threadIdx.x; i < tile_vectors; i += kScanThreads)
                 profile[i] = launch.tape.profile[std::size_t{tile} * tile_vectors + i];
             __syncthreads();
-            if (warp_segment >= launch.chunk.segment_count) continue;
+            if (warp_segment >= launch.chunk.stored.segment_count) continue;
             const Place<kPairing> place{warp_segment + threadIdx.x % 32 / kLanes,
                                         (tile * kLanes + threadIdx.x % kLanes) * 2};
             uint2* border = launch.borders.data + held_border * launch.borders.stride + threadIdx.x / kLanes;

@@ -68,7 +68,7 @@ public:
         for (const Choice& choice : chosen)
             common = {std::min(common.memory, choice.size.memory),
                       std::max(common.processors, choice.size.processors)};
-        workers_.plan = workers_.planmemory(source.catalog().alphabet(), source.catalog().totals(), common, chosen.size(),
+        workers_.plan = plan_memory(source.catalog().alphabet(), source.catalog().totals(), common, chosen.size(),
                             options);
         report_.is_gpu = true;
         for (const Choice& choice : chosen) add_device(choice, options.arithmetic);

@@ -31,8 +31,8 @@ __device__ PairPlan plan_for(std::uint32_t query, std::uint32_t subject, std::si
         for (const bool query_in_columns : {false, true}) {
             const std::uint32_t rows = query_in_columns ? subject : query, columns = query_in_columns ? query : subject;
             const std::uint32_t passes = (columns - 1) / (lanes * kColumns) + 1;
-            // Narrow passes spend their time on the border.
-            if (passes > 1 && (lanes < 4 || rows * (32 / lanes) > border_cells)) continue;
+            // The narrowest would spend their time on the border. The others may share a warp with one that needs it.
+            if (size == kTeamSizes - 1 ? passes > 1 : rows * (32 / lanes) > border_cells) continue;
             const std::uint64_t steps = std::uint64_t{passes} * (8 * lanes + (passes > 1)) * (rows + lanes + kStepsToStartPass);
             if (steps >= fewest) continue;
             fewest = steps;

@@ -16,6 +16,9 @@
 
 namespace strandline::protein_seeds {
 
+// A query with a shorter strand has too few seeds, and is scanned in full.
+inline constexpr std::uint32_t kShortestSeeded = 24;
+
 // The letters that tests 2 and 3 look at, counted from the start of the seed.
 inline constexpr int kComparedBefore = 16, kCompared = 48;
 inline constexpr int kScoredBefore = 24, kScored = 64;

@@ -10,9 +10,6 @@ namespace strandline {
 namespace protein_seeds {
 namespace {
 
-// A query with a shorter strand has too few seeds, and is scanned in full.
-constexpr std::uint32_t kShortestSeeded = 24;
-
 // Stands between a finder and the search. It holds back the long pairs, of which only a window was scored.
 class LongPairCatcher final : public ScanListener {
 public:

@@ -1,0 +1,99 @@
+#include <gtest/gtest.h>
+
+#include "common/every_target.hpp"
+#include "common/seed_check.hpp"
+#include "scan/cpu/cpu_scanner.hpp"
+
+namespace strandline {
+namespace {
+
+using namespace strandline::testing;
+
+constexpr std::uint64_t kAmpleSeedMemory = 1 << 30, kScantSeedMemory = 20'000;
+
+TEST(ProteinSeeds, ChooseThePairsThatThePlainRulesDo) {
+    std::size_t kept = 0, lost = 0;
+    for (unsigned seed = 0; seed < 15; ++seed) {
+        SCOPED_TRACE(seed);
+        const SeedCheck check(seed);
+        ThreadPool pool(1 + seed % 3);
+        const auto scanner = make_cpu_scanner(check.database(), pool);
+        const auto [some_kept, some_lost] = check.run(*scanner, pool, kAmpleSeedMemory);
+        check.run(*scanner, pool, kScantSeedMemory);
+        kept += some_kept;
+        lost += some_lost;
+    }
+    EXPECT_GT(kept, 500);
+    EXPECT_GT(lost, 200);
+}
+
+TEST(ProteinSeeds, AreTheSameWithEveryInstructionSet) {
+    ThreadPool pool(2);
+    for (const unsigned seed : {18, 26}) {
+        const SeedCheck check(seed);
+        on_every_target([&] {
+            EXPECT_GT(check.run(*make_cpu_scanner(check.database(), pool), pool, kAmpleSeedMemory).first, 5);
+        });
+    }
+}
+
+TEST(ProteinSeeds, LoseNothingWhenPairsOutgrowTheMemory) {
+    ThreadPool pool(2);
+    expect_all_pairs_of_copies(
+        300, 200, [&](const Database& database) { return make_cpu_scanner(database, pool); }, pool, 400'000);
+}
+
+// How many seeds start in a query, in the first shape.
+std::size_t seeds_in(const std::string& query, std::vector<Interval> masked = {}) {
+    using namespace protein_seeds;
+    const Scoring scoring = make_scoring(Alphabet::protein);
+    const SeedRules rules = seed_rules(SeedLevel::fast);
+    Sequences letters{encode(query, Alphabet::protein)};
+    const auto database = database_of(letters, Alphabet::protein);
+    const std::vector<QueryStrand> strands{{{letters[0], scoring.matrix}, masked}};
+    RecordingListener listener(1, 1);
+    ThreadPool pool(1);
+    QueryText text;
+    text.add(0, {0, static_cast<std::uint32_t>(query.size())}, 0);
+    text.fill({strands, &scoring, nullptr, SubjectSet(*database), 1000, &listener}, rules, pool);
+    std::size_t seeds = 0;
+    for (const Letter* first = text.bytes.get(); first < &text.bytes[text.segments[0].end()]; ++first) {
+        const auto code_at = [&](int offset) { return rules.codes[rules.group_of(first[offset], kNoQueryGroup)]; };
+        seeds += is_sought(rules.key(0, code_at), *first) ? 1 : 0;
+    }
+    return seeds;
+}
+
+std::string repeated(const std::string& unit, std::size_t length) {
+    std::string text;
+    while (text.size() < length) text += unit;
+    return text;
+}
+
+TEST(ProteinSeeds, AvoidRepeatsAndMasks) {
+    std::mt19937 random(1);
+    const std::string varied = decode(random_letters(random, Alphabet::protein, 900), Alphabet::protein);
+    EXPECT_GT(seeds_in(varied), 700);
+    EXPECT_LE(seeds_in(varied, {{10, 890}}), 20);
+    EXPECT_LE(seeds_in(repeated("Q", 900)), 9);
+    EXPECT_LE(seeds_in(repeated("GPA", 900)), 3 + 9);
+    EXPECT_LE(seeds_in(repeated("YSPTSPSKLA", 900)), 10 + 9);
+    EXPECT_EQ(seeds_in(repeated("X", 900)), 0);
+    std::string two_groups;
+    while (two_groups.size() < 900) two_groups += "EDKR"[random() % 4];
+    EXPECT_LE(seeds_in(two_groups), 9);
+}
+
+TEST(ProteinSeeds, HaveShapesThatFillAKey) {
+    for (const SeedLevel level : kSeedLevels) {
+        const protein_seeds::SeedRules rules = protein_seeds::seed_rules(level);
+        for (int shape = 0; shape < rules.shape_count; ++shape) {
+            const auto offsets = std::span(rules.shapes[shape]).first(rules.shape_weight());
+            EXPECT_EQ(std::ranges::adjacent_find(offsets, std::greater_equal{}), offsets.end());
+            EXPECT_LT(offsets.back(), protein_seeds::kMaxSpan);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace strandline
