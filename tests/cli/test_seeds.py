@@ -47,7 +47,7 @@ class ProteinSeeds(SeedCase):
             ("tblastn", "q.faa", "d.fna", []),
             ("tblastx", "q.fna", "d.fna", ["--translate"]),
         ]:
-            options += ["--top", 0, "--mask", "none", "--stats", "stats.json"]
+            options += ["--top", 0, "--evalue", 10, "--mask", "none", "--stats", "stats.json"]
             exact = self.find(COLUMNS, *options, query=query, db=db)
             self.assertEqual([self.stats()[key] for key in ("exact", "seeds")], [True, None])
             for level in LEVELS:
