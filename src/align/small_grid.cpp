@@ -10,7 +10,7 @@ struct SmallGrid::Scratch {
     std::optional<ScoreMatrix> matrix;  // That the next two were made from.
     ScoreExtremes extremes;
     alignas(16) BiasedScores scores{};
-    std::vector<Letter> query, subject;
+    std::vector<Letter> query, subject_buffer;
     std::vector<Claim> claims;
     SmallBuffers buffers;
 };
@@ -45,19 +45,17 @@ bool SmallGrid::takes(const PairSearch& search, std::uint64_t most_cells) {
 SmallGrid::SmallGrid(const PairSearch& search)
     : search_(search),
       scratch_(scratch_for(*search.query.matrix())),
+      subject_(view_letters(*search.subject, {0, search.subject->length()}, scratch_.subject_buffer)),
       expected_score_(search.best_score.value_or(0)) {
     scratch_.query.assign(search.query.letters().begin(), search.query.letters().end());
-    scratch_.subject.resize(search.subject->length());
-    search.subject->read({0, search.subject->length()}, scratch_.subject.data());
     scratch_.claims.clear();
 }
 
 std::optional<Alignment> SmallGrid::best(int least) {
     if (bound_ < least) return std::nullopt;
-    const BestCell end =
-        compute_small_matrix({scratch_.query, scratch_.subject, scratch_.scores, search_.gaps,
-                              scratch_.claims, least, std::exchange(expected_score_, 0)},
-                             scratch_.buffers);
+    const BestCell end = compute_small_matrix({scratch_.query, subject_, scratch_.scores, search_.gaps,
+                                               scratch_.claims, least, std::exchange(expected_score_, 0)},
+                                              scratch_.buffers);
     bound_ = end.score;
     is_tied_ = end.is_tied;
     return end.score >= least ? std::optional(trace_back(end)) : std::nullopt;
@@ -84,7 +82,7 @@ Alignment SmallGrid::trace_back(const BestCell& end) const {
     Alignment alignment{end.score, {0, rows}, {0, columns}, {}};
     for (int score = end.score; score > 0;) {
         const int before = score - marked_score(search_.query.row(rows - 1), scratch_.query[rows - 1],
-                                                scratch_.subject[columns - 1]);
+                                                subject_[columns - 1]);
         EditRun step{Edit::pair, 1};
         if (before != score_before(rows - 1, columns - 1) || is_barred(rows - 1, columns - 1)) {
             step = {Edit::query_only, gap_into({rows, columns}, score, Edit::query_only)};

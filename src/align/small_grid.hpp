@@ -35,6 +35,7 @@ private:
 
     const PairSearch& search_;
     Scratch& scratch_;
+    Letters subject_;
     int expected_score_;
     int bound_ = kHighestSmallScore;  // No alignment that is left scores more.
     bool is_tied_ = true;             // Whether that may stay so after the next claim.

@@ -114,16 +114,20 @@ private:
 
     // The columns that a claim holds in a row adjoin, and move right from row to row.
     HWY_INLINE void apply_claims(std::uint32_t row) {
-        const auto limit_of = [&](std::uint32_t column) -> Lane& {
-            return limits_[column % segments_ * lanes() + column / segments_];
+        const auto set_limit = [limits = limits_, segments = segments_, per_segments = per_segments_](
+                                   std::uint32_t column, Lane limit) {
+            const std::uint32_t lane = column * per_segments >> 40;
+            limits[(column - lane * segments) * lanes() + lane] = limit;
         };
-        for (std::size_t i = 0; i < matrix_.claims.size(); ++i) {
-            const Claim& claim = matrix_.claims[i];
-            auto& [begin, end] = buffers_.claimed_columns[i];
+        std::uint32_t* const counts = buffers_.claim_counts.data();
+        Interval* held = buffers_.claimed_columns.data();
+        for (const Claim claim : matrix_.claims) {
+            auto [begin, end] = *held;
             for (; end < claim.box.subject.end && claim.rows_at(end).begin <= row; ++end)
-                if (buffers_.claim_counts[end]++ == 0) limit_of(end) = kZero;
+                if (counts[end]++ == 0) set_limit(end, kZero);
             for (; begin < end && claim.rows_at(begin).end <= row; ++begin)
-                if (--buffers_.claim_counts[begin] == 0) limit_of(begin) = kTop;
+                if (--counts[begin] == 0) set_limit(begin, kTop);
+            *held++ = {begin, end};
         }
     }
 
@@ -211,6 +215,8 @@ private:
     Lane* lane_costs_;  // Of a gap over 1, 2, 4 ... lanes.
     Lane* row_bests_;
     Lane* h_;
+    std::uint64_t per_segments_ =
+        (std::uint64_t{1} << 40) / segments_ + 1;  // To divide columns by multiplying.
 };
 
 BestCell sweep_rows(const SmallMatrix& matrix, SmallBuffers& buffers) {

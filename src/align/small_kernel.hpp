@@ -17,8 +17,8 @@ inline constexpr int kHighestSmallScore = 65534;  // Of an alignment.
 using BiasedScores = TileScoring::Plane;
 
 struct SmallMatrix {
-    Letters query;  // Masked letters carry kMaskedBit.
-    Letters subject;
+    Letters query;    // Masked letters carry kMaskedBit.
+    Letters subject;  // At most 2^20 letters.
     const BiasedScores& scores;
     GapCosts gaps;
     std::span<const Claim> claims;

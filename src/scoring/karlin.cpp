@@ -74,6 +74,15 @@ double karlin_k(const ScoreDistribution& scores, double lambda) {
     return std::exp(-2 * ladder_series(scores, lambda)) / (drift * lattice);
 }
 
+ScoreDistribution trimmed(int lowest, std::vector<double> chances) {
+    while (chances.size() > 1 && chances.back() == 0) chances.pop_back();
+    const auto first =
+        std::find_if(chances.begin(), chances.end() - 1, [](double chance) { return chance > 0; });
+    lowest += first - chances.begin();
+    chances.erase(chances.begin(), first);
+    return {lowest, std::move(chances)};
+}
+
 }  // namespace
 
 ScoreDistribution score_distribution(const ScoreMatrix& matrix, std::span<const double> query,
@@ -88,12 +97,26 @@ ScoreDistribution score_distribution(const ScoreMatrix& matrix, std::span<const 
     for (std::size_t a = 0; a < query.size(); ++a)
         for (std::size_t b = 0; b < subject.size(); ++b)
             chances[matrix.rows[a][b] - lowest] += query[a] * subject[b];
-    while (chances.size() > 1 && chances.back() == 0) chances.pop_back();
-    const auto first =
-        std::find_if(chances.begin(), chances.end() - 1, [](double chance) { return chance > 0; });
-    lowest += first - chances.begin();
-    chances.erase(chances.begin(), first);
-    return {lowest, std::move(chances)};
+    return trimmed(lowest, std::move(chances));
+}
+
+PairsByScore::PairsByScore(const ScoreMatrix& matrix, std::size_t letters) {
+    const ScoreExtremes extremes = extremes_of(matrix.rows);
+    lowest_ = extremes.lowest;
+    pairs_.resize(extremes.highest - lowest_ + 1);
+    for (std::size_t a = 0; a < letters; ++a)
+        for (std::size_t b = 0; b < letters; ++b) pairs_[matrix.rows[a][b] - lowest_].emplace_back(a, b);
+}
+
+ScoreDistribution PairsByScore::distribution(std::span<const double> query,
+                                             std::span<const double> subject) const {
+    std::vector<double> chances(pairs_.size());
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        double sum = 0;
+        for (const auto& [a, b] : pairs_[i]) sum += query[a] * subject[b];
+        chances[i] = sum;
+    }
+    return trimmed(lowest_, std::move(chances));
 }
 
 double ungapped_lambda(const ScoreDistribution& scores, double tolerance) {

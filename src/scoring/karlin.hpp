@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "scoring/scoring.hpp"
@@ -19,6 +20,20 @@ struct ScoreDistribution {
 // The frequencies are those of the first letters of the alphabet, and each set adds up to 1.
 [[nodiscard]] ScoreDistribution score_distribution(const ScoreMatrix& matrix, std::span<const double> query,
                                                    std::span<const double> subject);
+
+// Gives the same for many pairs of frequencies, to the last bit and in less time.
+class PairsByScore {
+public:
+    // Of the first `letters` of the alphabet.
+    PairsByScore(const ScoreMatrix& matrix, std::size_t letters);
+
+    [[nodiscard]] ScoreDistribution distribution(std::span<const double> query,
+                                                 std::span<const double> subject) const;
+
+private:
+    int lowest_ = 0;
+    std::vector<std::vector<std::pair<Letter, Letter>>> pairs_;  // That score lowest_, lowest_ + 1, ...
+};
 
 // The positive root of E[exp(lambda * score)] = 1. It is 0 if the mean score is not negative, and infinite
 // if no score is positive. The search ends early where the left side exceeds 1 by less than `tolerance`.

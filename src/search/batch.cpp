@@ -150,7 +150,8 @@ bool Batch::may_count(const Entry& entry, const Candidate& candidate) const {
     const SearchContext& context = services_.context;
     if (!context.scan_is_exact || !candidate.is_whole_pair()) return true;
     if (entry.cutoff && cutoff_holds_for_pairs(context.options)) {
-        const std::optional<Rank> best = services_.finisher.best_case({&entry.query, {&candidate, 1}});
+        const std::optional<Rank> best = services_.finisher.best_case(
+            {&entry.query, {&candidate, 1}, context.letters_of(candidate.subject)});
         return best && !(*entry.cutoff < *best);
     }
     const Strand& strand = entry.query.strands()[candidate.strand];

@@ -30,7 +30,8 @@ SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSou
                            : options.evalue),
       shortest_aligned(aligned_length(subjects.totals().shortest, 3)),
       longest_aligned(aligned_length(subjects.totals().longest, 1)),
-      least_scores(candidate_evalue, shortest_aligned, longest_aligned) {
+      least_scores(candidate_evalue,
+                   {{shortest_aligned, longest_aligned}, {1, aligned_length(kMaxSequenceLength, 1)}}) {
     if (subject_code) space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
 }
 

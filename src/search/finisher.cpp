@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "align/masks.hpp"
@@ -46,12 +47,12 @@ std::int64_t bridge_drop(const Query& query, const SearchContext& context) {
 
 // One strand of a query with one frame of a subject.
 struct Finisher::Pair {
-    Pair(const Query& its_query, std::span<const Candidate> its_candidates,
-         std::shared_ptr<const SubjectFrame> frame)
-        : query(its_query),
+    Pair(const SubjectCandidates& of_subject, std::span<const Candidate> its_candidates,
+         const SubjectFrames& frames)
+        : query(*of_subject.query),
           candidates(its_candidates),
           strand(query.strands()[candidates.front().strand]),
-          subject(std::move(frame)),
+          subject(&frames.of(candidates.front(), of_subject.letters, own_subject)),
           aligned{query.profile(strand),
                   *subject,
                   {strand.frame, static_cast<std::uint32_t>(query.sequence().letters.size())},
@@ -67,7 +68,8 @@ struct Finisher::Pair {
     const Query& query;
     std::span<const Candidate> candidates;
     const Strand& strand;
-    std::shared_ptr<const SubjectFrame> subject;
+    std::optional<SubjectFrame> own_subject;  // Unless it is shared.
+    const SubjectFrame* subject;
     AlignedPair aligned;
     std::vector<Region> regions;
 };
@@ -85,7 +87,7 @@ Finisher::Finisher(const SearchContext& context, const Aligner& aligner, AlignRe
 
 std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
     const std::uint64_t number = subject.candidates.front().subject;
-    const std::uint32_t length = context_.letters_of(number).size();
+    const std::uint32_t length = subject.letters.size();
     double evalue = std::numeric_limits<double>::infinity();
     int score = 0;
     for (const Candidate& candidate : subject.candidates) {
@@ -105,7 +107,7 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
 }
 
 std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
-    const std::uint64_t length = context_.letters_of(subject.candidates.front().subject).size();
+    const std::uint64_t length = subject.letters.size();
     const std::uint64_t pairs = std::min(subject.candidates.size(),
                                          subject.query->strands().size() * (context_.subject_code ? 6 : 1));
     const std::uint64_t kept = subject.candidates.front().is_whole_pair() ? length : 0;
@@ -115,29 +117,29 @@ std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const 
 }
 
 std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects) const {
-    std::vector<std::span<const Candidate>> parts;  // Of one strand and frame each.
-    std::vector<const Query*> queries;
-    std::vector<std::size_t> first_part;
-    const auto strand_and_frame = [](const Candidate& one) { return std::pair(one.strand, one.frame); };
-    for (const auto& [query, candidates] : subjects) {
-        first_part.push_back(parts.size());
-        add_stretches(candidates, strand_and_frame, parts);
-        queries.resize(parts.size(), query);
-    }
-    first_part.push_back(parts.size());
+    std::vector<std::size_t> first_part(subjects.size() + 1);
+    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+        for_each_pair(subjects[subject], [&](std::span<const Candidate>) { ++first_part[subject + 1]; });
+    });
+    std::partial_sum(first_part.begin(), first_part.end(), first_part.begin());
 
-    const SubjectFrames frames(parts, context_, resources_.pool, resources_.memory / 8);
-    std::vector<std::unique_ptr<Pair>> pairs(parts.size());
+    const SubjectFrames frames(subjects, context_, resources_.pool, resources_.memory / 8);
+    std::vector<std::unique_ptr<Pair>> pairs(first_part.back());
     PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
-    resources_.pool.for_each_of_many(pairs.size(), [&](std::size_t i) {
-        pairs[i] = std::make_unique<Pair>(*queries[i], parts[i], frames.of(i));
-        batch.searches[i] = search_of(*pairs[i]);
-        // No correction raises a score, so an alignment below the first one's effective score cannot pass it.
-        if (context_.scan_is_exact && reports_best_only(context_.options))
-            batch.searches[i].least_rival = [this, &search = batch.searches[i]](const Alignment& first) {
-                return static_cast<int>(std::ceil(corrector_.effective_score(first, search)));
-            };
-        batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
+    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+        std::size_t i = first_part[subject];
+        for_each_pair(subjects[subject], [&](std::span<const Candidate> candidates) {
+            pairs[i] = std::make_unique<Pair>(subjects[subject], candidates, frames);
+            PairSearch& search = batch.searches[i] = search_of(*pairs[i]);
+            // No correction raises a score, so an alignment below the first one's effective score cannot pass
+            // it.
+            if (context_.scan_is_exact && reports_best_only(context_.options))
+                search.least_rival = [this, &search](const Alignment& first) {
+                    return static_cast<int>(std::ceil(corrector_.effective_score(first, search)));
+                };
+            batch.least_scores[i] = least_score(*pairs[i], search);
+            ++i;
+        });
     });
     std::vector<CorrectedAlignments> found = corrector_.align(batch, aligner_, resources_);
 
@@ -163,7 +165,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
 PairSearch Finisher::search_of(Pair& pair) const {
     const SearchOptions& options = context_.options;
     const std::uint32_t length = pair.subject->length();
-    PairSearch search{pair.aligned.query, pair.subject.get(), options.scoring.gaps};
+    PairSearch search{pair.aligned.query, pair.subject, options.scoring.gaps};
     search.min_score = pair.query.threshold(pair.strand, context_.candidate_evalue, length, length);
     if (!pair.query.has_threshold() || (context_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
         search.max_alignments = pair.query.hsp_limit();
@@ -231,10 +233,9 @@ FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector
     if (const std::uint64_t limit = subject.query->hsp_limit(); limit != 0 && hsps.size() > limit)
         hsps.resize(limit);
     const std::uint64_t number = subject.candidates.front().subject;
-    return {
-        Hit{context_.subjects.position_of(number), context_.subjects.catalog().title(number),
-            static_cast<std::uint32_t>(context_.letters_of(number).size()), std::move(hsps), capped, number},
-        capped};
+    return {Hit{context_.subjects.position_of(number), context_.subjects.catalog().title(number),
+                static_cast<std::uint32_t>(subject.letters.size()), std::move(hsps), capped, number},
+            capped};
 }
 
 }  // namespace strandline

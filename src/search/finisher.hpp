@@ -4,20 +4,13 @@
 #include <optional>
 #include <span>
 
-#include "scan/scanner.hpp"
 #include "search/composition/corrector.hpp"
 #include "search/query.hpp"
 #include "search/ranking.hpp"
+#include "search/subject_candidates.hpp"
 #include "support/busy_clock.hpp"
 
 namespace strandline {
-
-// All the candidates that one subject has for one query, sorted by strand and frame. They count their strands
-// among the query's.
-struct SubjectCandidates {
-    const Query* query = nullptr;
-    std::span<const Candidate> candidates;
-};
 
 struct FinishedSubject {
     std::optional<Hit> hit;
@@ -28,6 +21,8 @@ struct FinishedSubject {
 class Finisher {
 public:
     Finisher(const SearchContext& context, const Aligner& aligner, AlignResources resources);
+
+    [[nodiscard]] Range letters_of(std::uint64_t subject) const { return context_.letters_of(subject); }
 
     // The subject's hit cannot rank better than this. Empty if it cannot be a hit; with kUnknownScore if
     // it can have any rank.
@@ -70,15 +65,5 @@ private:
 
 // About the memory of a hit with one alignment of so many columns.
 [[nodiscard]] constexpr std::uint64_t bytes_of_hit(std::uint64_t columns) { return 512 + 2 * columns; }
-
-// Cuts a sorted list into its stretches of equal key, and adds them to `found`.
-template <class Key>
-void add_stretches(std::span<const Candidate> candidates, Key key,
-                   std::vector<std::span<const Candidate>>& found) {
-    for (std::size_t begin = 0, end = 0; begin < candidates.size(); begin = end) {
-        while (end < candidates.size() && key(candidates[end]) == key(candidates[begin])) ++end;
-        found.push_back(candidates.subspan(begin, end - begin));
-    }
-}
 
 }  // namespace strandline

@@ -1,6 +1,7 @@
 #include "search/hit_list.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace strandline {
@@ -10,6 +11,7 @@ std::optional<Rank> HitList::cutoff() const {
 }
 
 void HitList::line_up(const Query& query, std::vector<Candidate> candidates, const Finisher& finisher) {
+    if (candidates.empty()) return;
     const auto key = [](const Candidate& one) {
         return std::tie(one.subject, one.strand, one.frame, one.region, one.score);
     };
@@ -18,14 +20,12 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     const auto same = [&](const Candidate& a, const Candidate& b) { return key(a) == key(b); };
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), same), candidates_.end());
     const std::optional<Rank> last = cutoff();
-    std::vector<std::span<const Candidate>> subjects;
-    add_stretches(
-        candidates_, [](const Candidate& one) { return one.subject; }, subjects);
-    for (const auto some : subjects) {
-        const SubjectCandidates subject{&query, some};
+    line_.reserve(candidates_.size());
+    for_each_stretch(candidates_, std::mem_fn(&Candidate::subject), [&](std::span<const Candidate> some) {
+        const SubjectCandidates subject{&query, some, finisher.letters_of(some.front().subject)};
         if (const std::optional<Rank> rank = finisher.best_case(subject); rank && (!last || *rank < *last))
             line_.push_back({*rank, subject, finisher.bytes_to_finish(subject)});
-    }
+    });
     std::stable_sort(line_.begin(), line_.end(),
                      [](const Waiting& a, const Waiting& b) { return a.best_case < b.best_case; });
     // The first wave takes the subjects that cannot be passed over. Later ones grow, but hold only those that
@@ -47,6 +47,7 @@ void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room
 
 void HitList::insert(std::span<FinishedSubject> finished) {
     const std::size_t sorted = hits_.size();
+    if (hits_.empty()) hits_.reserve(finished.size());
     for (FinishedSubject& subject : finished) {
         capped_ |= subject.capped;
         if (subject.hit) hits_.push_back(std::move(*subject.hit));

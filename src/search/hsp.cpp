@@ -46,27 +46,38 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
     hsp.subject_row.assign(columns, '-');
 
     const std::string_view characters = letters_of(pair.query.alphabet());
-    const std::vector<Letter> subject = read_letters(pair.subject, alignment.subject);
-    std::size_t column = 0, i = alignment.query.begin, j = 0;
+    std::vector<Letter> buffer;
+    const Letter* subject = view_letters(pair.subject, alignment.subject, buffer).data();
+    // Characters may alias anything, so the loops work on copies.
+    const Profile query = pair.query;
+    char *query_row = hsp.query_row.data(), *subject_row = hsp.subject_row.data();
+    const auto spell = [characters](Letter letter) { return characters[letter]; };
+    std::uint32_t i = alignment.query.begin, identities = 0, positives = 0;
     for (const auto [edit, length] : alignment.path) {
+        const Letter* letters = query.letters().data() + i;
         if (edit == Edit::pair) {
             for (std::uint32_t k = 0; k < length; ++k) {
-                const bool same = pair.query.letters()[i + k] == subject[j + k];
-                hsp.identities += same;
-                hsp.positives +=
-                    same || (mode != SearchMode::blastn && pair.query.row(i + k)[subject[j + k]] > 0);
+                const bool same = letters[k] == subject[k], scores = query.row(i + k)[subject[k]] > 0;
+                identities += same;
+                positives += static_cast<unsigned>(same) | static_cast<unsigned>(scores);
             }
         } else {
             hsp.gaps += length;
             ++hsp.gap_opens;
         }
-        if (edit != Edit::subject_only)
-            for (std::uint32_t k = 0; k < length; ++k)
-                hsp.query_row[column + k] = characters[pair.query.letters()[i++]];
-        if (edit != Edit::query_only)
-            for (std::uint32_t k = 0; k < length; ++k) hsp.subject_row[column + k] = characters[subject[j++]];
-        column += length;
+        if (edit != Edit::subject_only) {
+            std::transform(letters, letters + length, query_row, spell);
+            i += length;
+        }
+        if (edit != Edit::query_only) {
+            std::transform(subject, subject + length, subject_row, spell);
+            subject += length;
+        }
+        query_row += length;
+        subject_row += length;
     }
+    hsp.identities = identities;
+    hsp.positives = mode == SearchMode::blastn ? identities : positives;
     place(hsp, pair, mode);
     return hsp;
 }

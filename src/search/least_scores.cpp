@@ -1,13 +1,16 @@
 #include "search/least_scores.hpp"
 
+#include <algorithm>
+
 namespace strandline {
 
 int LeastScores::of(const QueryStatistics& statistics, double evalue, std::uint32_t shortest,
                     std::uint32_t longest) const {
     constexpr int kLengthBits = 24, kScoreBits = 16;
     constexpr std::uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
-    const bool is_range = shortest == shortest_ && longest == longest_;
-    const std::uint64_t query = statistics.query_length(), subject = is_range ? 0 : shortest + 1ULL;
+    const std::size_t range = std::ranges::find(ranges_, Lengths(shortest, longest)) - ranges_.begin();
+    const bool is_range = range < ranges_.size();
+    const std::uint64_t query = statistics.query_length(), subject = is_range ? range : range + shortest;
     if (evalue != evalue_ || (!is_range && shortest != longest) || query == 0 ||
         (query | subject) >> kLengthBits != 0)
         return statistics.min_score(evalue, shortest, longest);

@@ -2,6 +2,7 @@
 #pragma once
 #include <atomic>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "scoring/statistics.hpp"
@@ -11,9 +12,11 @@ namespace strandline {
 // For queries whose statistics differ only by their length. May be used from several threads.
 class LeastScores {
 public:
-    // It remembers the scores for single subject lengths, and for this one range of them.
-    LeastScores(double evalue, std::uint32_t shortest, std::uint32_t longest)
-        : evalue_(evalue), shortest_(shortest), longest_(longest), slots_(1 << kSlotBits) {}
+    using Lengths = std::pair<std::uint32_t, std::uint32_t>;  // The shortest subject and the longest.
+
+    // It remembers the scores for single subject lengths, and for these few ranges.
+    LeastScores(double evalue, std::vector<Lengths> ranges)
+        : evalue_(evalue), ranges_(std::move(ranges)), slots_(1 << kSlotBits) {}
 
     // Equals statistics.min_score.
     [[nodiscard]] int of(const QueryStatistics& statistics, double evalue, std::uint32_t shortest,
@@ -23,7 +26,7 @@ private:
     static constexpr int kSlotBits = 15;
 
     double evalue_;
-    std::uint32_t shortest_, longest_;
+    std::vector<Lengths> ranges_;
     // Each holds the last pair of lengths that hashed to it, and their score.
     mutable std::vector<std::atomic<std::uint64_t>> slots_;
 };

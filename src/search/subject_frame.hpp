@@ -31,6 +31,8 @@ public:
         std::copy_n(kept_.data() + positions.begin, positions.size(), out);
     }
 
+    [[nodiscard]] Letters in_memory() const override { return kept_; }
+
     // Counted from the first of `positions`. A residue is in lower case if any of its bases is.
     [[nodiscard]] std::vector<Interval> lowercase(Interval positions) const {
         const Range letters = stored(positions);

@@ -4,42 +4,38 @@
 
 namespace strandline {
 
-SubjectFrames::SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchContext& context,
+SubjectFrames::SubjectFrames(std::span<const SubjectCandidates> subjects, const SearchContext& context,
                              ThreadPool& pool, std::uint64_t memory)
-    : pairs_(pairs), context_(context) {
+    : context_(context) {
     // A region is read about so many times, with its surroundings.
     constexpr std::uint64_t kReadsOfRegion = 4;
     std::map<std::pair<std::uint64_t, int>, std::uint64_t> letters_read;
-    for (const std::span<const Candidate> pair : pairs) {
-        if (pair.front().is_whole_pair()) continue;
-        std::uint64_t& letters = letters_read[{pair.front().subject, pair.front().frame}];
-        for (const Candidate& candidate : pair) letters += kReadsOfRegion * candidate.region.subject.size();
-    }
+    for (const SubjectCandidates& subject : subjects)
+        for (const Candidate& one : subject.candidates)
+            if (!one.is_whole_pair())
+                letters_read[{one.subject, one.frame}] += kReadsOfRegion * one.region.subject.size();
     std::vector<SubjectFrame*> kept;
     for (const auto& [key, letters] : letters_read) {
-        const auto frame = frame_of({.subject = key.first, .frame = key.second});
+        const SubjectFrame frame = frame_of(context.letters_of(key.first), key.second);
         // A translation reads three letters for each.
-        if (letters < frame->length() || 4ULL * frame->length() > memory) continue;
-        memory -= 4ULL * frame->length();
-        kept.push_back(frame.get());
-        shared_.emplace(key, frame);
+        if (letters < frame.length() || 4ULL * frame.length() > memory) continue;
+        memory -= 4ULL * frame.length();
+        kept.push_back(&shared_.emplace(key, frame).first->second);
     }
     pool.for_each_of_many(kept.size(), [&](std::size_t i) { kept[i]->keep(); });
 }
 
-std::shared_ptr<const SubjectFrame> SubjectFrames::of(std::size_t pair) const {
-    const Candidate& first = pairs_[pair].front();
-    if (const auto found = shared_.find({first.subject, first.frame}); found != shared_.end())
+const SubjectFrame& SubjectFrames::of(const Candidate& candidate, Range letters,
+                                      std::optional<SubjectFrame>& own) const {
+    if (const auto found = shared_.find({candidate.subject, candidate.frame}); found != shared_.end())
         return found->second;
-    std::shared_ptr<SubjectFrame> frame = frame_of(first);
-    if (first.is_whole_pair()) frame->keep();
+    SubjectFrame& frame = own.emplace(frame_of(letters, candidate.frame));
+    if (candidate.is_whole_pair()) frame.keep();
     return frame;
 }
 
-std::shared_ptr<SubjectFrame> SubjectFrames::frame_of(const Candidate& candidate) const {
-    return std::make_shared<SubjectFrame>(context_.source, context_.letters_of(candidate.subject),
-                                          context_.subject_code ? &*context_.subject_code : nullptr,
-                                          candidate.frame);
+SubjectFrame SubjectFrames::frame_of(Range letters, int frame) const {
+    return {context_.source, letters, context_.subject_code ? &*context_.subject_code : nullptr, frame};
 }
 
 }  // namespace strandline

@@ -1,10 +1,10 @@
 // The subjects of the pairs that are finished together.
 #pragma once
 #include <map>
-#include <memory>
+#include <optional>
 #include <span>
 
-#include "scan/scanner.hpp"
+#include "search/subject_candidates.hpp"
 #include "search/subject_frame.hpp"
 
 namespace strandline {
@@ -13,19 +13,18 @@ namespace strandline {
 // kept if the regions would read them more than once and `memory` lasts.
 class SubjectFrames {
 public:
-    // Each list holds the candidates of one pair.
-    SubjectFrames(std::span<const std::span<const Candidate>> pairs, const SearchContext& context,
-                  ThreadPool& pool, std::uint64_t memory);
+    SubjectFrames(std::span<const SubjectCandidates> subjects, const SearchContext& context, ThreadPool& pool,
+                  std::uint64_t memory);
 
-    // May be called from several threads.
-    [[nodiscard]] std::shared_ptr<const SubjectFrame> of(std::size_t pair) const;
+    // A shared frame, or else one that it makes in `own`. May be called from several threads.
+    [[nodiscard]] const SubjectFrame& of(const Candidate& candidate, Range letters,
+                                         std::optional<SubjectFrame>& own) const;
 
 private:
-    [[nodiscard]] std::shared_ptr<SubjectFrame> frame_of(const Candidate& candidate) const;
+    [[nodiscard]] SubjectFrame frame_of(Range letters, int frame) const;
 
-    std::span<const std::span<const Candidate>> pairs_;
     const SearchContext& context_;
-    std::map<std::pair<std::uint64_t, int>, std::shared_ptr<SubjectFrame>> shared_;  // By subject and frame.
+    std::map<std::pair<std::uint64_t, int>, SubjectFrame> shared_;  // By subject and frame.
 };
 
 }  // namespace strandline

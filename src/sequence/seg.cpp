@@ -70,51 +70,65 @@ Interval trim(Letters residues, Interval raw) {
     const std::uint32_t shortest = raw.size() > kMaxTrim ? raw.size() - kMaxTrim + 1 : 2;
     Interval best = raw;
     FixedBits least = std::numeric_limits<FixedBits>::max();
-    for (std::uint32_t begin = raw.begin; raw.end - begin >= shortest;
-         composition.remove(residues[begin++])) {
-        Interval part{begin, raw.end};
-        for (; part.size() >= shortest; composition.remove(residues[--part.end])) {
-            const FixedBits chance = composition.log_probability();
-            if (chance > least || (chance == least && part.size() <= best.size())) continue;
-            least = chance;
-            best = part;
+    const auto judge = [&](Interval part) {
+        const FixedBits chance = composition.log_probability();
+        if (chance > least || (chance == least && part.size() <= best.size())) return;
+        least = chance;
+        best = part;
+    };
+    // For each begin the end sweeps over all its places, to the left and to the right in turn.
+    Interval part = raw;
+    for (bool leftwards = true; raw.end - part.begin >= shortest; leftwards = !leftwards) {
+        if (leftwards) {
+            for (judge(part); part.size() > shortest; judge(part)) composition.remove(residues[--part.end]);
+        } else {
+            while (part.end < raw.end) {
+                composition.add(residues[part.end++]);
+                judge(part);
+            }
         }
-        while (part.end < raw.end) composition.add(residues[part.end++]);
+        composition.remove(residues[part.begin++]);
     }
     return best;
 }
 
 enum class Complexity : std::uint8_t { low, middle, high };
 
-// One for each window, by its start. With n counted residues, n * entropy = n log n - sum of n(r) log n(r).
+// From n to n + 1.
+inline FixedBits growth_of_n_log_n(std::uint32_t n) {
+    return (n + FixedBits{1}) * log_of(n + 1) - n * log_of(n);
+}
+
+// One for each window, by its start; or none, if all are high.
+// With n counted residues, n * entropy = n log n - sum of n(r) log n(r).
 std::vector<Complexity> classify_windows(Letters residues, const SegOptions& options) {
     const std::size_t window = options.window;
-    std::vector<FixedBits> n_log_n(window + 1);
-    for (std::size_t n = 0; n <= window; ++n) n_log_n[n] = static_cast<FixedBits>(n) * log_of(n);
     // The slack keeps an entropy that equals a cut from being rounded above it.
     const auto in_bits = [](double cut) { return std::llround(std::clamp(cut, 0.0, 5.0) * kOneBit) + 2; };
     const FixedBits low = in_bits(options.low_cut),
                     high = std::max<FixedBits>(low, in_bits(options.high_cut));
 
-    std::array<int, kStandardResidues> counts{};
-    int counted = 0;
+    std::array<std::uint32_t, kStandardResidues> counts{};
+    std::int64_t counted = 0;
     FixedBits sum = 0;
-    const auto change = [&](Letter residue, int step) {
+    const auto add = [&](Letter residue) {
         if (residue >= kStandardResidues) return;
-        sum += n_log_n[counts[residue] + step] - n_log_n[counts[residue]];
-        counts[residue] += step;
-        counted += step;
+        sum += growth_of_n_log_n(counts[residue]++);
+        ++counted;
     };
-    std::vector<Complexity> classes(residues.size() - window + 1);
-    for (const Letter residue : residues.first(window - 1)) change(residue, 1);
-    for (std::size_t start = 0; start < classes.size(); ++start) {
-        change(residues[start + window - 1], 1);
-        const FixedBits entropy = n_log_n[counted] - sum;
-        const bool too_odd = options.window - counted > kMaxOddResidues;
-        classes[start] = too_odd || entropy > high * counted ? Complexity::high
-                         : entropy > low * counted           ? Complexity::middle
-                                                             : Complexity::low;
-        change(residues[start], -1);
+    std::vector<Complexity> classes;
+    for (const Letter residue : residues.first(window - 1)) add(residue);
+    for (std::size_t start = 0; start + window <= residues.size(); ++start) {
+        add(residues[start + window - 1]);
+        const FixedBits entropy = counted * log_of(counted) - sum;
+        if (entropy <= high * counted && options.window - counted <= kMaxOddResidues) {
+            if (classes.empty()) classes.resize(residues.size() - window + 1, Complexity::high);
+            classes[start] = entropy > low * counted ? Complexity::middle : Complexity::low;
+        }
+        if (const Letter residue = residues[start]; residue < kStandardResidues) {
+            sum -= growth_of_n_log_n(--counts[residue]);
+            --counted;
+        }
     }
     return classes;
 }
@@ -125,6 +139,7 @@ public:
         : residues_(residues), window_(options.window), classes_(classify_windows(residues, options)) {}
 
     void mask(Interval range, std::vector<Interval>& segments) const {
+        if (classes_.empty()) return;
         const std::uint32_t windows_end = range.end - window_ + 1;
         std::uint32_t unused = range.begin;  // The first window that no raw segment has used up.
         for (std::uint32_t trigger = range.begin; trigger < windows_end; ++trigger) {

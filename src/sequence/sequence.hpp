@@ -47,12 +47,22 @@ public:
     virtual ~LetterSource() = default;
     [[nodiscard]] virtual std::uint32_t length() const = 0;
     virtual void read(Interval positions, Letter* out) const = 0;
+    // All the letters, if it holds them unpacked; otherwise none.
+    [[nodiscard]] virtual Letters in_memory() const { return {}; }
 };
 
 [[nodiscard]] inline std::vector<Letter> read_letters(const LetterSource& source, Interval positions) {
     std::vector<Letter> letters(positions.size());
     source.read(positions, letters.data());
     return letters;
+}
+
+// The same without a copy, where the source allows it. Otherwise the letters are in `buffer`.
+[[nodiscard]] inline Letters view_letters(const LetterSource& source, Interval positions,
+                                          std::vector<Letter>& buffer) {
+    if (const Letters all = source.in_memory(); !all.empty())
+        return all.subspan(positions.begin, positions.size());
+    return buffer = read_letters(source, positions);
 }
 
 class LettersInMemory final : public LetterSource {
@@ -62,6 +72,7 @@ public:
     void read(Interval positions, Letter* out) const override {
         std::ranges::copy(letters_.subspan(positions.begin, positions.size()), out);
     }
+    [[nodiscard]] Letters in_memory() const override { return letters_; }
 
 private:
     Letters letters_;

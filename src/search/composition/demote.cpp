@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "align/tally.hpp"
-#include "scoring/karlin.hpp"
-#include "scoring/residue_counts.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {
@@ -37,11 +35,28 @@ double identity_evidence(const Tally& aligned, const Frequencies& query, const F
 }  // namespace
 
 Demoter::Demoter(const ScoreMatrix& matrix)
-    : background_lambda_(ungapped_lambda(score_distribution(matrix, kBackground, kBackground))) {}
+    : pairs_(matrix, kStandardResidues),
+      background_lambda_(ungapped_lambda(pairs_.distribution(kBackground, kBackground))) {
+    for (int a = 0; a < kStandardResidues; ++a)
+        for (int b = 0; b < kStandardResidues; ++b)
+            odds_[a][b] = static_cast<float>(std::exp(background_lambda_ * matrix.rows[a][b]));
+}
+
+// The mean odds are below 1 only up to the stretches' own lambda, which is then above the background's.
+bool Demoter::surely_unbiased(const Frequencies& query, const Frequencies& subject) const {
+    constexpr double kRoundingMargin = 1e-4;
+    std::array<float, kStandardResidues> by_subject_letter{};
+    for (int a = 0; a < kStandardResidues; ++a)
+        for (int b = 0; b < kStandardResidues; ++b)
+            by_subject_letter[b] += static_cast<float>(query[a]) * odds_[a][b];
+    return std::inner_product(subject.begin(), subject.end(), by_subject_letter.begin(), 0.0) <
+           1 - kRoundingMargin;
+}
 
 double Demoter::effective_score(const Alignment& alignment, const PairSearch& pair) const {
     const Profile query = pair.query.part(alignment.query);
-    const std::vector<Letter> subject = read_letters(*pair.subject, alignment.subject);
+    std::vector<Letter> buffer;
+    const Letters subject = view_letters(*pair.subject, alignment.subject, buffer);
     const Tally aligned = tally(alignment, query, subject, pair.gaps);
     if (is_copy(aligned.identities, pair)) return alignment.score;
 
@@ -50,9 +65,10 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
     const double evidence = identity_evidence(aligned, in_query.frequencies(), in_subject.frequencies());
     const double by_identity = kIdentityWeight * evidence / query.statistics()->lambda - aligned.gap_costs;
     if (by_identity >= alignment.score) return alignment.score;
-    const double lambda =
-        ungapped_lambda(score_distribution(*query.matrix(), in_query.frequencies(kDemotePseudocounts),
-                                           in_subject.frequencies(kDemotePseudocounts)));
+    const Frequencies of_query = in_query.frequencies(kDemotePseudocounts),
+                      of_subject = in_subject.frequencies(kDemotePseudocounts);
+    if (surely_unbiased(of_query, of_subject)) return alignment.score;
+    const double lambda = ungapped_lambda(pairs_.distribution(of_query, of_subject));
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
     return std::clamp<double>(by_identity, rescaled, alignment.score);
 }

@@ -1,8 +1,11 @@
 // CompositionMode::demote: keeps an alignment, and lowers its score by as much as its composition explains.
 #pragma once
 #include <algorithm>
+#include <array>
 
 #include "align/pair_search.hpp"
+#include "scoring/karlin.hpp"
+#include "scoring/residue_counts.hpp"
 
 namespace strandline {
 
@@ -22,7 +25,12 @@ public:
     [[nodiscard]] double effective_score(const Alignment& alignment, const PairSearch& pair) const;
 
 private:
+    [[nodiscard]] bool surely_unbiased(const Frequencies& query, const Frequencies& subject) const;
+
+    PairsByScore pairs_;
     double background_lambda_;  // Without gaps.
+    // exp(background_lambda_ * score), by query letter and subject letter.
+    std::array<std::array<float, kStandardResidues>, kStandardResidues> odds_{};
 };
 
 }  // namespace strandline
