@@ -16,6 +16,9 @@
 
 namespace strandline::protein_seeds {
 
+// A query with a shorter strand has too few seeds, and is scanned in full.
+inline constexpr std::uint32_t kShortestSeeded = 24;
+
 // The letters that tests 2 and 3 look at, counted from the start of the seed.
 inline constexpr int kComparedBefore = 16, kCompared = 48;
 inline constexpr int kScoredBefore = 24, kScored = 64;
@@ -31,7 +34,7 @@ inline constexpr Letter kRepeatFlag = 64;   // No seed starts here.
 // Spacers, masked letters and all but the standard residues. They agree with nothing on the other side.
 inline constexpr std::uint8_t kNoSubjectGroup = 14, kNoQueryGroup = 15;
 
-inline constexpr int kMaxShapes = 24, kMaxKeyBits = 27, kShortestCode = 2;
+inline constexpr int kMaxShapes = 24, kMaxSpan = 32, kMaxKeyBits = 27, kShortestCode = 2;
 
 // The letters that a key may be read from, counted from the start of the seed.
 using Shape = std::array<std::uint8_t, (kMaxKeyBits + kShortestCode - 1) / kShortestCode>;
@@ -43,6 +46,7 @@ struct SeedRules {
     int least_agreeing = 0;                  // For test 2.
     int score_margin = 0, short_margin = 0;  // For test 3; see least_score.
     int tune_a = 0, tune_b = 0;
+    int floor_score = 0;  // No pair needs less in test 3.
 
     std::array<std::uint8_t, kMaxLetters> groups{};  // Of each letter, or kNoQueryGroup.
     // A group's code is in the top bits of its word, and the code's length in the low five. The commoner a
@@ -78,7 +82,7 @@ struct SeedRules {
         };
         const int query = log2(query_length), subject = log2(subject_length);
         const int shortness = std::max(0, tune_a - std::max(std::min(query, subject), 256 * 11 / 2));
-        return score_margin + (tune_b * (query + subject) + 100 * short_margin * shortness) / 25600;
+        return std::max(floor_score, score_margin + (tune_b * (query + subject) + 100 * short_margin * shortness) / 25600);
     }
 };
 

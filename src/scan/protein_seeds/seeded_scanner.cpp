@@ -10,9 +10,6 @@ namespace strandline {
 namespace protein_seeds {
 namespace {
 
-// A query with a shorter strand has too few seeds, and is scanned in full.
-constexpr std::uint32_t kShortestSeeded = 24;
-
 // Stands between a finder and the search. It holds back the long pairs, of which only a window was scored.
 class LongPairCatcher final : public ScanListener {
 public:
@@ -140,7 +137,7 @@ private:
         const std::uint64_t bytes = text.size() + std::uint64_t{count} * (length + kSpacing) + kTextBlock;
         const std::uint64_t segments = text.segments.size() + count;
         if (bytes > kLongestText || bytes + segments * kBytesPerSegment > memory_ / 4 ||
-            !finder_->has_room(job, rules_, bytes, segments))
+            !finder_->make_room(job, rules_, bytes, segments))
             run_pass(job, text);
     }
 
