@@ -35,10 +35,25 @@ constexpr std::size_t kColumns = 8;
 constexpr std::size_t kBlock = std::min<std::size_t>(kLanes, 16);
 
 HWY_INLINE Bytes all(int value) { return hn::Set(kTag, static_cast<std::int8_t>(value)); }
-HWY_INLINE Bytes plus(Bytes a, Bytes b) { return hn::SaturatedAdd(a, b); }
+
+// Half as many lanes of 16 bits.
+using WordTag = hn::CappedTag<std::int16_t, kMaxLanes / 2>;
+using Words = hn::Vec<WordTag>;
+constexpr std::size_t kWordLanes = hn::MaxLanes(WordTag());
 
 // The scores of one row letter in each column of a pass.
-using PassScores = Bytes[kColumns];
+template <class Vector>
+using ScoresOf = Vector[kColumns];
+using PassScores = ScoresOf<Bytes>;
+
+HWY_INLINE void keep(Bytes scores, Bytes& kept) { kept = scores; }
+HWY_INLINE void keep(Bytes scores, Words& kept) {
+#if HWY_TARGET == HWY_SCALAR
+    kept = PromoteTo(WordTag(), scores);
+#else
+    kept = PromoteTo(WordTag(), LowerHalf(scores));
+#endif
+}
 
 // The upper bound. One value X stands for all gap states of a block of cells a b / c d:
 //   y = max(0, X to the left, X above)
@@ -48,6 +63,7 @@ using PassScores = Bytes[kColumns];
 // Its sums do not saturate, because Intel's cores have a port for plain additions beside those for maxima. A
 // sum that wraps round is replaced by X or y, which are then nearly as high.
 struct BoundPass {
+    using Vector = Bytes;
     static constexpr int kZero = kLowest + kBoundMargin;
     static constexpr std::size_t kRows = 2;
     static constexpr std::size_t kCarried = 3;  // To the next pass: H of b, H of d, and X.
@@ -91,8 +107,12 @@ struct BoundPass {
 
 // The affine-gap recurrence, with E and F kept for the cells that come next:
 //   H = max(H(diagonal) + s, E, F)    E = max(E - extend, H - first)    F likewise
+// In bytes, saturation gives both the floor at 0 and the ceiling. Words have plain sums, for the reason above.
+template <class LaneTag>
 struct ExactPass {
-    static constexpr int kZero = kLowest;  // So that saturation gives both the floor at 0 and the ceiling.
+    using Vector = hn::Vec<LaneTag>;
+    static constexpr bool kSaturates = sizeof(hn::TFromD<LaneTag>) == 1;
+    static constexpr int kZero = kSaturates ? kLowest : 0;
     static constexpr std::size_t kRows = 1;
     static constexpr std::size_t kCarried = 2;  // H and E.
 
@@ -100,22 +120,26 @@ struct ExactPass {
     static int ceiling_of(const ByteScoring& /*scoring*/) { return kByteCeiling; }
 
     HWY_INLINE explicit ExactPass(const ByteScoring::Terms& terms)
-        : first(all(-terms.first)), extend(all(-terms.further)) {}
+        : first(Set(LaneTag(), static_cast<hn::TFromD<LaneTag>>(-terms.first))),
+          extend(Set(LaneTag(), static_cast<hn::TFromD<LaneTag>>(-terms.further))) {}
 
-    HWY_INLINE void start(Bytes border) {
-        for (Bytes& h : diagonal) h = border;
-        for (Bytes& gap : f) gap = border;
+    static HWY_INLINE Vector sum(Vector a, Vector b) { return kSaturates ? SaturatedAdd(a, b) : Add(a, b); }
+    static HWY_INLINE Vector floored(Vector a) { return kSaturates ? a : Max(a, Zero(LaneTag())); }
+
+    HWY_INLINE void start(Vector border) {
+        for (Vector& h : diagonal) h = border;
+        for (Vector& gap : f) gap = border;
     }
 
-    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
-        const PassScores& row = scores[rows[0]];
-        Bytes left = carried[0], e = carried[1];
+    HWY_INLINE void step(const ScoresOf<Vector>* scores, const Letter* rows, Vector* carried, Vector& best) {
+        const ScoresOf<Vector>& row = scores[rows[0]];
+        Vector left = carried[0], e = carried[1];
 #pragma GCC unroll 8
         for (std::size_t k = 0; k < kColumns; ++k) {
-            const Bytes h = Max(Max(plus(diagonal[k], row[k]), f[k]), e), opened = plus(h, first);
+            const Vector h = Max(Max(sum(diagonal[k], row[k]), f[k]), e), opened = floored(sum(h, first));
             best = Max(best, h);
-            e = Max(plus(e, extend), opened);
-            f[k] = Max(plus(f[k], extend), opened);
+            e = Max(sum(e, extend), opened);
+            f[k] = Max(sum(f[k], extend), opened);
             diagonal[k] = left;
             left = h;
         }
@@ -123,19 +147,20 @@ struct ExactPass {
         carried[1] = e;
     }
 
-    Bytes first, extend, diagonal[kColumns], f[kColumns];
+    Vector first, extend, diagonal[kColumns], f[kColumns];
 };
 
 #if HWY_TARGET == HWY_SCALAR
 
 HWY_INLINE void transpose_blocks(Bytes* /*vectors*/) {}
 
+template <class Vector>
 HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
-                        const Bytes* columns, PassScores* scores) {
+                        const Bytes* columns, ScoresOf<Vector>* scores) {
     for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
         const int letter = std::countr_zero(left);
         for (std::size_t k = 0; k < kColumns; ++k)
-            scores[letter][k] = all(terms.scores[letter][GetLane(columns[k])]);
+            keep(all(terms.scores[letter][GetLane(columns[k])]), scores[letter][k]);
     }
 }
 
@@ -155,8 +180,9 @@ HWY_INLINE void transpose_blocks(Bytes* vectors) {
 }
 
 // A shuffle reads a table of 16 scores, so proteins take two. An index with its top bit set gives 0.
+template <class Vector>
 HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
-                        const Bytes* columns, PassScores* scores) {
+                        const Bytes* columns, ScoresOf<Vector>* scores) {
     Bytes low[kColumns], high[kColumns];
     for (std::size_t k = 0; k < kColumns; ++k) {
         high[k] = Sub(columns[k], all(kBlock));
@@ -169,7 +195,7 @@ HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[may
         const Bytes first = LoadDup128(kTag, row), second = LoadDup128(kTag, row + kBlock);
         for (std::size_t k = 0; k < kColumns; ++k) {
             const Bytes found = TableLookupBytesOr0(first, low[k]);
-            scores[letter][k] = one_table ? found : Or(found, TableLookupBytesOr0(second, high[k]));
+            keep(one_table ? found : Or(found, TableLookupBytesOr0(second, high[k])), scores[letter][k]);
         }
     }
 }
@@ -218,19 +244,23 @@ struct LaneLevels {
     Bytes below_threshold, border_limit;
 };
 
+// Whole sequences, whose borders are all 0.
+struct WordLevels {
+    [[nodiscard]] static Words top_border(const Strip& /*strip*/) { return Zero(WordTag()); }
+};
+
 // Advances the whole tape by kColumns. `best` has a vector for each strip.
-template <class Pass>
-HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring,
-                           const LaneLevels<Pass::kZero>& levels, const Bytes* columns, Bytes* carried,
-                           Bytes* best) {
-    PassScores scores[kMaxLetters];
+template <class Pass, class Levels, class Vector = typename Pass::Vector>
+HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels, const Bytes* columns,
+                           Vector* carried, Vector* best) {
+    ScoresOf<Vector> scores[kMaxLetters];
     look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
     const Letter* rows = tape.letters.data();
     Pass pass(Pass::terms_of(scoring));
-    pass.start(all(Pass::kZero));
+    pass.start(levels.top_border({}));
     for (const Strip& strip : tape.strips) {
         if (strip.first_row == 0) pass.start(levels.top_border(strip));
-        Bytes strip_best = *best;
+        Vector strip_best = *best;
         for (const Letter* end = rows + strip.rows; rows != end; rows += Pass::kRows) {
             pass.step(scores, rows, carried, strip_best);
             carried += Pass::kCarried;
@@ -250,6 +280,12 @@ void add_marks(Bytes best, Bytes below, int zero, int ceiling, Mark tile, std::v
     }
 }
 
+std::size_t longest_of(std::span<const Lane> lanes) {
+    std::size_t length = 0;
+    for (const Lane& lane : lanes) length = std::max(length, lane.letters.size());
+    return length;
+}
+
 template <class Pass>
 std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
     const std::size_t strips = tape.strips.size();
@@ -265,8 +301,7 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
         for (std::size_t i = 0; i < strip.rows / Pass::kRows * Pass::kCarried; ++i)
             *next++ = levels.left_border(strip);
 
-    std::size_t length = 0;
-    for (const Lane& lane : lanes) length = std::max(length, lane.letters.size());
+    const std::size_t length = longest_of(lanes);
     std::vector<Mark> marks;
     for (std::uint32_t first = 0; first < length; first += kTileSide) {
         const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
@@ -290,7 +325,29 @@ const char* name_target() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::Tar
 void scan(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, Recurrence recurrence,
           std::vector<Mark>& marks) {
     marks = recurrence == Recurrence::bound ? scan_with<BoundPass>(tape, lanes, scoring)
-                                            : scan_with<ExactPass>(tape, lanes, scoring);
+                                            : scan_with<ExactPass<Tag>>(tape, lanes, scoring);
+}
+
+void score_in_words(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, int* scores) {
+    using Pass = ExactPass<WordTag>;
+    const std::size_t strips = tape.strips.size(), vectors = strips + tape.letters.size() * Pass::kCarried;
+    const auto memory = hwy::AllocateAligned<std::int16_t>(vectors * kWordLanes);
+    if (!memory) throw std::bad_alloc();
+    auto* const best = reinterpret_cast<Words*>(memory.get());
+    for (std::size_t i = 0; i < vectors; ++i) best[i] = Zero(WordTag());
+
+    Bytes columns[kTileSide];
+    const std::size_t length = longest_of(lanes);
+    for (std::uint32_t first = 0; first < length; first += kTileSide) {
+        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
+        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
+        for (std::size_t column = 0; column < count; column += kColumns)
+            run_pass<Pass>(tape, scoring, WordLevels(), columns + column, best + strips, best);
+    }
+    for (std::size_t i = 1; i < strips; ++i) best[0] = Max(best[0], best[i]);
+    HWY_ALIGN std::int16_t highest[kWordLanes];
+    Store(best[0], WordTag(), highest);
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) scores[lane] = std::min<int>(highest[lane], kWordCeiling);
 }
 
 }  // namespace strandline::cpu::HWY_NAMESPACE
@@ -302,6 +359,7 @@ namespace strandline::cpu {
 HWY_EXPORT(count_lanes);
 HWY_EXPORT(name_target);
 HWY_EXPORT(scan);
+HWY_EXPORT(score_in_words);
 
 unsigned lane_count() { return HWY_DYNAMIC_DISPATCH(count_lanes)(); }
 
@@ -312,6 +370,12 @@ std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes, cons
     std::vector<Mark> marks;
     HWY_DYNAMIC_DISPATCH(scan)(tape, lanes, scoring, recurrence, marks);
     return marks;
+}
+
+std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
+    std::vector<int> scores(lanes.size());
+    HWY_DYNAMIC_DISPATCH(score_in_words)(tape, lanes, scoring, scores.data());
+    return scores;
 }
 
 ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)

@@ -12,6 +12,8 @@ namespace strandline::cpu {
 inline constexpr unsigned kMaxLanes = 64;
 // The score of a mark that may stand for any higher one.
 inline constexpr int kByteCeiling = 255;
+// The same for a score in 16 bits.
+inline constexpr int kWordCeiling = 32'000;
 // The bound keeps this much of a byte below 0, and takes no more away in one step.
 inline constexpr int kBoundMargin = 16;
 // The kernels report on tiles of at most this many rows and columns. Warm-ups are multiples of it.
@@ -28,6 +30,9 @@ struct ByteScoring {
     [[nodiscard]] std::uint8_t below(int threshold) const {
         return std::min((threshold - 1) / divisor, highest_threshold - 1);
     }
+
+    // Whether the exact terms are the scheme's own.
+    [[nodiscard]] bool is_true() const { return exact_below == kByteCeiling; }
 
     struct Terms {
         std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
@@ -83,5 +88,10 @@ struct Mark {
 // Takes at most lane_count() lanes. Marks may lie in a warm-up or past the end of a lane.
 [[nodiscard]] std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes,
                                            const ByteScoring& scoring, Recurrence recurrence);
+
+// The exact scores of at most word_lane_count() whole sequences with a tape of one, if scoring.is_true(). Levels
+// are ignored.
+[[nodiscard]] std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring);
+[[nodiscard]] inline unsigned word_lane_count() { return (lane_count() + 1) / 2; }
 
 }  // namespace strandline::cpu

@@ -128,5 +128,43 @@ TEST(LaneKernel, TheBoundIsCloseOnUnrelatedSequences) {
     });
 }
 
+TEST(LaneKernel, WordsGiveTheReferenceScores) {
+    std::size_t beyond_byte = 0;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        Case c = random_case(seed);
+        c.rows.resize(1);
+        c.lanes.push_back(c.rows[0]);
+        const bool transposed = seed % 3 == 0;
+        const ByteScoring scoring(c.scoring, transposed);
+        if (!scoring.is_true()) continue;
+        const std::vector<int> expected = reference_scores(c, transposed);
+        beyond_byte += std::ranges::count_if(expected, [](int score) { return score > kByteCeiling; });
+        Tape tape;
+        tape.append(c.rows[0], {}, scoring.padding);
+        on_every_target([&] {
+            for (std::size_t first = 0; first < c.lanes.size(); first += word_lane_count()) {
+                std::vector<Lane> lanes;
+                for (std::size_t i = first; i < std::min(c.lanes.size(), first + word_lane_count()); ++i)
+                    lanes.push_back({c.lanes[i], {}});
+                EXPECT_TRUE(std::ranges::equal(score_lanes(tape, lanes, scoring), std::span(expected).subspan(first, lanes.size())))
+                    << "seed " << seed;
+            }
+        });
+    }
+    EXPECT_GT(beyond_byte, 10);
+}
+
+TEST(LaneKernel, WordsStopAtTheirCeiling) {
+    const ByteScoring scoring(make_scoring(Alphabet::protein), false);
+    const std::vector<Letter> rows = encode(std::string(3100, 'W'), Alphabet::protein);  // Each scores 11.
+    Tape tape;
+    tape.append(rows, {}, scoring.padding);
+    const auto score_of = [&](std::size_t length) {
+        return score_lanes(tape, std::array{Lane{Letters(rows).first(length), {}}}, scoring).front();
+    };
+    EXPECT_EQ(score_of(2900), 31'900);
+    EXPECT_EQ(score_of(3100), kWordCeiling);
+}
+
 }  // namespace
 }  // namespace strandline::cpu

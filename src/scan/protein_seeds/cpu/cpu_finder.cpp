@@ -134,7 +134,7 @@ private:
             firsts.emplace_back(pairs.size(), first);
             if (slice.pairs.empty()) continue;
             for (const TextSegment& segment : slice.loaded->layout.segments) subjects.push_back(slice.loaded->letters_of(segment));
-            for (const SegmentPair pair : slice.pairs) pairs.push_back({pair.query, first + pair.subject});
+            for (const SegmentPair pair : slice.pairs) pairs.push_back({pair.query, first + pair.subject, pair.score});
         }
         score_pairs(pairs, {job_, queries_, subjects}, pool_);
         pool_.for_each(round_.size(), [&](std::size_t i) {

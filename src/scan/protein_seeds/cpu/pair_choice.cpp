@@ -108,7 +108,7 @@ private:
         if (score < rules_.floor_score) return;
         if (score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
             key_at(queries_, hit.query) == key_at(subjects_, hit.subject))
-            chosen.insert(pair);
+            chosen.insert({pair.query, pair.subject, score * 4 / 3});
     }
 
     [[nodiscard]] int best_stretch(const Letter* query, const Letter* subject) const {

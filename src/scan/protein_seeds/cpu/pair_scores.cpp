@@ -10,10 +10,8 @@
 namespace strandline::protein_seeds {
 namespace {
 
-using cpu::Recurrence;
-
 // A vector of lanes costs about as much as scoring so many pairs singly.
-constexpr std::uint64_t kPairsPerBoundVector = 2, kPairsPerExactVector = 4;
+constexpr std::size_t kPairsPerVector = 2;
 constexpr std::size_t kMostPairsInTask = 1024;
 
 // The pairs that share one sequence. It takes the rows of the lane kernel, and the others take the lanes.
@@ -22,28 +20,45 @@ public:
     GroupScorer(const PairSides& sides, const cpu::ByteScoring& scoring, bool queries_in_lanes)
         : sides_(sides), scoring_(scoring), queries_in_lanes_(queries_in_lanes) {}
 
-    // Each step passes on the pairs that it cannot settle: the bound, exact bytes, and exact words.
+    // The bound drops most of the doubtful pairs. The rest are scored in lanes of words, or else singly.
     void run(std::vector<SegmentPair*> pairs) {
         const Letters rows = queries_in_lanes_ ? sides_.subjects[pairs[0]->subject] : query_of(*pairs[0]).letters();
         tape_.append(rows, queries_in_lanes_ ? cpu::Level{} : level_of(*pairs[0]), scoring_.padding);
-        std::ranges::sort(pairs, std::greater{}, [&](const SegmentPair* pair) { return lane_of(*pair).letters.size(); });
+        std::vector<Partner> partners;
+        partners.reserve(pairs.size());
         std::uint64_t cells = 0;
-        for (const SegmentPair* pair : pairs) cells += rows.size() * lane_of(*pair).letters.size();
+        for (SegmentPair* pair : pairs) {
+            partners.push_back({pair, lane_of(*pair)});
+            cells += rows.size() * partners.back().lane.letters.size();
+        }
+        std::ranges::sort(partners, std::greater{}, [](const Partner& one) { return one.lane.letters.size(); });
 
-        scan(pairs, Recurrence::bound, kPairsPerBoundVector);
-        std::erase_if(pairs, [&](const SegmentPair* pair) { return pair->score == 0; });
-        const auto may_fit_byte = [&](const SegmentPair* pair) {
-            constexpr std::size_t kShort = 64;
-            return pair->score < cpu::kByteCeiling || std::min(rows.size(), lane_of(*pair).letters.size()) < kShort;
-        };
-        const auto large = std::ranges::stable_partition(pairs, may_fit_byte);
-        scan({pairs.begin(), large.begin()}, Recurrence::exact, kPairsPerExactVector);
-        for (SegmentPair* pair : pairs)
-            if (pair->score != 0 && pair->score >= scoring_.exact_below) score_singly(*pair);
+        std::vector<Partner> doubtful;
+        std::ranges::copy_if(partners, std::back_inserter(doubtful), [&](const Partner& one) {
+            return std::exchange(one.pair->score, cpu::kWordCeiling) < sides_.queries.thresholds[one.pair->query];
+        });
+        in_vectors(doubtful, cpu::lane_count(), [&](std::span<const Partner> some, std::span<const cpu::Lane> lanes) {
+            for (const Partner& one : some) one.pair->score = 0;
+            for (const cpu::Mark& mark : scan_lanes(tape_, lanes, scoring_, cpu::Recurrence::bound))
+                some[mark.lane].pair->score = cpu::kWordCeiling;
+        });
+        std::erase_if(partners, [](const Partner& one) { return one.pair->score == 0; });
+        if (scoring_.is_true())
+            in_vectors(partners, cpu::word_lane_count(), [&](std::span<const Partner> some, std::span<const cpu::Lane> lanes) {
+                const std::vector<int> scores = score_lanes(tape_, lanes, scoring_);
+                for (std::size_t i = 0; i < some.size(); ++i) some[i].pair->score = scores[i];
+            });
+        for (const Partner& one : partners)
+            if (one.pair->score == cpu::kWordCeiling) score_singly(*one.pair);
         sides_.job.listener->advance(0, cells);
     }
 
 private:
+    struct Partner {
+        SegmentPair* pair;
+        cpu::Lane lane;
+    };
+
     [[nodiscard]] Profile query_of(SegmentPair pair) const {
         const TextSegment& segment = sides_.queries.segments[pair.query];
         const std::uint32_t begin = sides_.queries.window_starts[pair.query];
@@ -59,24 +74,17 @@ private:
         return {sides_.subjects[pair.subject], {}};
     }
 
-    // Leaves 0 for a score if the threshold is missed, and kByteCeiling if nothing is known.
-    void scan(std::span<SegmentPair* const> pairs, Recurrence recurrence, std::uint64_t worth) const {
-        std::vector<cpu::Lane> lanes(pairs.size());
-        std::ranges::transform(pairs, lanes.begin(), [&](const SegmentPair* pair) { return lane_of(*pair); });
-        for (std::size_t first = 0; first < pairs.size();) {
-            const auto some = std::span(lanes).subspan(first, std::min<std::size_t>(cpu::lane_count(), pairs.size() - first));
+    // Passes over those that would leave a vector nearly empty.
+    template <class Kernel>
+    static void in_vectors(std::span<const Partner> partners, std::size_t width, const Kernel& kernel) {
+        std::array<cpu::Lane, cpu::kMaxLanes> lanes;
+        while (!partners.empty()) {
+            const std::span<const Partner> some = partners.first(std::min(width, partners.size()));
             std::uint64_t letters = 0;
-            for (const cpu::Lane& lane : some) letters += lane.letters.size();
-            if (letters < worth * some[0].letters.size()) {
-                pairs[first++]->score = cpu::kByteCeiling;
-                continue;
-            }
-            for (SegmentPair* pair : pairs.subspan(first, some.size())) pair->score = 0;
-            for (const cpu::Mark& mark : scan_lanes(tape_, some, scoring_, recurrence)) {
-                int& score = pairs[first + mark.lane]->score;
-                score = std::max<int>(score, mark.score);
-            }
-            first += some.size();
+            for (std::size_t i = 0; i < some.size(); ++i) letters += (lanes[i] = some[i].lane).letters.size();
+            const bool pays = letters >= std::min(kPairsPerVector, width) * lanes[0].letters.size();
+            if (pays) kernel(some, std::span(lanes).first(some.size()));
+            partners = partners.subspan(pays ? some.size() : 1);
         }
     }
 

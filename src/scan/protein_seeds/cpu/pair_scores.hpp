@@ -12,6 +12,7 @@ struct PairSides {
     std::span<const Letters> subjects;
 };
 
+// A pair comes with a guess at its score, which decides speed alone.
 // Sets the score of each pair that reaches its query's threshold, and leaves the others' below that. Tells the
 // job's listener of the cells.
 void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPool& pool);
