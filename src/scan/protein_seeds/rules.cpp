@@ -32,7 +32,6 @@ SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules ru
             if (pattern[offset] == '1') shape.at(taken++) = offset;
     }
 
-    rules.floor_score = rules.score_margin + 30;
     rules.groups.fill(kNoQueryGroup);
     rules.codes.fill(~0U);
     for (std::size_t group = 0; group < kGroups.size(); ++group) {
@@ -51,25 +50,23 @@ SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules ru
 
 }  // namespace
 
+// The shapes are from tools/scripts/train_shapes.py.
 SeedRules seed_rules(SeedLevel level) {
-    if (!getenv("SEEDS")) {
-        SeedRules r{.key_bits = 21, .least_agreeing = 16, .score_margin = 8, .short_margin = 8, .tune_a = 1920, .tune_b = 218};
-        if (level == SeedLevel::fast) return rules_with({"11011101111011","1001011111010111","111101100100010111","11111000111000011001","10110101001010100110001","1100010010011101010000101","1000110110000101110000101","101100100010110110101","11001101011110001000001","1010011111111001","1100010110001010110011","10000111011001001001101","111110000000000110010111","11100100001100010100110001","1001101110111000101","1100110110010010111"}, r);
-        r.key_bits = 24;
-        r.least_agreeing = 18;
-        r.score_margin = 12;
-        if (level == SeedLevel::faster) return rules_with({"110111011101111","1001011111000100000000101101","111110010111111","11010111101111001","1000001001101111110010001","110110001001111111"}, r);
-        r.key_bits = 27;
-        r.least_agreeing = 22;
-        r.score_margin = 20;
-        return rules_with({"1101111110111111"}, r);
-    }
+    if (getenv("SEEDS")) {  // TUNING
     std::ifstream in(getenv("SEEDS"));
     SeedRules r;
-    in >> r.key_bits >> r.least_agreeing >> r.score_margin >> r.short_margin >> r.tune_a >> r.tune_b;
+    in >> r.key_bits >> r.least_agreeing >> r.floor_score >> r.score_per_doubling;
     std::vector<std::string> p;
     for (std::string s; in >> s;) p.push_back(s);
     return rules_with({p.begin(), p.end()}, r);
+    }  // END
+    if (level == SeedLevel::fast)
+        return rules_with({"1100101111111", "111011001010111", "10111011011000011", "11101000010011010010001", "1011010101110000011", "101000010010000011101011", "111001101100010011", "10010000110001111011", "11011111101001", "111000100111111", "101001000010111111", "111110111101", "1010011101010001101", "11100100100011100101", "10000101101101000111", "110011011001100000101"},
+        {.key_bits = 20, .least_agreeing = 16, .floor_score = 43, .score_per_doubling = 4});
+    if (level == SeedLevel::faster)
+        return rules_with({"110111011101111", "1001011110000110110001001", "1110111110111001", "10110010011111111", "11111000000101111101", "111101001111111"},
+        {.key_bits = 23, .least_agreeing = 16, .floor_score = 54, .score_per_doubling = 4});
+    return rules_with({"110111111011111"}, {.key_bits = 26, .least_agreeing = 19, .floor_score = 66, .score_per_doubling = 16});
 }
 
 }  // namespace strandline::protein_seeds

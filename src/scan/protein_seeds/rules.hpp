@@ -8,7 +8,6 @@
 #pragma once
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "scan/seed_level.hpp"
@@ -22,6 +21,7 @@ inline constexpr std::uint32_t kShortestSeeded = 24;
 // The letters that tests 2 and 3 look at, counted from the start of the seed.
 inline constexpr int kComparedBefore = 16, kCompared = 48;
 inline constexpr int kScoredBefore = 24, kScored = 64;
+inline constexpr int kHighestAsked = 255;  // In test 3, so that a byte can tell.
 
 // In a text, so many spacers lie around each segment that no test sees another.
 inline constexpr std::uint32_t kSpacing = kScored - kScoredBefore;
@@ -43,10 +43,8 @@ struct SeedRules {
     int key_bits = 0;
     int shape_count = 0;
     std::array<Shape, kMaxShapes> shapes{};
-    int least_agreeing = 0;                  // For test 2.
-    int score_margin = 0, short_margin = 0;  // For test 3; see least_score.
-    int tune_a = 0, tune_b = 0;
-    int floor_score = 0;  // No pair needs less in test 3.
+    int least_agreeing = 0;  // For test 2.
+    int floor_score = 0, score_per_doubling = 0;  // For test 3: in small pairs, and more for each doubling of their cells.
 
     std::array<std::uint8_t, kMaxLetters> groups{};  // Of each letter, or kNoQueryGroup.
     // A group's code is in the top bits of its word, and the code's length in the low five. The commoner a
@@ -74,15 +72,12 @@ struct SeedRules {
 
     // What test 3 asks of two segments.
     [[nodiscard]] constexpr int least_score(std::uint32_t query_length, std::uint32_t subject_length) const {
-        // In 256ths, and straight between powers of two.
-        const auto log2 = [](std::uint32_t length) {
-            int whole = 0;
-            while (length >> whole > 1) ++whole;
-            return 256 * (whole - 1) + static_cast<int>(256 * length >> whole);
-        };
-        const int query = log2(query_length), subject = log2(subject_length);
-        const int shortness = std::max(0, tune_a - std::max(std::min(query, subject), 256 * 11 / 2));
-        return std::max(floor_score, score_margin + (tune_b * (query + subject) + 100 * short_margin * shortness) / 25600);
+        constexpr std::uint64_t kSmallPair = 1 << 16;
+        std::uint64_t cells = std::max(kSmallPair, std::uint64_t{query_length} * subject_length);
+        int score = floor_score;
+        for (; cells >= 2 * kSmallPair; cells /= 2) score += score_per_doubling;
+        score += static_cast<int>(score_per_doubling * (cells - kSmallPair) / kSmallPair);
+        return std::min(score, +kHighestAsked);
     }
 };
 

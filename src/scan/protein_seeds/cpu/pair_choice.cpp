@@ -91,35 +91,20 @@ private:
     bool test_hits() {
         const std::span hits(hits_.data(), std::exchange(hit_count_, 0));
         const std::size_t count = keep_agreeing(rules_, queries_.groups.get(), subjects_.groups.get(), hits);
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::uint32_t later = hits[std::min(i + kAhead / 2, count - 1)].query;
-            __builtin_prefetch(&queries_.owners[later / kTextBlock]);
-            __builtin_prefetch(&queries_.bytes[later - kScoredBefore]);
-            __builtin_prefetch(&queries_.bytes[later - kScoredBefore + kScored - 1]);
-            judge(hits[i]);
-        }
+        std::array<std::uint8_t, kHitsAtOnce + kPlacesAtOnce> scores;
+        score_stretches(rules_, queries_.bytes, subjects_.bytes, hits.first(count), scores.data());
+        for (std::size_t i = 0; i < count; ++i)
+            if (scores[i] >= rules_.floor_score) judge(hits[i], scores[i]);
         return chosen.pairs.size() <= most_;
     }
 
-    void judge(SeedHit hit) {
-        const SegmentPair pair{queries_.owners[hit.query / kTextBlock], subjects_.owners[hit.subject / kTextBlock]};
-        if (chosen.contains(pair)) return;
-        const int score = best_stretch(&queries_.bytes[hit.query - kScoredBefore], &subjects_.bytes[hit.subject - kScoredBefore]);
-        if (score < rules_.floor_score) return;
-        if (score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
+    // The hit's seeds share a bucket, but perhaps not their keys.
+    void judge(SeedHit hit, int score) {
+        const SegmentPair pair{queries_.owners[hit.query / kTextBlock], subjects_.owners[hit.subject / kTextBlock], score * 4 / 3};
+        if (!chosen.contains(pair) &&
+            score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
             key_at(queries_, hit.query) == key_at(subjects_, hit.subject))
-            chosen.insert({pair.query, pair.subject, score * 4 / 3});
-    }
-
-    [[nodiscard]] int best_stretch(const Letter* query, const Letter* subject) const {
-        int sum = 0, lowest = 0, best = 0;
-#pragma GCC unroll 16
-        for (int i = 0; i < kScored; ++i) {
-            sum += rules_.scores[query[i] & kLetterBits][subject[i]];
-            lowest = std::min(lowest, sum);
-            best = std::max(best, sum - lowest);
-        }
-        return best;
+            chosen.insert(pair);
     }
 
     [[nodiscard]] std::uint32_t key_at(const GroupedText& text, std::uint32_t place) const {

@@ -51,6 +51,41 @@ std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
     return kept;
 }
 
+// Each hit takes a lane. Scores count from the lowest value of a byte, so that saturation keeps them in range.
+void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+               std::span<const SeedHit> hits, std::uint8_t* scores) {
+    constexpr std::size_t kMostLanes = 32, kAhead = 8;
+    constexpr std::int8_t kZero = -128;
+    const hn::CappedTag<std::int8_t, kMostLanes> lanes;
+    const hn::CappedTag<std::uint16_t, kMostLanes> words;
+    const hn::Rebind<Letter, decltype(words)> letters;
+    const auto* table = reinterpret_cast<const std::int8_t*>(&rules.scores);
+    HWY_ALIGN std::int8_t columns[kScored][kMostLanes] = {}, highest[kMostLanes];
+    for (std::size_t first = 0; first < hits.size(); first += Lanes(lanes)) {
+        const std::size_t count = std::min(Lanes(lanes), hits.size() - first);
+        HWY_ALIGN std::uint16_t entries[kMostLanes][kScored];
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            const Letter* later = query_bytes + hits[std::min(first + lane + kAhead, hits.size() - 1)].query - kScoredBefore;
+            __builtin_prefetch(later);
+            __builtin_prefetch(later + kScored - 1);
+            const Letter *query = query_bytes + hits[first + lane].query - kScoredBefore,
+                         *subject = subject_bytes + hits[first + lane].subject - kScoredBefore;
+            for (std::size_t k = 0; k < kScored; k += Lanes(words)) {
+                const auto row = And(PromoteTo(words, LoadU(letters, query + k)), Set(words, kLetterBits));
+                Store(Or(hn::ShiftLeft<5>(row), PromoteTo(words, LoadU(letters, subject + k))), words, &entries[lane][k]);
+            }
+        }
+        for (std::size_t lane = 0; lane < count; ++lane) {
+#pragma GCC unroll 64
+            for (std::size_t k = 0; k < kScored; ++k) columns[k][lane] = table[entries[lane][k]];
+        }
+        auto score = Set(lanes, kZero), best = score;
+        for (const auto& column : columns) best = Max(best, score = SaturatedAdd(score, LoadU(lanes, column)));
+        StoreU(best, lanes, highest);
+        for (std::size_t lane = 0; lane < count; ++lane) scores[first + lane] = highest[lane] - kZero;
+    }
+}
+
 }  // namespace strandline::protein_seeds::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -59,6 +94,7 @@ namespace strandline::protein_seeds {
 
 HWY_EXPORT(keys_of);
 HWY_EXPORT(agreeing);
+HWY_EXPORT(stretches);
 
 void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count, Keys& keys) {
     HWY_DYNAMIC_DISPATCH(keys_of)(rules, shape, groups, count, keys);
@@ -67,6 +103,11 @@ void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, st
 std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
                           const std::uint8_t* subject_groups, std::span<SeedHit> hits) {
     return HWY_DYNAMIC_DISPATCH(agreeing)(rules, query_groups, subject_groups, hits);
+}
+
+void score_stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+                     std::span<const SeedHit> hits, std::uint8_t* scores) {
+    HWY_DYNAMIC_DISPATCH(stretches)(rules, query_bytes, subject_bytes, hits, scores);
 }
 
 }  // namespace strandline::protein_seeds

@@ -22,4 +22,8 @@ struct SeedHit {
 [[nodiscard]] std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
                                         const std::uint8_t* subject_groups, std::span<SeedHit> hits);
 
+// For the third test: the best gapless score around each hit, up to kHighestAsked.
+void score_stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+                     std::span<const SeedHit> hits, std::uint8_t* scores);
+
 }  // namespace strandline::protein_seeds
