@@ -69,6 +69,9 @@ struct ScanJob {
     // A pair is scored whole if the strand and the stored subject both have at most this many letters.
     std::uint32_t whole_pair_limit = 0;
     ScanListener* listener = nullptr;
+    // Whether a whole pair may come with an upper bound in place of its exact score. Only if no sequence has
+    // several strands or frames.
+    bool accepts_bounds = false;
 };
 
 // What a device has spent, where it measures that.

@@ -83,7 +83,8 @@ private:
         const Stopwatch stopwatch;
         scanner_.scan({batch.strands(), &context_.options.scoring,
                        context_.subject_code ? &*context_.subject_code : nullptr, scanned_,
-                       context_.whole_pair_limit, &batch});
+                       context_.whole_pair_limit, &batch,
+ context_.options.mode == SearchMode::blastp && context_.options.composition != CompositionMode::adjust_matrix});
         totals_.scan_seconds += stopwatch.seconds();
     }
 

@@ -71,7 +71,9 @@ private:
     [[nodiscard]] Level level_of(const Segment& segment, bool is_query) const {
         const int threshold =
             is_query ? plan_.job.listener->threshold(segment.owner, shortest_subject_, longest_subject_) : 1;
-        return {plan_.scoring.below(threshold), segment.warm_up > 0};
+        const int below =
+            std::min((threshold - 1) / plan_.scoring.divisor, plan_.scoring.highest_threshold - 1);
+        return {static_cast<std::uint8_t>(below), segment.warm_up > 0};
     }
 
     [[nodiscard]] GroupResult run(std::span<const Segment> group, std::span<const Lane> lanes,

@@ -40,6 +40,7 @@ HWY_INLINE Bytes all(int value) { return hn::Set(kTag, static_cast<std::int8_t>(
 using WordTag = hn::CappedTag<std::int16_t, kMaxLanes / 2>;
 using Words = hn::Vec<WordTag>;
 constexpr std::size_t kWordLanes = hn::MaxLanes(WordTag());
+constexpr int kWordCeiling = 32'000;  // No sum has wrapped round unless this was reached.
 
 // The scores of one row letter in each column of a pass.
 template <class Vector>
@@ -245,8 +246,10 @@ struct LaneLevels {
 };
 
 // Whole sequences, whose borders are all 0.
-struct WordLevels {
-    [[nodiscard]] static Words top_border(const Strip& /*strip*/) { return Zero(WordTag()); }
+template <class Pass>
+struct PlainLevels {
+    using LaneTag = hn::DFromV<typename Pass::Vector>;
+    [[nodiscard]] static auto top_border(const Strip& /*strip*/) { return Set(LaneTag(), Pass::kZero); }
 };
 
 // Advances the whole tape by kColumns. `best` has a vector for each strip.
@@ -316,6 +319,31 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     return marks;
 }
 
+// The best score of each lane with a tape of one sequence. After each pass, between(best, state) may change
+// all the scores that are kept.
+template <class Pass, class Between, class Vector = typename Pass::Vector>
+Vector best_of_whole(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, const Between& between) {
+    const std::size_t strips = tape.strips.size(), vectors = strips + tape.letters.size() / Pass::kRows * Pass::kCarried;
+    const auto memory = hwy::AllocateAligned<std::int8_t>(vectors * sizeof(Vector));
+    if (!memory) throw std::bad_alloc();
+    const std::span<Vector> state(reinterpret_cast<Vector*>(memory.get()), vectors);  // Each strip's best comes first.
+    const PlainLevels<Pass> levels;
+    for (Vector& value : state) value = levels.top_border({});
+
+    Bytes columns[kTileSide];
+    const std::size_t length = longest_of(lanes);
+    for (std::uint32_t first = 0; first < length; first += kTileSide) {
+        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
+        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
+        for (std::size_t column = 0; column < count; column += kColumns) {
+            run_pass<Pass>(tape, scoring, levels, columns + column, &state[strips], state.data());
+            for (std::size_t i = 1; i < strips; ++i) state[0] = Max(state[0], state[i]);
+            between(state[0], state);
+        }
+    }
+    return state[0];
+}
+
 }  // namespace
 
 unsigned count_lanes() { return kLanes; }
@@ -329,25 +357,35 @@ void scan(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scor
 }
 
 void score_in_words(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, int* scores) {
-    using Pass = ExactPass<WordTag>;
-    const std::size_t strips = tape.strips.size(), vectors = strips + tape.letters.size() * Pass::kCarried;
-    const auto memory = hwy::AllocateAligned<std::int16_t>(vectors * kWordLanes);
-    if (!memory) throw std::bad_alloc();
-    auto* const best = reinterpret_cast<Words*>(memory.get());
-    for (std::size_t i = 0; i < vectors; ++i) best[i] = Zero(WordTag());
-
-    Bytes columns[kTileSide];
-    const std::size_t length = longest_of(lanes);
-    for (std::uint32_t first = 0; first < length; first += kTileSide) {
-        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
-        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
-        for (std::size_t column = 0; column < count; column += kColumns)
-            run_pass<Pass>(tape, scoring, WordLevels(), columns + column, best + strips, best);
-    }
-    for (std::size_t i = 1; i < strips; ++i) best[0] = Max(best[0], best[i]);
     HWY_ALIGN std::int16_t highest[kWordLanes];
-    Store(best[0], WordTag(), highest);
-    for (std::size_t lane = 0; lane < lanes.size(); ++lane) scores[lane] = std::min<int>(highest[lane], kWordCeiling);
+    const auto keep_all = [](Words /*best*/, std::span<Words> /*state*/) HWY_ATTR {};
+    Store(best_of_whole<ExactPass<WordTag>>(tape, lanes, scoring, keep_all), WordTag(), highest);
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+        scores[lane] = highest[lane] < kWordCeiling ? highest[lane] : kBeyondLanes;
+}
+
+// Whenever a lane's best score nears the end of a byte, all its scores are lowered, and what was taken off is
+// added at the end. Scores that would fall below 0 stay there, which only raises them.
+void bound_in_bytes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, int* bounds) {
+    constexpr int kZero = BoundPass::kZero, kUsualGainOfPass = 8 * kColumns;
+    const Bytes kept = all(kZero + std::max(scoring.highest_threshold - kUsualGainOfPass, 0));
+    HWY_ALIGN std::int8_t values[kLanes], peaks[kLanes];
+    int taken[kLanes] = {};
+    Bytes peak = all(kZero);
+    const auto lower = [&](Bytes best, std::span<Bytes> state) HWY_ATTR {
+        if (AllFalse(kTag, Gt(best, kept))) return;
+        peak = Max(peak, best);
+        const Bytes excess = Sub(Max(best, kept), kept);
+        for (Bytes& value : state) value = Max(SaturatedSub(value, excess), all(kZero));
+        Store(excess, kTag, values);
+        for (std::size_t lane = 0; lane < kLanes; ++lane) taken[lane] += values[lane];
+    };
+    Store(best_of_whole<BoundPass>(tape, lanes, scoring, lower), kTag, values);
+    Store(peak, kTag, peaks);
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        const std::int64_t bound = std::int64_t{taken[lane] + values[lane] - kZero} * scoring.divisor;
+        bounds[lane] = peaks[lane] - kZero < scoring.highest_threshold ? std::min<std::int64_t>(bound, kBeyondLanes) : kBeyondLanes;
+    }
 }
 
 }  // namespace strandline::cpu::HWY_NAMESPACE
@@ -360,6 +398,7 @@ HWY_EXPORT(count_lanes);
 HWY_EXPORT(name_target);
 HWY_EXPORT(scan);
 HWY_EXPORT(score_in_words);
+HWY_EXPORT(bound_in_bytes);
 
 unsigned lane_count() { return HWY_DYNAMIC_DISPATCH(count_lanes)(); }
 
@@ -376,6 +415,12 @@ std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes, cons
     std::vector<int> scores(lanes.size());
     HWY_DYNAMIC_DISPATCH(score_in_words)(tape, lanes, scoring, scores.data());
     return scores;
+}
+
+std::vector<int> bound_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
+    std::vector<int> bounds(lanes.size());
+    HWY_DYNAMIC_DISPATCH(bound_in_bytes)(tape, lanes, scoring, bounds.data());
+    return bounds;
 }
 
 ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)

@@ -2,6 +2,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,6 @@ namespace strandline::cpu {
 inline constexpr unsigned kMaxLanes = 64;
 // The score of a mark that may stand for any higher one.
 inline constexpr int kByteCeiling = 255;
-// The same for a score in 16 bits.
-inline constexpr int kWordCeiling = 32'000;
 // The bound keeps this much of a byte below 0, and takes no more away in one step.
 inline constexpr int kBoundMargin = 16;
 // The kernels report on tiles of at most this many rows and columns. Warm-ups are multiples of it.
@@ -25,11 +24,6 @@ enum class Recurrence { bound, exact };
 struct ByteScoring {
     // With `transposed`, subjects are the rows and queries the lanes.
     ByteScoring(const Scoring& scoring, bool transposed);
-
-    // What a scan must pass so as not to miss a score of `threshold`.
-    [[nodiscard]] std::uint8_t below(int threshold) const {
-        return std::min((threshold - 1) / divisor, highest_threshold - 1);
-    }
 
     // Whether the exact terms are the scheme's own.
     [[nodiscard]] bool is_true() const { return exact_below == kByteCeiling; }
@@ -89,8 +83,13 @@ struct Mark {
 [[nodiscard]] std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes,
                                            const ByteScoring& scoring, Recurrence recurrence);
 
-// The exact scores of at most word_lane_count() whole sequences with a tape of one, if scoring.is_true(). Levels
-// are ignored.
+// The next two take whole sequences, with a tape of one, and ignore levels. Each gives a number for each lane,
+// which is kBeyondLanes if it could not tell.
+inline constexpr int kBeyondLanes = std::numeric_limits<int>::max();
+
+// Upper bounds, of any size.
+[[nodiscard]] std::vector<int> bound_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring);
+// Exact scores, if scoring.is_true(), for at most word_lane_count() lanes.
 [[nodiscard]] std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring);
 [[nodiscard]] inline unsigned word_lane_count() { return (lane_count() + 1) / 2; }
 

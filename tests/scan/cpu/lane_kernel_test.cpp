@@ -163,7 +163,7 @@ TEST(LaneKernel, WordsStopAtTheirCeiling) {
         return score_lanes(tape, std::array{Lane{Letters(rows).first(length), {}}}, scoring).front();
     };
     EXPECT_EQ(score_of(2900), 31'900);
-    EXPECT_EQ(score_of(3100), kWordCeiling);
+    EXPECT_EQ(score_of(3100), kBeyondLanes);
 }
 
 }  // namespace

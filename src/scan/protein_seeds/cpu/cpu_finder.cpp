@@ -126,14 +126,14 @@ private:
 
     // Leaves the slices with the pairs that reach their thresholds.
     void score_and_report() {
-        std::vector<Letters> subjects;
+        std::vector<SubjectSegment> subjects;
         std::vector<SegmentPair> pairs;
         std::vector<std::pair<std::size_t, std::uint32_t>> firsts;  // Of each slice, among those two.
         for (const Slice& slice : round_) {
             const auto first = static_cast<std::uint32_t>(subjects.size());
             firsts.emplace_back(pairs.size(), first);
             if (slice.pairs.empty()) continue;
-            for (const TextSegment& segment : slice.loaded->layout.segments) subjects.push_back(slice.loaded->letters_of(segment));
+            for (const TextSegment& segment : slice.loaded->layout.segments) subjects.push_back({slice.loaded->letters_of(segment), segment.is_whole()});
             for (const SegmentPair pair : slice.pairs) pairs.push_back({pair.query, first + pair.subject, pair.score});
         }
         score_pairs(pairs, {job_, queries_, subjects}, pool_);

@@ -14,49 +14,49 @@ namespace {
 constexpr std::size_t kPairsPerVector = 2;
 constexpr std::size_t kMostPairsInTask = 1024;
 
-// The pairs that share one sequence. It takes the rows of the lane kernel, and the others take the lanes.
+// The pairs that share one sequence. It takes the rows of the lane kernels, and its partners take the lanes.
 class GroupScorer {
 public:
     GroupScorer(const PairSides& sides, const cpu::ByteScoring& scoring, bool queries_in_lanes)
         : sides_(sides), scoring_(scoring), queries_in_lanes_(queries_in_lanes) {}
 
-    // The bound drops most of the doubtful pairs. The rest are scored in lanes of words, or else singly.
-    void run(std::vector<SegmentPair*> pairs) {
-        const Letters rows = queries_in_lanes_ ? sides_.subjects[pairs[0]->subject] : query_of(*pairs[0]).letters();
-        tape_.append(rows, queries_in_lanes_ ? cpu::Level{} : level_of(*pairs[0]), scoring_.padding);
+    // The bound settles most pairs. The rest are scored in lanes of words, or else singly.
+    void run(std::span<SegmentPair* const> pairs) {
+        const Letters rows = letters_of(*pairs[0], !queries_in_lanes_);
+        tape_.append(rows, {}, scoring_.padding);
         std::vector<Partner> partners;
         partners.reserve(pairs.size());
         std::uint64_t cells = 0;
         for (SegmentPair* pair : pairs) {
-            partners.push_back({pair, lane_of(*pair)});
-            cells += rows.size() * partners.back().lane.letters.size();
+            partners.push_back({pair, letters_of(*pair, queries_in_lanes_), sides_.queries.thresholds[pair->query],
+                                sides_.job.accepts_bounds && sides_.queries.segments[pair->query].is_whole() &&
+                                    sides_.subjects[pair->subject].is_whole});
+            cells += rows.size() * partners.back().letters.size();
         }
-        std::ranges::sort(partners, std::greater{}, [](const Partner& one) { return one.lane.letters.size(); });
+        std::ranges::sort(partners, std::greater{}, [](const Partner& one) { return one.letters.size(); });
 
-        std::vector<Partner> doubtful;
-        std::ranges::copy_if(partners, std::back_inserter(doubtful), [&](const Partner& one) {
-            return std::exchange(one.pair->score, cpu::kWordCeiling) < sides_.queries.thresholds[one.pair->query];
-        });
-        in_vectors(doubtful, cpu::lane_count(), [&](std::span<const Partner> some, std::span<const cpu::Lane> lanes) {
-            for (const Partner& one : some) one.pair->score = 0;
-            for (const cpu::Mark& mark : scan_lanes(tape_, lanes, scoring_, cpu::Recurrence::bound))
-                some[mark.lane].pair->score = cpu::kWordCeiling;
-        });
-        std::erase_if(partners, [](const Partner& one) { return one.pair->score == 0; });
-        if (scoring_.is_true())
-            in_vectors(partners, cpu::word_lane_count(), [&](std::span<const Partner> some, std::span<const cpu::Lane> lanes) {
-                const std::vector<int> scores = score_lanes(tape_, lanes, scoring_);
-                for (std::size_t i = 0; i < some.size(); ++i) some[i].pair->score = scores[i];
-            });
+        std::vector<Partner> bounded;
         for (const Partner& one : partners)
-            if (one.pair->score == cpu::kWordCeiling) score_singly(*one.pair);
+            if (std::exchange(one.pair->score, cpu::kBeyondLanes) < one.threshold || one.accepts_bound) bounded.push_back(one);
+        in_vectors(bounded, cpu::lane_count(), cpu::bound_lanes);
+        // A bound that is not far above the threshold often belongs to no hit, and aligning costs more than this.
+        std::erase_if(partners, [](const Partner& one) {
+            const int bound = one.pair->score;
+            return bound < one.threshold || (one.accepts_bound && bound != cpu::kBeyondLanes && bound / 2 > one.threshold);
+        });
+        for (const Partner& one : partners) one.pair->score = cpu::kBeyondLanes;
+        if (scoring_.is_true()) in_vectors(partners, cpu::word_lane_count(), cpu::score_lanes);
+        for (const Partner& one : partners)
+            if (one.pair->score == cpu::kBeyondLanes) score_singly(*one.pair);
         sides_.job.listener->advance(0, cells);
     }
 
 private:
     struct Partner {
         SegmentPair* pair;
-        cpu::Lane lane;
+        Letters letters;
+        int threshold;
+        bool accepts_bound;
     };
 
     [[nodiscard]] Profile query_of(SegmentPair pair) const {
@@ -65,32 +65,30 @@ private:
         return sides_.job.strands[segment.source].profile.part({begin, begin + segment.length});
     }
 
-    [[nodiscard]] cpu::Level level_of(SegmentPair pair) const {
-        return {scoring_.below(sides_.queries.thresholds[pair.query]), false};
-    }
-
-    [[nodiscard]] cpu::Lane lane_of(SegmentPair pair) const {
-        if (queries_in_lanes_) return {query_of(pair).letters(), level_of(pair)};
-        return {sides_.subjects[pair.subject], {}};
+    [[nodiscard]] Letters letters_of(SegmentPair pair, bool of_query) const {
+        return of_query ? query_of(pair).letters() : sides_.subjects[pair.subject].letters;
     }
 
     // Passes over those that would leave a vector nearly empty.
-    template <class Kernel>
-    static void in_vectors(std::span<const Partner> partners, std::size_t width, const Kernel& kernel) {
+    void in_vectors(std::span<const Partner> partners, std::size_t width, decltype(cpu::bound_lanes)& kernel) const {
         std::array<cpu::Lane, cpu::kMaxLanes> lanes;
         while (!partners.empty()) {
-            const std::span<const Partner> some = partners.first(std::min(width, partners.size()));
+            const std::size_t count = std::min(width, partners.size());
             std::uint64_t letters = 0;
-            for (std::size_t i = 0; i < some.size(); ++i) letters += (lanes[i] = some[i].lane).letters.size();
-            const bool pays = letters >= std::min(kPairsPerVector, width) * lanes[0].letters.size();
-            if (pays) kernel(some, std::span(lanes).first(some.size()));
-            partners = partners.subspan(pays ? some.size() : 1);
+            for (std::size_t i = 0; i < count; ++i) letters += (lanes[i].letters = partners[i].letters).size();
+            if (letters < std::min(kPairsPerVector, width) * lanes[0].letters.size()) {
+                partners = partners.subspan(1);
+                continue;
+            }
+            const std::vector<int> scores = kernel(tape_, std::span(lanes).first(count), scoring_);
+            for (std::size_t i = 0; i < count; ++i) partners[i].pair->score = scores[i];
+            partners = partners.subspan(count);
         }
     }
 
     void score_singly(SegmentPair& pair) {
         if (!single_ || queries_in_lanes_) single_.emplace(query_of(pair), sides_.job.scoring->gaps);
-        pair.score = single_->score(sides_.subjects[pair.subject]);
+        pair.score = single_->score(letters_of(pair, false));
     }
 
     const PairSides& sides_;
@@ -138,7 +136,7 @@ void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPoo
 
     const cpu::ByteScoring scoring(*sides.job.scoring, queries_in_lanes);
     pool.for_each_of_many(tasks.size(), [&](std::size_t i) {
-        GroupScorer(sides, scoring, queries_in_lanes).run({sorted.begin() + tasks[i].begin, sorted.begin() + tasks[i].end});
+        GroupScorer(sides, scoring, queries_in_lanes).run(std::span(sorted).subspan(tasks[i].begin, tasks[i].size()));
     });
 }
 
