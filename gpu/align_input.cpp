@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "align/masks.hpp"
@@ -76,6 +77,19 @@ void lay_out(std::vector<Packed>& packed, AlignInput& input) {
     input.score_rows.resize(rows);
 }
 
+// Equals keep their order. The counts of tiles are small numbers, so it counts instead of comparing.
+std::vector<std::uint32_t> with_most_tiles_first(std::span<const Packed> packed) {
+    std::vector<std::uint32_t> tiles(packed.size()), order(packed.size());
+    std::ranges::transform(packed, tiles.begin(), [](const Packed& one) {
+        return PairShape(one.task.query_length, one.task.subject_length).tiles();
+    });
+    std::vector<std::uint32_t> places(tiles.empty() ? 0 : std::ranges::max(tiles) + 1);
+    for (const std::uint32_t count : tiles) ++places[count];
+    std::exclusive_scan(places.rbegin(), places.rend(), places.rbegin(), 0U);
+    for (std::uint32_t i = 0; i < tiles.size(); ++i) order[places[tiles[i]]++] = i;
+    return order;
+}
+
 }  // namespace
 
 bool is_ordinary(const PairSearch& pair) {
@@ -103,14 +117,10 @@ void pack_queries(std::span<const PairSearch> pairs, std::span<const std::size_t
                 narrow(pair.query.distinct_rows(), &input.score_rows[task.first_score_row]);
     });
 
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> order(packed.size());
-    for (std::uint32_t i = 0; i < packed.size(); ++i)
-        order[i] = {PairShape(packed[i].task.query_length, packed[i].task.subject_length).tiles(), i};
-    std::ranges::stable_sort(order, std::greater{}, [](const auto& one) { return one.first; });
     input.tasks.clear();
     input.sources.clear();
     std::uint32_t letters = packed.empty() ? 0 : packed.back().task.query + packed.back().task.query_length;
-    for (const auto& [tiles, i] : order) {
+    for (const std::uint32_t i : with_most_tiles_first(packed)) {
         AlignTask& task = input.tasks.emplace_back(packed[i].task);
         task.subject = std::exchange(letters, letters + task.subject_length);
         const std::int64_t largest = packed[packed[i].scores_from].largest_score;

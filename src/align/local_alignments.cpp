@@ -105,6 +105,7 @@ private:
             if (!add(std::move(*next), search_.max_alignments)) break;
             if (search_.least_rival && path_rows_.size() == 1)
                 least = std::max(least, search_.least_rival(found_.alignments.front()));
+            if (least > found_.alignments.front().score) break;
         }
         return true;
     }

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -60,13 +62,25 @@ class PiecewiseReporter : public Reporter {
 public:
     void write(std::span<const QueryResult> results, ThreadPool& pool) override {
         cut_into_rounds(results, queries_, sections_, pool.size(), [&](FormatRound tasks) {
-            std::vector<Output> outputs(tasks.size());
+            std::vector<std::optional<Output>> outputs(tasks.size());
+            std::mutex mutex;
+            std::size_t emitted = 0;
+            bool is_emitting = false;
             pool.for_each(tasks.size(), [&](std::size_t i) {
                 Output output;  // Neighbours in `outputs` share cache lines.
                 for (const Piece& piece : tasks[i]) append(output, piece);
+                std::unique_lock lock(mutex);
                 outputs[i] = std::move(output);
+                // One thread writes what is ready, while the others go on formatting.
+                if (std::exchange(is_emitting, true)) return;
+                for (; emitted < outputs.size() && outputs[emitted]; ++emitted) {
+                    const std::optional<Output> next = std::exchange(outputs[emitted], std::nullopt);
+                    lock.unlock();
+                    if (next) emit(*next);
+                    lock.lock();
+                }
+                is_emitting = false;
             });
-            for (const Output& output : outputs) emit(output);
         });
         queries_ += results.size();
     }
@@ -80,6 +94,7 @@ protected:
 private:
     // Called from several threads at once.
     virtual void append(Output& out, const Piece& piece) const = 0;
+    // Called in order, from one thread at a time, while others append.
     virtual void emit(const Output& output) = 0;
 
     std::vector<Section> sections_;

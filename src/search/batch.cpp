@@ -16,6 +16,9 @@ constexpr std::uint64_t kLongListFactor = 4;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
+// Short strands have up to so many letters, and one thread finishes about so many of their hits in one go.
+constexpr std::uint64_t kShortStrand = 160, kHitsOfThread = 3000;
+
 // The memory is shared out in equal parts. Three batches can have waiting candidates, and the hits of lists
 // that finished early. Two can have lists that are being finished, and a wave of pairs. Seldom are all at
 // their limit.
@@ -77,11 +80,15 @@ Batch::Batch(std::vector<NumberedQuery> queries, const BatchServices& services)
       entries_(queries.size()),
       finish_early_at_(first_early_finish(queries.size(), services)),
       order_(queries.size()) {
+    std::uint64_t letters = 0;
     for (const NumberedQuery& query : queries) {
         const std::uint32_t length = query.sequence.letters.size();
         statistics_.add_query(length);
-        longest_strand_ = std::max(longest_strand_, services.context.query_code ? length / 3 : length);
+        const std::uint32_t of_strand = services.context.query_code ? length / 3 : length;
+        longest_strand_ = std::max(longest_strand_, of_strand);
+        letters += of_strand;
     }
+    is_of_reads_ = letters <= kShortStrand * queries.size();
     std::vector<std::uint32_t> first_strands(queries.size() + 1);
     services.pool.for_each_of_many(queries.size(), [&](std::size_t i) {
         entries_[i] = std::make_unique<Entry>(std::move(queries[i]), services.context, statistics_);
@@ -208,7 +215,7 @@ void Batch::finish_early() {
         lock.unlock();
         std::exception_ptr failure;
         try {
-            shorten(portion);
+            share_out(portion, [&](const Portion& part, ThreadPool& pool) { shorten(part, pool); });
         } catch (...) {
             failure = std::current_exception();
         }
@@ -241,14 +248,14 @@ std::vector<std::uint32_t> Batch::lists_to_shorten() {
 }
 
 // Finishes the subjects that are complete. A list with no room for hits keeps their candidates instead.
-void Batch::shorten(const Portion& portion) {
+void Batch::shorten(const Portion& portion, ThreadPool& pool) {
     const auto is_complete = [&](const Candidate& candidate) {
         const auto range = round_.complete.upper_bound(candidate.subject);
         return range != round_.complete.end() && range->second <= candidate.subject;
     };
     std::vector<HitList*> lists(portion.queries.size());
     std::vector<std::vector<Candidate>> copies(lists.size());
-    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+    pool.for_each_of_many(lists.size(), [&](std::size_t i) {
         Entry& entry = *entries_[portion.queries[i]];
         std::vector<Candidate> taken = take_candidates(entry);
         const auto incomplete = std::partition(taken.begin(), taken.end(), is_complete);
@@ -258,8 +265,8 @@ void Batch::shorten(const Portion& portion) {
         entry.hits.line_up(entry.query, std::move(taken), services_.finisher);
         lists[i] = &entry.hits;
     });
-    finish_lists(lists, services_.finisher, services_.pool, portion.memory);
-    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+    finish_lists(lists, services_.finisher, pool, portion.memory);
+    pool.for_each_of_many(lists.size(), [&](std::size_t i) {
         Entry& entry = *entries_[portion.queries[i]];
         if (const std::optional<Rank> cutoff = entry.hits.cutoff()) {
             const std::lock_guard lock(entry.mutex);
@@ -276,6 +283,21 @@ void Batch::shorten(const Portion& portion) {
     has_cutoffs_ = true;
 }
 
+// The pairs of reads are so quick that threads which share each step would mostly wait for each other and for
+// memory. So each takes some of the queries through all steps alone.
+void Batch::share_out(const Portion& portion,
+                      const std::function<void(const Portion&, ThreadPool&)>& work) const {
+    const std::size_t size = portion.queries.size(),
+                      parts = std::min<std::size_t>(portion.hits / kHitsOfThread, size);
+    if (!is_of_reads_ || has_regions_ || parts < 2 || size < 16 * parts) return work(portion, services_.pool);
+    const std::uint64_t memory = std::min(portion.memory, part_of_memory(services_) / services_.pool.size());
+    services_.pool.for_each(parts, [&](std::size_t i) {
+        const std::size_t begin = size * i / parts, end = size * (i + 1) / parts;
+        ThreadPool alone(1);
+        work({portion.queries.subspan(begin, end - begin), memory, portion.hits / parts}, alone);
+    });
+}
+
 // The entry's mutex must be held.
 std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
     const std::uint64_t longest = services_.context.subjects.totals().longest;
@@ -287,14 +309,15 @@ std::uint64_t Batch::bytes_of_hits(const Entry& entry) const {
 Batch::Portion Batch::take_portion(std::span<const std::uint32_t>& queries, unsigned at_once) const {
     const std::uint64_t memory = part_of_memory(services_) / at_once;
     std::size_t count = 0;
-    for (std::uint64_t hits = 0, bytes = 0; count < queries.size(); ++count) {
+    std::uint64_t hits = 0;
+    for (std::uint64_t bytes = 0; count < queries.size(); ++count) {
         const Entry& entry = *entries_[queries[count]];
         const std::lock_guard lock(entry.mutex);
         hits += std::max<std::uint64_t>(most_hits(entry.waiting.size(), services_.context.options), 1);
         bytes += bytes_of_hits(entry) + entry.waiting.size() * HitList::kBytesPerCandidate;
         if (count > 0 && (hits > kHitsAtOnce || bytes > memory)) break;
     }
-    return {std::exchange(queries, queries.subspan(count)).first(count), memory};
+    return {std::exchange(queries, queries.subspan(count)).first(count), memory, std::min(hits, kHitsAtOnce)};
 }
 
 std::vector<Candidate> Batch::take_candidates(Entry& entry) {
@@ -314,17 +337,19 @@ void Batch::put_back(Entry& entry, std::span<const Candidate> candidates) {
 Batch::Portion Batch::next_portion(unsigned at_once) { return take_portion(unfinished_, at_once); }
 
 std::vector<QueryResult> Batch::finish(const Portion& portion) {
-    std::vector<HitList*> lists(portion.queries.size());
-    services_.pool.for_each_of_many(lists.size(), [&](std::size_t i) {
-        Entry& entry = *entries_[portion.queries[i]];
-        entry.hits.line_up(entry.query, entry.waiting.take(file_), services_.finisher);
-        lists[i] = &entry.hits;
-    });
-    finish_lists(std::move(lists), services_.finisher, services_.pool, portion.memory);
     std::vector<QueryResult> results(portion.queries.size());
-    services_.pool.for_each_of_many(results.size(), [&](std::size_t i) {
-        const std::unique_ptr<Entry> entry = std::move(entries_[portion.queries[i]]);
-        results[i] = result_of(*entry);
+    share_out(portion, [&](const Portion& part, ThreadPool& pool) {
+        std::vector<HitList*> lists(part.queries.size());
+        pool.for_each_of_many(lists.size(), [&](std::size_t i) {
+            Entry& entry = *entries_[part.queries[i]];
+            entry.hits.line_up(entry.query, entry.waiting.take(file_), services_.finisher);
+            lists[i] = &entry.hits;
+        });
+        finish_lists(std::move(lists), services_.finisher, pool, part.memory);
+        pool.for_each_of_many(part.queries.size(), [&](std::size_t i) {
+            const std::unique_ptr<Entry> entry = std::move(entries_[part.queries[i]]);
+            results[part.queries[i] - portion.queries.front()] = result_of(*entry);
+        });
     });
     return results;
 }

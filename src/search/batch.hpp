@@ -30,6 +30,7 @@ public:
     struct Portion {
         std::span<const std::uint32_t> queries;
         std::uint64_t memory;
+        std::uint64_t hits;  // That are expected. A query counts for one at least.
     };
 
     // What a batch takes for a query beside its sequence, before it has candidates.
@@ -82,7 +83,9 @@ private:
     void finish_early();
     void end_round();
     [[nodiscard]] std::vector<std::uint32_t> lists_to_shorten();
-    void shorten(const Portion& portion);
+    void shorten(const Portion& portion, ThreadPool& pool);
+    void share_out(const Portion& portion,
+                   const std::function<void(const Portion&, ThreadPool&)>& work) const;
     [[nodiscard]] Portion take_portion(std::span<const std::uint32_t>& queries, unsigned at_once) const;
     [[nodiscard]] std::vector<Candidate> take_candidates(Entry& entry);
     void put_back(Entry& entry, std::span<const Candidate> candidates);
@@ -96,6 +99,7 @@ private:
     std::vector<QueryStrand> strands_;
     std::vector<std::uint32_t> entry_of_strand_;  // Denser than strands_, for look-ups in any order.
     std::uint32_t longest_strand_ = 0;
+    bool is_of_reads_ = false;  // Whether the strands are short, on average.
 
     CandidateFile file_;
     std::mutex moving_to_disk_;

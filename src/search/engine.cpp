@@ -91,38 +91,45 @@ private:
     // device. Beside a GPU, a batch also begins before the last is written.
     void finish(std::unique_ptr<Batch> batch, std::shared_future<void> before) try {
         if (!is_gpu_ && before.valid()) before.get();
-        const unsigned at_once = batch->portions_at_once(is_gpu_ ? 4 : std::min(services_.pool.size(), 2U));
+        const unsigned at_once = batch->portions_at_once(is_gpu_ ? 4 : std::min(services_.pool.size(), 3U));
         const auto launch = at_once > 1 ? std::launch::async : std::launch::deferred;
-        std::deque<std::shared_future<void>> under_way;
+        std::deque<std::future<void>> under_way;
         for (auto portion = batch->next_portion(at_once); !portion.queries.empty();
              portion = batch->next_portion(at_once)) {
             for (; under_way.size() >= at_once; under_way.pop_front()) under_way.front().get();
-            auto last = under_way.empty() ? std::exchange(before, {}) : under_way.back();
-            under_way.emplace_back(
-                std::async(launch, [this, &batch, portion, last = std::move(last)]() mutable {
-                    finish_portion(*batch, portion, std::exchange(last, {}));
-                }));
+            std::promise<void> written;
+            auto turn = std::exchange(before, written.get_future());
+            under_way.push_back(std::async(launch, [this, &batch, portion, turn = std::move(turn),
+                                                    written = std::move(written)]() mutable {
+                finish_portion(*batch, portion, std::exchange(turn, {}), std::move(written));
+            }));
         }
-        for (const std::shared_future<void>& portion : under_way) portion.get();
+        for (std::future<void>& portion : under_way) portion.get();
         totals_.candidates += batch->candidate_count();
     } catch (...) {
         abandon();
         throw;
     }
 
-    void finish_portion(Batch& batch, const Batch::Portion& portion,
-                        const std::shared_future<void>& before) try {
-        std::vector<QueryResult> results = finishing_.time([&] { return batch.finish(portion); });
-        if (before.valid()) before.get();
-        const Stopwatch writing;
-        job_.write(std::move(results));
-        // NOLINTNEXTLINE(bugprone-use-after-move): a sink that only reads leaves them to be freed by all
-        // threads.
+    // It writes once `turn` has come, and then passes the turn on.
+    void finish_portion(Batch& batch, const Batch::Portion& portion, const std::shared_future<void>& turn,
+                        std::promise<void> written) {
+        std::vector<QueryResult> results;
+        try {
+            results = finishing_.time([&] { return batch.finish(portion); });
+            if (turn.valid()) turn.get();
+            const Stopwatch writing;
+            job_.write(std::move(results));
+            totals_.write_seconds += writing.seconds();
+        } catch (...) {
+            abandon();
+            written.set_exception(std::current_exception());
+            throw;
+        }
+        written.set_value();
+        // NOLINTNEXTLINE(bugprone-use-after-move): a sink that only reads leaves them for all threads to
+        // free.
         services_.pool.for_each_of_many(results.size(), [&](std::size_t i) { results[i] = {}; });
-        totals_.write_seconds += writing.seconds();
-    } catch (...) {
-        abandon();
-        throw;
     }
 
     // A failure in finishing, such as a full disk, also stops the scan that runs beside it.

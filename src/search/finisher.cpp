@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "align/masks.hpp"
+#include "align/score_limit.hpp"
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
 #include "search/subject_frames.hpp"
@@ -22,11 +23,15 @@ bool has_filters(const SearchOptions& options) {
     return filters.identity > 0 || filters.query_cover > 0 || filters.subject_cover > 0;
 }
 
+bool is_forward(const AlignedPair& pair) {
+    return pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
+}
+
 // Whether the alignments that are reported are simply the first that are found. The aligner's order of ties
 // is the report's only on forward strands, and where no two scores round to one.
 bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
     return options.composition == CompositionMode::none && !has_filters(options) &&
-           options.scoring.scale == 1 && pair.query_side.frame >= 0 && pair.subject_side.frame >= 0;
+           options.scoring.scale == 1 && is_forward(pair);
 }
 
 // Whether a pair reports one alignment at most: that with the best effective score.
@@ -72,6 +77,7 @@ struct Finisher::Pair {
     const SubjectFrame* subject;
     AlignedPair aligned;
     std::vector<Region> regions;
+    const PairSearch* in_batch = nullptr;
 };
 
 std::vector<PairAlignments> Finisher::TimedAligner::align(std::span<const PairSearch> pairs,
@@ -116,35 +122,32 @@ std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const 
            subject.candidates.size() * bytes_of_hit(0);
 }
 
-std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects) const {
+std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects,
+                                              ThreadPool& pool) const {
+    const AlignResources resources{pool, resources_.memory / resources_.pool.size() * pool.size(),
+                                   resources_.poll};
     std::vector<std::size_t> first_part(subjects.size() + 1);
-    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+    pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         for_each_pair(subjects[subject], [&](std::span<const Candidate>) { ++first_part[subject + 1]; });
     });
     std::partial_sum(first_part.begin(), first_part.end(), first_part.begin());
 
-    const SubjectFrames frames(subjects, context_, resources_.pool, resources_.memory / 8);
+    const SubjectFrames frames(subjects, context_, pool, resources.memory / 8);
     std::vector<std::unique_ptr<Pair>> pairs(first_part.back());
     PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
-    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+    pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         std::size_t i = first_part[subject];
         for_each_pair(subjects[subject], [&](std::span<const Candidate> candidates) {
             pairs[i] = std::make_unique<Pair>(subjects[subject], candidates, frames);
-            PairSearch& search = batch.searches[i] = search_of(*pairs[i]);
-            // No correction raises a score, so an alignment below the first one's effective score cannot pass
-            // it.
-            if (context_.scan_is_exact && reports_best_only(context_.options))
-                search.least_rival = [this, &search](const Alignment& first) {
-                    return static_cast<int>(std::ceil(corrector_.effective_score(first, search)));
-                };
-            batch.least_scores[i] = least_score(*pairs[i], search);
+            pairs[i]->in_batch = &(batch.searches[i] = search_of(*pairs[i]));
+            batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
             ++i;
         });
     });
-    std::vector<CorrectedAlignments> found = corrector_.align(batch, aligner_, resources_);
+    std::vector<CorrectedAlignments> found = corrector_.align(batch, aligner_, resources);
 
     std::vector<FinishedSubject> finished(subjects.size());
-    resources_.pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
+    pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         std::vector<Hsp> hsps;
         bool capped = false;
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
@@ -169,6 +172,8 @@ PairSearch Finisher::search_of(Pair& pair) const {
     search.min_score = pair.query.threshold(pair.strand, context_.candidate_evalue, length, length);
     if (!pair.query.has_threshold() || (context_.scan_is_exact && keeps_raw_order(options, pair.aligned)))
         search.max_alignments = pair.query.hsp_limit();
+    else if (context_.scan_is_exact && reports_best_only(options))
+        search.least_rival = [this, &pair](const Alignment& first) { return least_rival(pair, first); };
     if (pair.candidates.front().is_whole_pair()) {
         search.best_score = pair.candidates.front().score;
     } else {
@@ -181,6 +186,16 @@ PairSearch Finisher::search_of(Pair& pair) const {
     // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
     if (pair.query.has_threshold()) pair.add_masks(search, context_);
     return search;
+}
+
+// No correction raises a score, so an alignment below the first one's effective score cannot pass it. Nor can
+// any that ties in its E-value, unless it has the same raw score and the report puts its end first.
+int Finisher::least_rival(const Pair& pair, const Alignment& first) const {
+    const double effective = corrector_.effective_score(first, *pair.in_batch);
+    const QueryStatistics* statistics = pair.strand.statistics;
+    if (effective < first.score && statistics->evalue(effective, pair.subject->length()) >= kLeastEvalue)
+        return static_cast<int>(std::ceil(effective));
+    return first.score + (is_forward(pair.aligned) && first.score < kMaxScore ? 1 : 0);
 }
 
 int Finisher::least_score(const Pair& pair, const PairSearch& search) const {

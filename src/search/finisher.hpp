@@ -31,8 +31,9 @@ public:
     // About the memory that finishing the subject takes, its hit included.
     [[nodiscard]] std::uint64_t bytes_to_finish(const SubjectCandidates& subject) const;
 
-    // One result for each.
-    [[nodiscard]] std::vector<FinishedSubject> finish(std::span<const SubjectCandidates> subjects) const;
+    // One result for each. A smaller pool than that of the resources gets its threads' share of their memory.
+    [[nodiscard]] std::vector<FinishedSubject> finish(std::span<const SubjectCandidates> subjects,
+                                                      ThreadPool& pool) const;
 
     // So far.
     [[nodiscard]] std::uint64_t subjects() const { return subjects_; }
@@ -50,6 +51,7 @@ private:
     };
 
     [[nodiscard]] PairSearch search_of(Pair& pair) const;
+    [[nodiscard]] int least_rival(const Pair& pair, const Alignment& first) const;
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
     void add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                   std::vector<Hsp>& hsps) const;

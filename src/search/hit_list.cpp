@@ -36,8 +36,10 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     drop_hopeless();
 }
 
-void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room) {
-    const std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
+void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room, bool in_small_steps) {
+    std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
+    if (in_small_steps && size_ != 0 && line_[finished_].best_case.score() != kUnknownScore)
+        end = std::min(end, finished_ + std::max<std::size_t>({size_ - hits_.size(), finished_ / 4, 1}));
     for (; finished_ < end && room > 0; ++finished_) {
         wave.push_back(line_[finished_].subject);
         room -= static_cast<std::int64_t>(line_[finished_].bytes);
@@ -68,16 +70,18 @@ void HitList::drop_hopeless() {
 
 void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadPool& pool,
                   std::uint64_t memory) {
+    constexpr std::size_t kListsOfCrowd = 256;
     for (;;) {
         std::erase_if(lists, [](const HitList* list) { return list->line_.empty(); });
         if (lists.empty()) return;
         std::vector<SubjectCandidates> wave;
         std::vector<std::size_t> starts{0};
         for (auto room = static_cast<std::int64_t>(memory) + 1; room > 0 && starts.size() <= lists.size();) {
-            lists[starts.size() - 1]->join_wave(wave, room);
+            lists[starts.size() - 1]->join_wave(wave, room,
+                                                pool.size() == 1 || lists.size() >= kListsOfCrowd);
             starts.push_back(wave.size());
         }
-        std::vector<FinishedSubject> finished = finisher.finish(wave);
+        std::vector<FinishedSubject> finished = finisher.finish(wave, pool);
         pool.for_each_of_many(starts.size() - 1, [&](std::size_t i) {
             lists[i]->insert(std::span(finished).subspan(starts[i], starts[i + 1] - starts[i]));
         });

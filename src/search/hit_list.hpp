@@ -37,8 +37,9 @@ private:
         std::uint64_t bytes;
     };
 
-    // Moves subjects to the wave for as long as `room` lasts, and lessens it.
-    void join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room);
+    // Moves subjects to the wave for as long as `room` lasts, and lessens it. Small steps finish few subjects
+    // in vain, and suit waves that keep their threads busy anyway.
+    void join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room, bool in_small_steps);
     void insert(std::span<FinishedSubject> finished);
     void drop_hopeless();
 

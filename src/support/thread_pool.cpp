@@ -64,7 +64,7 @@ void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_
 }
 
 void ThreadPool::for_each_of_many(std::size_t count, const std::function<void(std::size_t)>& body) {
-    const std::size_t group = std::clamp<std::size_t>(count / size() / 16, 1, 64);
+    const std::size_t group = std::clamp<std::size_t>(count / size() / 16, 1, 1024);
     for_each((count + group - 1) / group, [&](std::size_t task) {
         for (std::size_t i = task * group; i < std::min(count, (task + 1) * group); ++i) body(i);
     });

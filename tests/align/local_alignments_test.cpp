@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "align/guessed_rivals.hpp"
 #include "align/pairs.hpp"
 #include "align/small_grid.hpp"
 
@@ -119,18 +120,33 @@ TEST(LocalAlignments, EqualTheReferenceWithoutTilesOnEveryTarget) {
 }
 
 TEST(LocalAlignments, LeaveOutNoRivalOfTheFirst) {
-    for (unsigned seed = 0; seed < rounds(300); ++seed) {
+    ThreadPool pool(1);
+    for (unsigned seed = 0; seed < rounds(900); ++seed) {
         std::mt19937 random(seed);
-        const auto pair = random_pair(random, 100);
+        const auto pair = random_pair(random, seed % 3 == 0 ? 220 : 100);
         pair->search.max_alignments = 0;
-        PairAlignments expected = reference_alignments(pair->search);
-        const int per_cent = random() % 2 ? 100 : between(random, 20, 99);
+        const PairAlignments all = local_alignments(pair->search);
+        const int per_cent = random() % 2 ? 100 : between(random, 20, 110);
         pair->search.least_rival = [&](const Alignment& first) { return first.score * per_cent / 100; };
-        PairAlignments found = local_alignments(pair->search, seed % 2 ? Tuning() : random_tuning(random));
-        const int least = expected.alignments.empty() ? 0 : pair->search.least_rival(expected.alignments[0]);
-        for (PairAlignments* some : {&expected, &found})
-            std::erase_if(some->alignments, [&](const Alignment& one) { return one.score < least; });
-        ASSERT_EQ(text_of(found), text_of(expected)) << "seed " << seed;
+        const auto rivals_of = [&](PairAlignments found) {
+            if (found.alignments.empty()) return std::string();
+            const int least = pair->search.least_rival(found.alignments[0]);
+            const auto weak = std::remove_if(found.alignments.begin() + 1, found.alignments.end(),
+                                             [&](const Alignment& one) { return one.score < least; });
+            found.alignments.erase(weak, found.alignments.end());
+            return text_of(found);
+        };
+        ASSERT_EQ(rivals_of(local_alignments(pair->search, seed % 6 != 1 ? Tuning() : random_tuning(random))),
+                  rivals_of(all))
+            << "seed " << seed;
+        const auto without_asking = [](std::span<const PairSearch> one) {
+            PairSearch search = one.front();
+            search.least_rival = nullptr;
+            return std::vector{local_alignments(search)};
+        };
+        ASSERT_EQ(rivals_of(align_with_guessed_rivals({&pair->search, 1}, pool, without_asking).at(0)),
+                  rivals_of(all))
+            << "seed " << seed;
     }
 }
 

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "common/random_sequences.hpp"
+#include "scoring/karlin.hpp"
 #include "scoring/parameter_tables.hpp"
 #include "scoring/schemes.hpp"
 
@@ -168,6 +169,21 @@ TEST(Statistics, CopeWithExtremeSizesAndLimits) {
                 EXPECT_TRUE(std::isnormal(statistics.evalue(1, 0)));
                 EXPECT_GE(statistics.effective_space(), 1);
             }
+}
+
+TEST(PairsByScore, GiveThePlainDistributionToTheLastBit) {
+    for (unsigned seed = 0; seed < 100; ++seed) {
+        std::mt19937 random(seed);
+        const ScoreMatrix matrix =
+            make_scoring(Alphabet::protein, {.matrix = seed % 2 ? "PAM30" : "BLOSUM62"}).matrix;
+        std::array<double, kStandardResidues> query{}, subject{};
+        for (auto* frequencies : {&query, &subject})
+            for (double& one : *frequencies) one = random() % 3 == 0 ? 0 : random() % 1000 / 7000.0;
+        const ScoreDistribution expected = score_distribution(matrix, query, subject),
+                                found = PairsByScore(matrix, kStandardResidues).distribution(query, subject);
+        EXPECT_EQ(found.lowest, expected.lowest) << "seed " << seed;
+        EXPECT_EQ(found.chances, expected.chances) << "seed " << seed;
+    }
 }
 
 }  // namespace

@@ -3,12 +3,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "align/tally.hpp"
 #include "common/aligning.hpp"
 #include "common/random_sequences.hpp"
 #include "scoring/schemes.hpp"
 #include "scoring/statistics.hpp"
+#include "search/composition/demote.hpp"
 #include "search/composition/stretches.hpp"
 #include "search/composition/xdrop.hpp"
 
@@ -96,6 +99,44 @@ TEST(Demotion, KeepsEveryAlignmentAndNeverRaisesAScore) {
             ASSERT_EQ(demoted[i].alignment, exact[i].alignment) << "seed " << seed;
             ASSERT_LE(demoted[i].effective_score, exact[i].effective_score) << "seed " << seed;
         }
+    }
+}
+
+// As docs/statistics.md defines it, with no short cut.
+double plain_demotion(const Alignment& alignment, const PairSearch& pair) {
+    const Tally aligned = tally(alignment, pair);
+    if (is_copy(aligned.identities, pair)) return alignment.score;
+    const ResidueCounts query(pair.query.part(alignment.query).letters());
+    const ResidueCounts subject(read_letters(*pair.subject, alignment.subject));
+    const auto lambda = [&](const Frequencies& a, const Frequencies& b) {
+        return ungapped_lambda(score_distribution(*pair.query.matrix(), a, b));
+    };
+    const double ratio = std::min(
+        1.0, lambda(query.frequencies(20), subject.frequencies(20)) / lambda(kBackground, kBackground));
+    const Frequencies of_query = query.frequencies(), of_subject = subject.frequencies();
+    const double chance = std::inner_product(of_query.begin(), of_query.end(), of_subject.begin(), 0.0);
+    const double share = static_cast<double>(aligned.identities) / aligned.pairs;
+    const double of_others = share < 1 ? (1 - share) * std::log((1 - share) / (1 - chance)) : 0;
+    const double evidence =
+        share > chance ? aligned.pairs * (share * std::log(share / chance) + of_others) : 0;
+    return std::clamp<double>(0.75 * evidence / pair.query.statistics()->lambda - aligned.gap_costs,
+                              alignment.score * (ratio * std::min(1.0, ratio / 0.8)), alignment.score);
+}
+
+TEST(Demotion, EqualsItsDefinitionToTheLastBit) {
+    const Scoring scoring = make_scoring(Alphabet::protein);
+    const Statistics statistics = find_statistics(scoring).value();
+    const Demoter demoter(scoring.matrix);
+    for (unsigned seed = 0; seed < 3000; ++seed) {
+        std::mt19937 random(seed);
+        const Residues query = joined({ordinary(random, between(random, 10, 80)),
+                                       drawn_from(random, "QPSG", seed % 2 ? between(random, 0, 30) : 0)});
+        const Residues subject = with_changes(random, query, between(random, 0, 80));
+        const LettersInMemory source(subject);
+        const PairSearch pair{{query, scoring.matrix, &statistics}, &source, scoring.gaps, 1, 1};
+        for (const Alignment& alignment : local_alignments(pair).alignments)
+            ASSERT_EQ(demoter.effective_score(alignment, pair), plain_demotion(alignment, pair))
+                << "seed " << seed;
     }
 }
 

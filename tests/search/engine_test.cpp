@@ -282,6 +282,31 @@ TEST(Engine, ManyQueriesOfOneFamilyLoseNothingInLittleMemory) {
     }
 }
 
+// The subjects repeat the queries, so that a further alignment may pass the first once that is demoted.
+TEST(Engine, ACrowdOfQueriesGetsTheStartOfItsFullLists) {
+    std::mt19937 random(12);
+    std::vector<Letter> parent = random_letters(random, Alphabet::protein, 40);
+    for (std::size_t i = 0; i < 15; ++i) parent[i] = random() % 2;
+    Sequences queries(800), subjects = family_of(random, parent, 30);
+    for (auto& query : queries) query = mutate(random, Alphabet::protein, parent, 30);
+    for (auto& subject : subjects)
+        std::ranges::copy(mutate(random, Alphabet::protein, Letters(parent).last(25), 30),
+                          std::back_inserter(subject));
+    const auto database = database_of(subjects, Alphabet::protein);
+    SearchOptions options = protein_options();
+    options.composition = CompositionMode::demote;
+    options.evalue = 1;
+    options.top = 0;
+    std::vector<QueryResult> cut = search(*database, options, queries);
+    options.top = 8;
+    options.max_hsps = 1;
+    for (QueryResult& result : cut) {
+        cut_to_top(result, options);
+        for (Hit& hit : result.hits) hit.hsps.resize(1);
+    }
+    EXPECT_EQ(rows_of(search(*database, options, queries)), rows_of(cut));
+}
+
 TEST(Engine, AMaskTakesHitsAwayButShortensNone) {
     std::mt19937 random(5);
     std::vector<Letter> repeat(90), query = random_gene(random, 30);
