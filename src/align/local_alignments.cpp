@@ -167,10 +167,8 @@ Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
 PairAlignments local_alignments(const PairSearch& search, const Tuning& tuning) {
     if (search.query.length() == 0 || search.subject->length() == 0) return {};
     if (search.best_score && *search.best_score < search.min_score) return {};
-    if (SmallGrid::takes(search, tuning.small_cells)) {
-        SmallGrid grid(search);
-        return PairAligner(search, tuning, grid).run();
-    }
+    if (std::optional<SmallGrid> grid = SmallGrid::create(search, tuning.small_cells))
+        return PairAligner(search, tuning, *grid).run();
     if (regions_are_much_masked(search) && !ScoredPair(search, tuning, Scores::masked).grid.has_alignment())
         return {};
     TiledGrid grid(search, tuning);

@@ -27,7 +27,7 @@ SmallGrid::Scratch& SmallGrid::scratch_for(const ScoreMatrix& matrix) {
     return scratch;
 }
 
-bool SmallGrid::takes(const PairSearch& search, std::uint64_t most_cells) {
+std::optional<SmallGrid> SmallGrid::create(const PairSearch& search, std::uint64_t most_cells) {
     // Beyond this, vectors along the query are the faster.
     constexpr std::uint64_t kMostRowsPerColumn = 4;
     const std::uint64_t rows = search.query.length(), columns = search.subject->length();
@@ -36,19 +36,23 @@ bool SmallGrid::takes(const PairSearch& search, std::uint64_t most_cells) {
     if (columns > most_cells || cells > most_cells || rows > kMostRowsPerColumn * columns ||
         search.query.matrix() == nullptr || search.subject_mask || !search.regions.empty() ||
         search.gaps.first() >= kSmallScoreBias)
-        return false;
-    const auto [lowest, highest] = scratch_for(*search.query.matrix()).extremes;
-    return std::max(-lowest, highest) < kSmallScoreBias &&
-           std::min(rows, columns) * highest <= kHighestSmallScore;
+        return std::nullopt;
+    Scratch& scratch = scratch_for(*search.query.matrix());
+    const auto [lowest, highest] = scratch.extremes;
+    if (std::max(-lowest, highest) >= kSmallScoreBias ||
+        std::min(rows, columns) * highest > kHighestSmallScore)
+        return std::nullopt;
+    return SmallGrid(search, scratch);
 }
 
-SmallGrid::SmallGrid(const PairSearch& search)
+SmallGrid::SmallGrid(const PairSearch& search, Scratch& scratch)
     : search_(search),
-      scratch_(scratch_for(*search.query.matrix())),
+      scratch_(scratch),
       subject_(view_letters(*search.subject, {0, search.subject->length()}, scratch_.subject_buffer)),
       expected_score_(search.best_score.value_or(0)) {
     scratch_.query.assign(search.query.letters().begin(), search.query.letters().end());
     scratch_.claims.clear();
+    scratch_.buffers.profile_lane_bytes = 0;
 }
 
 std::optional<Alignment> SmallGrid::best(int least) {
@@ -66,7 +70,10 @@ void SmallGrid::add(const Claim& claim) {
     if (!std::exchange(is_tied_, true)) --bound_;
 }
 
-void SmallGrid::use_masked_scores() { mark_masked(scratch_.query, 0, search_.query_mask); }
+void SmallGrid::use_masked_scores() {
+    mark_masked(scratch_.query, 0, search_.query_mask);
+    scratch_.buffers.profile_lane_bytes = 0;
+}
 
 bool SmallGrid::is_barred(std::uint32_t row, std::uint32_t column) const {
     return is_claimed(scratch_.claims, Region::cell(row, column));

@@ -12,10 +12,9 @@ namespace strandline {
 // A thread can have one at a time.
 class SmallGrid {
 public:
-    // Whether it can align the pair, and keep no more than so many cells. Neither sequence may be empty.
-    [[nodiscard]] static bool takes(const PairSearch& search, std::uint64_t most_cells);
-
-    explicit SmallGrid(const PairSearch& search);
+    // Nothing if it cannot align the pair, or would keep more cells than these. Neither sequence may be
+    // empty.
+    [[nodiscard]] static std::optional<SmallGrid> create(const PairSearch& search, std::uint64_t most_cells);
 
     // The best alignment of the pairs not yet claimed, if it scores `least`, which is at least 1.
     [[nodiscard]] std::optional<Alignment> best(int least);
@@ -27,6 +26,7 @@ public:
 
 private:
     struct Scratch;
+    SmallGrid(const PairSearch& search, Scratch& scratch);
     static Scratch& scratch_for(const ScoreMatrix& matrix);
 
     [[nodiscard]] int score_before(std::uint32_t rows, std::uint32_t columns) const;

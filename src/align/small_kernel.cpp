@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "align/small_kernel.cpp"
@@ -60,7 +61,7 @@ public:
 
     // Nothing if a score passes kHighest.
     std::optional<BestCell> compute() {
-        load_profile();
+        if (std::exchange(buffers_.profile_lane_bytes, sizeof(Lane)) != sizeof(Lane)) load_profile();
         for (std::size_t round = 0; round < kRounds; ++round)
             hn::Store(hn::BitCast(d, cost_of(segments_ << round)), d, lane_costs_ + round * lanes());
         std::fill_n(h_, size_ + lanes(), kZero);

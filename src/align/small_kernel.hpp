@@ -36,6 +36,8 @@ struct BestCell {
 struct SmallBuffers {
     TileCells cells;  // The result. Its rows are the subject's letters, and its columns the query's.
     LaneBuffer work;
+    // Of the subject's profile in `work`. Must be set to 0 when a sequence or the scores change.
+    std::size_t profile_lane_bytes = 0;
     std::vector<std::uint32_t> claim_counts;
     std::vector<Interval> claimed_columns;
 };

@@ -18,7 +18,7 @@ inline constexpr std::string_view kBlastVersion = "2.12.0+";
 
 // Stands where BLAST cites its papers.
 inline constexpr std::string_view kProducer =
-    "Strandline " STRANDLINE_VERSION ", an exact search that writes the formats of NCBI BLAST+.";
+    "Strandline " STRANDLINE_VERSION ", a sequence search that writes the formats of NCBI BLAST+.";
 
 [[nodiscard]] constexpr Alphabet query_alphabet(SearchMode mode) {
     return mode == SearchMode::blastn || translates_query(mode) ? Alphabet::dna : Alphabet::protein;

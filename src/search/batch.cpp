@@ -129,6 +129,18 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
 }
 
 void Batch::add(std::span<const Candidate> candidates) {
+    constexpr std::size_t kBetweenChecks = 4096;
+    candidate_count_ += candidates.size();
+    for (std::size_t begin = 0; begin < candidates.size(); begin += kBetweenChecks) {
+        const std::int64_t added =
+            add_to_lists(candidates.subspan(begin, std::min(kBetweenChecks, candidates.size() - begin)));
+        waiting_ += added;
+        if ((in_memory_ += added) > most_in_memory(services_)) move_to_disk();
+    }
+}
+
+// Returns by how many they have grown.
+std::int64_t Batch::add_to_lists(std::span<const Candidate> candidates) {
     constexpr std::size_t kPrefetchDistance = 8;
     std::int64_t added = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -147,9 +159,7 @@ void Batch::add(std::span<const Candidate> candidates) {
         }
         added += entry.waiting.in_memory();
     }
-    candidate_count_ += candidates.size();
-    waiting_ += added;
-    if ((in_memory_ += added) > most_in_memory(services_)) move_to_disk();
+    return added;
 }
 
 // A scanner's threshold serves for many lengths of subjects, and may be older than the cutoff.

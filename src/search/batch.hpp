@@ -78,6 +78,7 @@ private:
         unsigned at_once = 1, threads = 0;
     };
 
+    [[nodiscard]] std::int64_t add_to_lists(std::span<const Candidate> candidates);
     [[nodiscard]] bool may_count(const Entry& entry, const Candidate& candidate) const;
     void move_to_disk();
     void finish_early();

@@ -77,7 +77,8 @@ struct Finisher::Pair {
     const SubjectFrame* subject;
     AlignedPair aligned;
     std::vector<Region> regions;
-    const PairSearch* in_batch = nullptr;
+    PairBatch* batch = nullptr;
+    std::size_t place = 0;  // In the batch.
 };
 
 std::vector<PairAlignments> Finisher::TimedAligner::align(std::span<const PairSearch> pairs,
@@ -134,12 +135,15 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
 
     const SubjectFrames frames(subjects, context_, pool, resources.memory / 8);
     std::vector<std::unique_ptr<Pair>> pairs(first_part.back());
-    PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size())};
+    PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size()),
+                    std::vector<double>(pairs.size(), std::numeric_limits<double>::quiet_NaN())};
     pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         std::size_t i = first_part[subject];
         for_each_pair(subjects[subject], [&](std::span<const Candidate> candidates) {
             pairs[i] = std::make_unique<Pair>(subjects[subject], candidates, frames);
-            pairs[i]->in_batch = &(batch.searches[i] = search_of(*pairs[i]));
+            pairs[i]->batch = &batch;
+            pairs[i]->place = i;
+            batch.searches[i] = search_of(*pairs[i]);
             batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
             ++i;
         });
@@ -191,7 +195,8 @@ PairSearch Finisher::search_of(Pair& pair) const {
 // No correction raises a score, so an alignment below the first one's effective score cannot pass it. Nor can
 // any that ties in its E-value, unless it has the same raw score and the report puts its end first.
 int Finisher::least_rival(const Pair& pair, const Alignment& first) const {
-    const double effective = corrector_.effective_score(first, *pair.in_batch);
+    const double effective = corrector_.effective_score(first, pair.batch->searches[pair.place]);
+    pair.batch->first_scores[pair.place] = effective;
     const QueryStatistics* statistics = pair.strand.statistics;
     if (effective < first.score && statistics->evalue(effective, pair.subject->length()) >= kLeastEvalue)
         return static_cast<int>(std::ceil(effective));

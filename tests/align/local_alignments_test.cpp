@@ -110,7 +110,7 @@ TEST(LocalAlignments, EqualTheReferenceWithoutTilesOnEveryTarget) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, seed % 4 == 0 ? 300 : 100);
         const Tuning tuning{.most_alignments = kSmallCap};
-        if (!SmallGrid::takes(pair->search, tuning.small_cells)) continue;
+        if (!SmallGrid::create(pair->search, tuning.small_cells)) continue;
         ++taken;
         const std::string expected = text_of(reference_alignments(pair->search, kSmallCap));
         on_every_target(

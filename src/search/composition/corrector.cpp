@@ -10,6 +10,14 @@
 #include "search/composition/realign.hpp"
 
 namespace strandline {
+namespace {
+
+CorrectedAlignment demoted(Alignment alignment, double score) {
+    const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
+    return {std::move(alignment), score, correction};
+}
+
+}  // namespace
 
 // BLAST's factor.
 double realignment_evalue(double evalue) { return 5 * evalue; }
@@ -41,15 +49,23 @@ std::vector<CorrectedAlignments> CompositionCorrector::align(const PairBatch& pa
     resources.pool.for_each_of_many(found.size(), [&](std::size_t i) {
         PairAlignments exact = std::move(found[i]);
         results[i].capped = exact.capped;
-        for (Alignment& alignment : exact.alignments)
-            results[i].alignments.push_back(demoted(std::move(alignment), pairs.searches[i]));
+        for (Alignment& alignment : exact.alignments) {
+            const bool is_known = results[i].alignments.empty() && !pairs.first_scores.empty() &&
+                                  !std::isnan(pairs.first_scores[i]);
+            const double score =
+                is_known ? pairs.first_scores[i] : effective_score(alignment, pairs.searches[i]);
+            results[i].alignments.push_back(demoted(std::move(alignment), score));
+        }
     });
     return results;
 }
 
 CorrectedAlignment CompositionCorrector::correct_part(Alignment part, const CorrectedAlignment& whole,
                                                       const PairSearch& pair) const {
-    if (!state_->realigner) return demoted(std::move(part), pair);
+    if (!state_->realigner) {
+        const double score = effective_score(part, pair);
+        return demoted(std::move(part), score);
+    }
     // The pair's matrix is gone, so the part loses the share of its score that the whole lost.
     const double standard = std::max<std::int64_t>(tally(whole.alignment, pair).score(), 1);
     const double score = part.score * std::min(1.0, whole.effective_score / standard);
@@ -59,12 +75,6 @@ CorrectedAlignment CompositionCorrector::correct_part(Alignment part, const Corr
 
 double CompositionCorrector::effective_score(const Alignment& alignment, const PairSearch& pair) const {
     return state_->demoter ? state_->demoter->effective_score(alignment, pair) : alignment.score;
-}
-
-CorrectedAlignment CompositionCorrector::demoted(Alignment alignment, const PairSearch& pair) const {
-    const double score = effective_score(alignment, pair);
-    const Correction correction = score < alignment.score ? Correction::rescaled : Correction::none;
-    return {std::move(alignment), score, correction};
 }
 
 }  // namespace strandline

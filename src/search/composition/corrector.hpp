@@ -26,6 +26,8 @@ struct PairBatch {
     std::vector<PairSearch> searches;
     // For each, the lowest whole score that is reported. Results a point or more below it may be left out.
     std::vector<int> least_scores;
+    // Empty, or for each the effective score of its first alignment. It is NaN until least_rival notes it.
+    std::vector<double> first_scores = {};
 };
 
 // adjust_matrix realigns every pair whose unadjusted E-value is at most this, given the search's limit.
@@ -50,8 +52,6 @@ public:
                                                   const PairSearch& pair) const;
 
 private:
-    [[nodiscard]] CorrectedAlignment demoted(Alignment alignment, const PairSearch& pair) const;
-
     struct State;
     std::unique_ptr<State> state_;
 };
