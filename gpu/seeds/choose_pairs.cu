@@ -84,7 +84,7 @@ __device__ void judge(const ChunkSides& sides, const SeedRules& rules, const Sha
     const TextView &queries = sides.queries.text, &subjects = sides.subjects;
     const int score = best_stretch(sides, tables, hit);
     if (score < rules.floor_score) return;
-    const SegmentPair pair{queries.owners[hit.query / kTextBlock], subjects.owners[hit.subject / kTextBlock]};
+    const SegmentPair pair{queries.owners[hit.query / kTextBlock], subjects.owners[hit.subject / kTextBlock], 0};
     if (score < rules.least_score(queries.segments[pair.query].length, subjects.segments[pair.subject].length) ||
         seen_pairs(sides.pool).surely_holds(key_of(pair)))
         return;
@@ -148,7 +148,7 @@ __global__ void add_other_frames(const ChunkSides sides) {
         const Interval of_query = family_of(queries, found.query), of_subject = family_of(subjects, found.subject);
         for (std::uint32_t query = of_query.begin; query < of_query.end; ++query)
             for (std::uint32_t subject = of_subject.begin; subject < of_subject.end; ++subject)
-                add_once(sides.pool, {query, subject});
+                add_once(sides.pool, {query, subject, 0});
     }
 }
 

@@ -1,6 +1,5 @@
 #include "scan/protein_seeds/rules.hpp"
 
-#include <fstream>
 #include <string_view>
 #include <vector>
 
@@ -52,19 +51,11 @@ SeedRules rules_with(const std::vector<std::string_view>& patterns, SeedRules ru
 
 // The shapes are from tools/scripts/train_shapes.py.
 SeedRules seed_rules(SeedLevel level) {
-    if (getenv("SEEDS")) {  // TUNING
-    std::ifstream in(getenv("SEEDS"));
-    SeedRules r;
-    in >> r.key_bits >> r.least_agreeing >> r.floor_score >> r.score_per_doubling;
-    std::vector<std::string> p;
-    for (std::string s; in >> s;) p.push_back(s);
-    return rules_with({p.begin(), p.end()}, r);
-    }  // END
     if (level == SeedLevel::fast)
         return rules_with({"1100101111111", "111011001010111", "10111011011000011", "11101000010011010010001", "1011010101110000011", "101000010010000011101011", "111001101100010011", "10010000110001111011", "11011111101001", "111000100111111", "101001000010111111", "111110111101", "1010011101010001101", "11100100100011100101", "10000101101101000111", "110011011001100000101"},
-        {.key_bits = 20, .least_agreeing = 16, .floor_score = 43, .score_per_doubling = 4});
+        {.key_bits = 20, .least_agreeing = 15, .floor_score = 43, .score_per_doubling = 4});
     if (level == SeedLevel::faster)
-        return rules_with({"110111011101111", "1001011110000110110001001", "1110111110111001", "10110010011111111", "11111000000101111101", "111101001111111"},
+        return rules_with({"110111011101111", "1001011110000110110001001", "1110111110111001", "10110010011111111", "11111000000101111101"},
         {.key_bits = 23, .least_agreeing = 16, .floor_score = 54, .score_per_doubling = 4});
     return rules_with({"110111111011111"}, {.key_bits = 26, .least_agreeing = 19, .floor_score = 66, .score_per_doubling = 16});
 }

@@ -1,7 +1,8 @@
 #include "scan/protein_seeds/text.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include "support/large_array.hpp"
 
 namespace strandline::protein_seeds {
 namespace {
@@ -63,7 +64,7 @@ void QueryText::add(std::uint32_t strand, Interval window, std::uint32_t family)
 }
 
 void QueryText::fill(const ScanJob& job, const SeedRules& rules, ThreadPool& pool) {
-    bytes = std::make_unique_for_overwrite<Letter[]>(size());
+    bytes = make_large_array<Letter>(size());
     std::fill_n(bytes.get(), kSpacing, kSpacer);
     std::fill(bytes.get() + segments.back().end(), bytes.get() + size(), kSpacer);
     thresholds.resize(segments.size());

@@ -77,8 +77,8 @@ struct SubjectLayout {
 
 // Places in a QueryText and a SubjectLayout, and the exact score of those two segments once it is known.
 struct SegmentPair {
-    std::uint32_t query = 0, subject = 0;
-    int score = 0;
+    std::uint32_t query, subject;
+    int score;
 };
 
 // Unless both sequences are whole, its score is kUnknownScore.

@@ -154,6 +154,38 @@ TEST(LaneKernel, WordsGiveTheReferenceScores) {
     EXPECT_GT(beyond_byte, 10);
 }
 
+TEST(LaneKernel, BoundsOfWholeSequencesAreNeverLowAndMostlyClose) {
+    double true_sum = 0, bound_sum = 0;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        std::mt19937 random(seed);
+        const bool is_usual = seed % 3 == 0, transposed = seed % 2 == 0;
+        Case c{is_usual ? make_scoring(Alphabet::protein) : random_scoring(random, Alphabet::protein),
+               {random_letters(random, Alphabet::protein, between(random, 1, 600))}, {}};
+        for (const int change : {0, 15, 30, 50, 80}) c.lanes.push_back(mutate(random, Alphabet::protein, c.rows[0], change));
+        const ByteScoring scoring(c.scoring, transposed);
+        const std::vector<int> expected = reference_scores(c, transposed);
+        Tape tape;
+        tape.append(c.rows[0], {}, scoring.padding);
+        on_every_target([&] {
+            std::vector<int> bounds;
+            while (bounds.size() < c.lanes.size()) {
+                std::vector<Lane> lanes;
+                for (std::size_t i = bounds.size(); i < c.lanes.size() && lanes.size() < lane_count(); ++i)
+                    lanes.push_back({c.lanes[i], {}});
+                std::ranges::copy(bound_lanes(tape, lanes, scoring), std::back_inserter(bounds));
+            }
+            for (std::size_t i = 0; i < bounds.size(); ++i) {
+                EXPECT_GE(bounds[i], expected[i]) << "seed " << seed;
+                if (!is_usual || bounds[i] == kBeyondLanes) continue;
+                true_sum += expected[i];
+                bound_sum += bounds[i];
+            }
+        });
+    }
+    EXPECT_GT(true_sum, 40'000);
+    EXPECT_LT(bound_sum, 1.15 * true_sum);
+}
+
 TEST(LaneKernel, WordsStopAtTheirCeiling) {
     const ByteScoring scoring(make_scoring(Alphabet::protein), false);
     const std::vector<Letter> rows = encode(std::string(3100, 'W'), Alphabet::protein);  // Each scores 11.

@@ -8,6 +8,7 @@
 #include "scan/protein_seeds/cpu/pair_choice.hpp"
 #include "scan/protein_seeds/cpu/pair_scores.hpp"
 #include "scan/protein_seeds/full_scans.hpp"
+#include "support/large_array.hpp"
 
 namespace strandline::protein_seeds {
 namespace {
@@ -126,25 +127,37 @@ private:
 
     // Leaves the slices with the pairs that reach their thresholds.
     void score_and_report() {
-        std::vector<SubjectSegment> subjects;
-        std::vector<SegmentPair> pairs;
-        std::vector<std::pair<std::size_t, std::uint32_t>> firsts;  // Of each slice, among those two.
+        struct Start {
+            std::uint32_t pair, subject;
+        };
+        std::vector<Start> starts{{0, 0}};  // Of each slice, in the lists of all.
         for (const Slice& slice : round_) {
-            const auto first = static_cast<std::uint32_t>(subjects.size());
-            firsts.emplace_back(pairs.size(), first);
-            if (slice.pairs.empty()) continue;
-            for (const TextSegment& segment : slice.loaded->layout.segments) subjects.push_back({slice.loaded->letters_of(segment), segment.is_whole()});
-            for (const SegmentPair pair : slice.pairs) pairs.push_back({pair.query, first + pair.subject, pair.score});
+            Start next = starts.back();
+            next.pair += slice.pairs.size();
+            next.subject += slice.pairs.empty() ? 0 : slice.loaded->layout.segments.size();
+            starts.push_back(next);
         }
-        score_pairs(pairs, {job_, queries_, subjects}, pool_);
+        std::vector<SubjectSegment> subjects(starts.back().subject);
+        const auto pairs = make_large_array<SegmentPair>(starts.back().pair);
+        pool_.for_each(round_.size(), [&](std::size_t i) {
+            const Slice& slice = round_[i];
+            if (slice.pairs.empty()) return;
+            std::ranges::transform(slice.loaded->layout.segments, &subjects[starts[i].subject], [&](const TextSegment& one) {
+                return SubjectSegment{slice.loaded->letters_of(one), one.is_whole()};
+            });
+            std::ranges::transform(slice.pairs, &pairs[starts[i].pair], [&](SegmentPair pair) {
+                return SegmentPair{pair.query, starts[i].subject + pair.subject, pair.score};
+            });
+        });
+        score_pairs({pairs.get(), starts.back().pair}, {job_, queries_, subjects}, pool_);
         pool_.for_each(round_.size(), [&](std::size_t i) {
             Slice& slice = round_[i];
-            const auto scored = std::span(pairs).subspan(firsts[i].first, slice.pairs.size());
-            slice.pairs = {};
+            const std::span scored(pairs.get() + starts[i].pair, slice.pairs.size());
+            slice.pairs.clear();
             std::vector<Candidate> candidates;
             for (SegmentPair pair : scored) {
                 if (pair.score < queries_.thresholds[pair.query]) continue;
-                pair.subject -= firsts[i].second;
+                pair.subject -= starts[i].subject;
                 slice.pairs.push_back(pair);
                 candidates.push_back(candidate_of(pair, queries_, slice.loaded->layout));
             }
@@ -169,7 +182,7 @@ private:
             for (std::uint32_t query = of_query.begin; query < of_query.end; ++query)
                 for (std::uint32_t subject = of_subject.begin; subject < of_subject.end; ++subject)
                     if (std::none_of(begin, end, [&](SegmentPair pair) { return pair.query == query && pair.subject == subject; }))
-                        others.push_back({query, subject});
+                        others.push_back({query, subject, 0});
         }
         return others;
     }

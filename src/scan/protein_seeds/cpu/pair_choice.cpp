@@ -64,7 +64,7 @@ private:
     };
 
     bool look_up(std::uint32_t first, std::uint32_t count) {
-        const std::uint32_t *starts = index_.shapes[shape_].starts.data(), *places = index_.shapes[shape_].places.get();
+        const std::uint32_t *starts = index_.shapes[shape_].starts.get(), *places = index_.shapes[shape_].places.get();
         const int spare_bits = index_.spare_bits;
         Keys keys;
         read_keys(rules_, shape_, &subjects_.groups[first], count, keys);

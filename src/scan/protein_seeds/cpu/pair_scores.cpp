@@ -6,6 +6,7 @@
 
 #include "align/exact_score.hpp"
 #include "scan/cpu/lane_kernel.hpp"
+#include "support/large_array.hpp"
 
 namespace strandline::protein_seeds {
 namespace {
@@ -98,31 +99,48 @@ private:
     std::optional<ExactScorer> single_;
 };
 
-// How many pairs each sequence of one side has.
-std::vector<std::uint32_t> count_by(std::uint32_t SegmentPair::*side, std::span<const SegmentPair> pairs, std::size_t sequences) {
-    std::vector<std::uint32_t> counts(sequences);
-    for (const SegmentPair& pair : pairs) ++counts[pair.*side];
-    return counts;
-}
+// The pairs, grouped by the sequences of one side.
+struct Grouping {
+    template <class LengthOf>
+    Grouping(std::uint32_t SegmentPair::*its_side, std::span<const SegmentPair> pairs, std::size_t sequences, LengthOf length_of)
+        : side(its_side), counts(sequences) {
+        constexpr double kRowsWorthOneLookUp = 20;
+        for (const SegmentPair& pair : pairs) ++counts[pair.*side];
+        const unsigned lanes = cpu::lane_count();
+        double letters = 0, squares = 0;
+        for (std::size_t i = 0; i < sequences; ++i) {
+            if (counts[i] == 0) continue;
+            const double length = length_of(i);
+            const std::uint32_t filled = (counts[i] + lanes - 1) / lanes;
+            vectors += filled * (1 + kRowsWorthOneLookUp / length);
+            letters += counts[i] * length;
+            squares += counts[i] * length * length;
+        }
+        unevenness = std::min(1.4, squares * pairs.size() / (letters * letters));
+    }
 
-// About the vectors that the pairs would fill, and a little for each sequence's start.
-std::uint64_t vectors_for(const std::vector<std::uint32_t>& counts) {
-    const unsigned lanes = cpu::lane_count();
-    std::uint64_t halves = 0;
-    for (const std::uint32_t count : counts) halves += (count + lanes - 1) / lanes * 2 + (count > 0);
-    return halves / 2;
-}
+    std::uint32_t SegmentPair::*side;
+    std::vector<std::uint32_t> counts;
+    double vectors = 0;     // That they fill, with those of short sequences counting for more.
+    double unevenness = 1;  // What this side's lengths waste when it takes the lanes.
+};
 
 }  // namespace
 
 void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPool& pool) {
     if (pairs.empty()) return;
-    std::vector<std::uint32_t> by_query = count_by(&SegmentPair::query, pairs, sides.queries.segments.size()),
-                               by_subject = count_by(&SegmentPair::subject, pairs, sides.subjects.size());
-    // Subjects come in the order of their lengths, so in lanes they waste less than queries do.
-    const bool queries_in_lanes = 4 * vectors_for(by_subject) < 3 * vectors_for(by_query);
-    const auto shared_side = queries_in_lanes ? &SegmentPair::subject : &SegmentPair::query;
-    std::vector<std::uint32_t>& next = queries_in_lanes ? by_subject : by_query;
+    std::optional<Grouping> by_query, by_subject;
+    pool.for_each(2, [&](std::size_t which) {
+        const auto& queries = sides.queries.segments;
+        if (which == 0)
+            by_query.emplace(&SegmentPair::query, pairs, queries.size(), [&](std::size_t i) { return queries[i].length; });
+        else
+            by_subject.emplace(&SegmentPair::subject, pairs, sides.subjects.size(), [&](std::size_t i) { return sides.subjects[i].letters.size(); });
+    });
+    // Subjects come in the order of their lengths, so in lanes they waste little.
+    const bool queries_in_lanes = by_subject->vectors * by_query->unevenness < by_query->vectors;
+    const auto shared_side = (queries_in_lanes ? by_subject : by_query)->side;
+    std::vector<std::uint32_t>& next = (queries_in_lanes ? by_subject : by_query)->counts;
 
     std::vector<Interval> tasks;
     std::uint32_t begin = 0;
@@ -131,12 +149,12 @@ void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPoo
         for (; begin < end; begin = tasks.back().end)
             tasks.push_back({begin, std::min<std::uint32_t>(end, begin + kMostPairsInTask)});
     }
-    std::vector<SegmentPair*> sorted(pairs.size());
+    const auto sorted = make_large_array<SegmentPair*>(pairs.size());
     for (SegmentPair& pair : pairs) sorted[next[pair.*shared_side]++] = &pair;
 
     const cpu::ByteScoring scoring(*sides.job.scoring, queries_in_lanes);
     pool.for_each_of_many(tasks.size(), [&](std::size_t i) {
-        GroupScorer(sides, scoring, queries_in_lanes).run(std::span(sorted).subspan(tasks[i].begin, tasks[i].size()));
+        GroupScorer(sides, scoring, queries_in_lanes).run({&sorted[tasks[i].begin], tasks[i].size()});
     });
 }
 

@@ -5,11 +5,14 @@
 
 #include "scan/protein_seeds/cpu/seed_kernels.hpp"
 #include "scan/protein_seeds/finder.hpp"
+#include "support/large_array.hpp"
 
 namespace strandline::protein_seeds {
 namespace {
 
-// Calls body(begin, end) for stretches of a text, of at most `size` bytes each, on all threads.
+constexpr std::uint32_t kLongStretch = 1 << 20;
+
+// Calls body(begin, end) for stretches of at most `size`, on all threads.
 template <class Body>
 void for_each_stretch(std::uint32_t end, std::uint32_t size, ThreadPool& pool, const Body& body) {
     pool.for_each_of_many((end + size - 1) / size, [&](std::size_t i) {
@@ -18,43 +21,42 @@ void for_each_stretch(std::uint32_t end, std::uint32_t size, ThreadPool& pool, c
     });
 }
 
-// Calls visit(bucket's counter, place) for each seed that is sought, on all threads.
-template <class Visit>
-void for_each_seed(const QueryIndex& index, int shape, std::uint32_t* counters, ThreadPool& pool,
-                   const Visit& visit) {
+// Counts the seeds of each bucket. Given `places`, it fills each bucket from its end instead, which leaves the
+// bucket's counter at its start.
+void visit_seeds(const QueryIndex& index, int shape, std::uint32_t* counters, std::uint32_t* places, ThreadPool& pool) {
     constexpr std::uint32_t kAhead = 16;
     const GroupedText& text = index.text;
     for_each_stretch(text.segments.back().end(), kKeysAtOnce, pool, [&](std::uint32_t begin, std::uint32_t end) {
-        Keys keys, places;
+        Keys keys, sought, slots;
         read_keys(index.rules, shape, &text.groups[begin], end - begin, keys);
         std::uint32_t count = 0;
         for (std::uint32_t place = begin; place < end; ++place) {
             const std::uint32_t key = keys[place - begin];
             keys[count] = key >> index.spare_bits;
-            places[count] = place;
+            sought[count] = place;
             count += is_sought(key, text.bytes[place]);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
             __builtin_prefetch(&counters[keys[std::min(i + kAhead, count - 1)]], 1);
-            keys[i] = visit.count(std::atomic_ref(counters[keys[i]]));
+            const std::atomic_ref counter(counters[keys[i]]);
+            slots[i] = places != nullptr ? --counter : ++counter;
         }
-        visit.place(keys, places, count);
+        for (std::uint32_t i = 0; places != nullptr && i < count; ++i) places[slots[i]] = sought[i];
     });
 }
 
-struct Counting {
-    static std::uint32_t count(std::atomic_ref<std::uint32_t> seeds) { return seeds.fetch_add(1, std::memory_order_relaxed); }
-    static void place(const Keys& /*slots*/, const Keys& /*places*/, std::uint32_t /*count*/) {}
-};
-
-// Fills each bucket from its end, which leaves its counter at its start.
-struct Placing {
-    static std::uint32_t count(std::atomic_ref<std::uint32_t> end) { return end.fetch_sub(1, std::memory_order_relaxed) - 1; }
-    void place(const Keys& slots, const Keys& places, std::uint32_t count) const {
-        for (std::uint32_t i = 0; i < count; ++i) out[slots[i]] = places[i];
-    }
-    std::uint32_t* out;
-};
+// Makes each number the sum of all up to it.
+void add_up(std::span<std::uint32_t> numbers, ThreadPool& pool) {
+    std::vector<std::uint32_t> sums(numbers.size() / kLongStretch + 1);
+    for_each_stretch(numbers.size(), kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
+        sums[begin / kLongStretch] = std::reduce(numbers.data() + begin, numbers.data() + end);
+    });
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    for_each_stretch(numbers.size(), kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
+        if (begin > 0) numbers[begin] += sums[begin / kLongStretch - 1];
+        std::partial_sum(numbers.data() + begin, numbers.data() + end, numbers.data() + begin);
+    });
+}
 
 }  // namespace
 
@@ -64,8 +66,8 @@ GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_se
     const std::uint32_t size = text_size(segments.back().end());
     std::array<std::uint8_t, 256> group_of_byte{};
     for (std::size_t byte = 0; byte < group_of_byte.size(); ++byte) group_of_byte[byte] = rules.group_of(byte, no_group);
-    groups = std::make_unique_for_overwrite<std::uint8_t[]>(size);
-    for_each_stretch(size, 1 << 20, pool, [&](std::uint32_t begin, std::uint32_t end) {
+    groups = make_large_array<std::uint8_t>(size);
+    for_each_stretch(size, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
         std::transform(bytes + begin, bytes + end, &groups[begin], [&](Letter byte) { return group_of_byte[byte]; });
     });
     owners.resize(size / kTextBlock);
@@ -81,12 +83,16 @@ QueryIndex::QueryIndex(const QueryText& queries, const SeedRules& its_rules, Thr
     pool.for_each(shapes.size(), [&](std::size_t number) {
         const int shape = static_cast<int>(number);
         auto& [starts, places] = shapes[shape];
-        starts.resize((std::size_t{1} << (rules.key_bits - spare_bits)) + 1);
-        for_each_seed(*this, shape, starts.data(), pool, Counting{});
-        std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-        places = std::make_unique_for_overwrite<std::uint32_t[]>(starts.back() + kPlacesAtOnce);
-        std::fill_n(&places[starts.back()], kPlacesAtOnce, 0);
-        for_each_seed(*this, shape, starts.data(), pool, Placing{places.get()});
+        const std::uint32_t buckets = 1U << (rules.key_bits - spare_bits);
+        starts = make_large_array<std::uint32_t>(buckets + 1);
+        for_each_stretch(buckets + 1, kLongStretch, pool, [first = starts.get()](std::uint32_t begin, std::uint32_t end) {
+            std::fill(first + begin, first + end, 0);
+        });
+        visit_seeds(*this, shape, starts.get(), nullptr, pool);
+        add_up({starts.get(), buckets + 1}, pool);
+        places = make_large_array<std::uint32_t>(starts[buckets] + kPlacesAtOnce);
+        std::fill_n(&places[starts[buckets]], kPlacesAtOnce, 0);
+        visit_seeds(*this, shape, starts.get(), places.get(), pool);
     });
 }
 

@@ -22,8 +22,7 @@ inline constexpr std::uint32_t kPlacesAtOnce = 4;
 
 // The seeds of one shape. Those of bucket b start at places[starts[b]] ... places[starts[b + 1] - 1].
 struct ShapeIndex {
-    std::vector<std::uint32_t> starts;
-    std::unique_ptr<std::uint32_t[]> places;
+    std::unique_ptr<std::uint32_t[]> starts, places;
 };
 
 struct QueryIndex {
