@@ -66,7 +66,8 @@ std::optional<Alignment> SmallGrid::best(int least) {
 }
 
 void SmallGrid::add(const Claim& claim) {
-    scratch_.claims.push_back(claim);
+    const auto first_row = [](const Claim& one) { return one.box.query.begin; };
+    scratch_.claims.insert(std::ranges::upper_bound(scratch_.claims, first_row(claim), {}, first_row), claim);
     if (!std::exchange(is_tied_, true)) --bound_;
 }
 

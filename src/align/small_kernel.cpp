@@ -69,9 +69,7 @@ public:
         if (!matrix_.claims.empty()) {
             std::fill_n(limits_, size_, kTop);
             buffers_.claim_counts.assign(matrix_.subject.size(), 0);
-            buffers_.claimed_columns.clear();
-            for (const Claim& claim : matrix_.claims)
-                buffers_.claimed_columns.push_back({claim.box.subject.begin, claim.box.subject.begin});
+            buffers_.open_claims.clear();
         }
         if (!(matrix_.claims.empty() ? run_rows<false>() : run_rows<true>())) return std::nullopt;
         return best_cell();
@@ -121,15 +119,22 @@ private:
             limits[(column - lane * segments) * lanes() + lane] = limit;
         };
         std::uint32_t* const counts = buffers_.claim_counts.data();
-        Interval* held = buffers_.claimed_columns.data();
-        for (const Claim claim : matrix_.claims) {
-            auto [begin, end] = *held;
+        auto& open = buffers_.open_claims;
+        for (; !later_claims_.empty() && later_claims_.front().box.query.begin == row;
+             later_claims_ = later_claims_.subspan(1)) {
+            const std::uint32_t first = later_claims_.front().box.subject.begin;
+            open.emplace_back(&later_claims_.front(), Interval{first, first});
+        }
+        for (auto& [source, columns] : open) {
+            const Claim claim = *source;
+            auto [begin, end] = columns;
             for (; end < claim.box.subject.end && claim.rows_at(end).begin <= row; ++end)
                 if (counts[end]++ == 0) set_limit(end, kZero);
             for (; begin < end && claim.rows_at(begin).end <= row; ++begin)
                 if (--counts[begin] == 0) set_limit(begin, kTop);
-            *held++ = {begin, end};
+            columns = {begin, end};
         }
+        std::erase_if(open, [row](const auto& one) { return one.first->box.query.end <= row; });
     }
 
     // Lets the gap that enters each lane run on through all later ones.
@@ -208,6 +213,7 @@ private:
 
     const SmallMatrix& matrix_;
     SmallBuffers& buffers_;
+    std::span<const Claim> later_claims_ = matrix_.claims;  // That begin below the present row.
     std::uint32_t segments_;
     std::size_t size_;  // Lanes in a row, without its carry.
     Lane* e_;

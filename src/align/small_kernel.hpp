@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "align/tile.hpp"
@@ -21,9 +22,9 @@ struct SmallMatrix {
     Letters subject;  // At most 2^20 letters.
     const BiasedScores& scores;
     GapCosts gaps;
-    std::span<const Claim> claims;
-    int min_score;       // The place of a lower best score is not wanted.
-    int expected_score;  // Saves a try with lanes that are too narrow.
+    std::span<const Claim> claims;  // By their first rows.
+    int min_score;                  // The place of a lower best score is not wanted.
+    int expected_score;             // Saves a try with lanes that are too narrow.
 };
 
 struct BestCell {
@@ -38,8 +39,8 @@ struct SmallBuffers {
     LaneBuffer work;
     // Of the subject's profile in `work`. Must be set to 0 when a sequence or the scores change.
     std::size_t profile_lane_bytes = 0;
-    std::vector<std::uint32_t> claim_counts;
-    std::vector<Interval> claimed_columns;
+    std::vector<std::uint32_t> claim_counts;                     // For each column of the present row.
+    std::vector<std::pair<const Claim*, Interval>> open_claims;  // With their columns in that row.
 };
 
 [[nodiscard]] BestCell compute_small_matrix(const SmallMatrix& matrix, SmallBuffers& buffers);

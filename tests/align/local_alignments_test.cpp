@@ -125,7 +125,8 @@ TEST(LocalAlignments, LeaveOutNoRivalOfTheFirst) {
         std::mt19937 random(seed);
         const auto pair = random_pair(random, seed % 3 == 0 ? 220 : 100);
         pair->search.max_alignments = 0;
-        const PairAlignments all = local_alignments(pair->search);
+        const Tuning capped{.most_alignments = 2 * kSmallCap};
+        const PairAlignments all = local_alignments(pair->search, capped);
         const int per_cent = random() % 2 ? 100 : between(random, 20, 110);
         pair->search.least_rival = [&](const Alignment& first) { return first.score * per_cent / 100; };
         const auto rivals_of = [&](PairAlignments found) {
@@ -134,15 +135,16 @@ TEST(LocalAlignments, LeaveOutNoRivalOfTheFirst) {
             const auto weak = std::remove_if(found.alignments.begin() + 1, found.alignments.end(),
                                              [&](const Alignment& one) { return one.score < least; });
             found.alignments.erase(weak, found.alignments.end());
-            return text_of(found);
+            return text_of({found.alignments});
         };
-        ASSERT_EQ(rivals_of(local_alignments(pair->search, seed % 6 != 1 ? Tuning() : random_tuning(random))),
+        ASSERT_EQ(rivals_of(local_alignments(pair->search,
+                                             seed % 3 != 1 ? capped : random_tuning(random, 2 * kSmallCap))),
                   rivals_of(all))
             << "seed " << seed;
-        const auto without_asking = [](std::span<const PairSearch> one) {
+        const auto without_asking = [&](std::span<const PairSearch> one) {
             PairSearch search = one.front();
             search.least_rival = nullptr;
-            return std::vector{local_alignments(search)};
+            return std::vector{local_alignments(search, capped)};
         };
         ASSERT_EQ(rivals_of(align_with_guessed_rivals({&pair->search, 1}, pool, without_asking).at(0)),
                   rivals_of(all))
