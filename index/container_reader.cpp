@@ -151,15 +151,12 @@ const ContainerReader::CachedBlock* ContainerReader::cached(std::uint64_t block)
 void ContainerReader::look_up(format::Section section, std::uint64_t offset, std::size_t bytes,
                               void* out) const {
     offset = locate(section, offset, bytes);
-    for (char* to = static_cast<char*>(out); bytes > 0;) {
-        const CachedBlock* block = bytes <= kBlockBytes ? cached(offset / kBlockBytes) : nullptr;
-        if (!block) return read_body(offset, bytes, to);
-        const std::uint64_t skip = offset % kBlockBytes,
-                            count = std::min<std::uint64_t>(bytes, kBlockBytes - skip);
-        to = std::copy_n(block->bytes.data() + skip, count, to);
-        offset += count;
-        bytes -= count;
-    }
+    const std::uint64_t skip = offset % kBlockBytes;
+    const CachedBlock* block = skip + bytes <= kBlockBytes ? cached(offset / kBlockBytes) : nullptr;
+    if (block)
+        std::copy_n(block->bytes.data() + skip, bytes, static_cast<char*>(out));
+    else
+        read_body(offset, bytes, static_cast<char*>(out));
 }
 
 void ContainerReader::prefetch(format::Section section, std::uint64_t offset, std::uint64_t bytes) const {

@@ -29,8 +29,6 @@ public:
     void read(format::Section section, std::uint64_t offset, std::size_t bytes, void* out) const;
     // The same for a few bytes whose block may be wanted again.
     void look_up(format::Section section, std::uint64_t offset, std::size_t bytes, void* out) const;
-    // Whether look_up() has room for every block, so that none keeps another out.
-    [[nodiscard]] bool can_keep_all() const { return cache_.size() > block_count_; }
     void prefetch(format::Section section, std::uint64_t offset, std::uint64_t bytes) const;
 
     // Checks every block, those of unknown sections too.

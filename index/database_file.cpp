@@ -71,13 +71,10 @@ public:
 
     void read(Range letters, Letter* out) const override {
         constexpr std::uint64_t kStep = 256 << 10;
-        std::array<std::byte, format::kBlockBytes> for_few;
-        const std::size_t bytes =
-            packed_bytes(std::min(kStep, letters.size()) + 2 * kGroupLetters, alphabet_) + kPackingSlack;
-        const auto for_many =
-            bytes > for_few.size() ? std::make_unique_for_overwrite<std::byte[]>(bytes) : nullptr;
+        const auto packed = std::make_unique_for_overwrite<std::byte[]>(
+            packed_bytes(std::min(kStep, letters.size()) + 2 * kGroupLetters, alphabet_) + kPackingSlack);
         for (std::uint64_t begin = letters.begin; begin < letters.end; begin += kStep)
-            unpack({begin, std::min(letters.end, begin + kStep)}, for_many ? for_many.get() : for_few.data(),
+            unpack({begin, std::min(letters.end, begin + kStep)}, packed.get(),
                    out + (begin - letters.begin));
         for (const AmbiguityRun& run : ambiguities(letters))
             std::fill_n(out + (run.first_letter - letters.begin), run.length, run.letter);
@@ -159,11 +156,7 @@ private:
     void unpack(Range letters, std::byte* packed, Letter* out) const {
         const std::uint64_t first = letters.begin - letters.begin % kGroupLetters;
         const std::uint64_t bytes = packed_bytes(letters.end - first, alphabet_);
-        // Many queries hit the same subjects.
-        if (file_.can_keep_all())
-            file_.look_up(Section::letters, packed_bytes(first, alphabet_), bytes, packed);
-        else
-            read_packed({first, letters.end}, packed);
+        read_packed({first, letters.end}, packed);
         std::fill_n(packed + bytes, kPackingSlack, std::byte{0});
         while (letters.size() > 0) {
             const std::uint64_t skip = letters.begin % kGroupLetters;

@@ -154,7 +154,7 @@ Tuning tuning_for(const PairSearch& search, std::uint64_t memory) {
     Tuning tuning;
     tuning.border_bytes = std::min(memory, kAmplePairBytes) / 4 * 3;
     tuning.kept_cells = search.regions.empty() ? std::min(tuning.kept_cells, memory / 16) : 0;
-    tuning.small_cells = std::min(tuning.small_cells, tuning.kept_cells);
+    tuning.small_cells = std::min(tuning.small_cells, memory / 16);
     if (!search.regions.empty()) {
         tuning.tile_rows = 512;
         tuning.tile_columns = std::min(search.query.length(), search.subject->length()) < kLong ? 256 : 512;

@@ -7,8 +7,9 @@
 namespace strandline {
 
 struct SmallGrid::Scratch {
-    std::optional<ScoreMatrix> matrix;  // That the next two were made from.
+    std::optional<ScoreMatrix> matrix;  // That the next three were made from.
     ScoreExtremes extremes;
+    ScoreRow highest{};
     alignas(16) BiasedScores scores{};
     std::vector<Letter> query, subject_buffer;
     std::vector<Claim> claims;
@@ -21,9 +22,11 @@ SmallGrid::Scratch& SmallGrid::scratch_for(const ScoreMatrix& matrix) {
         return scratch;
     scratch.matrix = matrix;
     scratch.extremes = extremes_of(matrix.rows);
-    for (int row = 0; row < kMaxLetters; ++row)
+    for (int row = 0; row < kMaxLetters; ++row) {
+        scratch.highest[row] = extremes_of({&matrix.rows[row], 1}).highest;
         for (int column = 0; column < kMaxLetters; ++column)
             scratch.scores[row][column] = column == kPadding ? 0 : matrix.rows[row][column] + kSmallScoreBias;
+    }
     return scratch;
 }
 
@@ -57,10 +60,11 @@ SmallGrid::SmallGrid(const PairSearch& search, Scratch& scratch)
 
 std::optional<Alignment> SmallGrid::best(int least) {
     if (bound_ < least) return std::nullopt;
-    const BestCell end = compute_small_matrix({scratch_.query, subject_, scratch_.scores, search_.gaps,
-                                               scratch_.claims, least, std::exchange(expected_score_, 0)},
-                                              scratch_.buffers);
-    bound_ = end.score;
+    const BestCell end =
+        compute_small_matrix({scratch_.query, subject_, scratch_.scores, scratch_.highest, search_.gaps,
+                              scratch_.claims, least, std::exchange(expected_score_, 0)},
+                             scratch_.buffers);
+    bound_ = std::max(end.score, least - 1);
     is_tied_ = end.is_tied;
     return end.score >= least ? std::optional(trace_back(end)) : std::nullopt;
 }

@@ -158,6 +158,9 @@ private:
         const Unsigned to_last_segment = cost_of(segments_ - 1);
         V carry = zero, last = zero;
         const Letters query = matrix_.query;
+        int to_gain = 0;  // At most, in the rows below.
+        if constexpr (kHasClaims)
+            for (const Letter letter : query) to_gain += matrix_.highest[unmasked(letter)];
         for (std::size_t row = 0; row < query.size(); ++row) {
             if constexpr (kHasClaims) apply_claims(row);
             const Lane *const scores = profile + query[row] * size, *const previous = h;
@@ -182,13 +185,21 @@ private:
             hn::Store(carry, d, h + size);
             hn::Store(best, d, row_bests + row * lanes());
             if (!hn::AllFalse(d, hn::Eq(best, splat(kTop)))) return false;
+            if constexpr (kHasClaims) {
+                to_gain -= matrix_.highest[unmasked(query[row])];
+                const int needed = std::min(matrix_.min_score - to_gain, kHighest + 1);
+                if (needed > 0 && hn::AllTrue(d, hn::Lt(best, splat(kZero + needed)))) {
+                    rows_ = row + 1;  // No later cell can reach min_score.
+                    break;
+                }
+            }
         }
         return true;
     }
 
     // A best cell ends with a pair, so the carries do not matter.
     [[nodiscard]] BestCell best_cell() const {
-        const std::uint32_t rows = matrix_.query.size();
+        const std::uint32_t rows = rows_;
         V best = splat(kZero);
         for (std::uint32_t row = 0; row < rows; ++row)
             best = hn::Max(best, hn::Load(d, row_bests_ + row * lanes()));
@@ -214,6 +225,7 @@ private:
     const SmallMatrix& matrix_;
     SmallBuffers& buffers_;
     std::span<const Claim> later_claims_ = matrix_.claims;  // That begin below the present row.
+    std::uint32_t rows_ = matrix_.query.size();             // That are computed.
     std::uint32_t segments_;
     std::size_t size_;  // Lanes in a row, without its carry.
     Lane* e_;

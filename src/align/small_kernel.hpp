@@ -19,11 +19,12 @@ using BiasedScores = TileScoring::Plane;
 
 struct SmallMatrix {
     Letters query;    // Masked letters carry kMaskedBit.
-    Letters subject;  // At most 2^20 letters.
+    Letters subject;  // At most 2^16 letters.
     const BiasedScores& scores;
+    const ScoreRow& highest;  // For each query letter, and at least 0.
     GapCosts gaps;
     std::span<const Claim> claims;  // By their first rows.
-    int min_score;                  // The place of a lower best score is not wanted.
+    int min_score;                  // A lower best score is not wanted, and may come out lower still.
     int expected_score;             // Saves a try with lanes that are too narrow.
 };
 

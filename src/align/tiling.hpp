@@ -14,7 +14,7 @@ struct Tuning {
     std::uint32_t tile_rows = 1024;         // At most; a multiple of kVectorBytes.
     std::uint32_t tile_columns = 1024;      // At most.
     std::uint64_t kept_cells = 1 << 21;     // A pair up to this size keeps all its cells for the traceback.
-    std::uint64_t small_cells = 1 << 20;    // A pair up to this size may need no tiles. At most 2^20.
+    std::uint64_t small_cells = 1 << 22;    // A pair up to this size may need no tiles. At most 2^22.
     std::uint64_t border_bytes = 96 << 20;  // For stored borders. A traceback may take a quarter more.
     std::size_t most_alignments = kMaxPairAlignments;
 };

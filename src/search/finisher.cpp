@@ -90,7 +90,8 @@ Finisher::Finisher(const SearchContext& context, const Aligner& aligner, AlignRe
     : context_(context),
       aligner_(aligner),
       resources_(std::move(resources)),
-      corrector_(context.options.composition, context.options.scoring) {}
+      corrector_(context.options.composition, context.options.scoring),
+      kept_subjects_(context, resources_.memory / 8) {}
 
 std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
     const std::uint64_t number = subject.candidates.front().subject;
@@ -133,7 +134,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     });
     std::partial_sum(first_part.begin(), first_part.end(), first_part.begin());
 
-    const SubjectFrames frames(subjects, context_, pool, resources.memory / 8);
+    const SubjectFrames frames(subjects, context_, kept_subjects_, pool, resources.memory / 8);
     std::vector<std::unique_ptr<Pair>> pairs(first_part.back());
     PairBatch batch{std::vector<PairSearch>(pairs.size()), std::vector<int>(pairs.size()),
                     std::vector<double>(pairs.size(), std::numeric_limits<double>::quiet_NaN())};

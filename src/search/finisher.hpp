@@ -5,6 +5,7 @@
 #include <span>
 
 #include "search/composition/corrector.hpp"
+#include "search/kept_subjects.hpp"
 #include "search/query.hpp"
 #include "search/ranking.hpp"
 #include "search/subject_candidates.hpp"
@@ -62,6 +63,7 @@ private:
     TimedAligner aligner_;
     AlignResources resources_;
     CompositionCorrector corrector_;
+    KeptSubjects kept_subjects_;
     mutable std::atomic<std::uint64_t> subjects_ = 0;
 };
 

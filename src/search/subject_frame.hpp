@@ -14,6 +14,9 @@ public:
     // `code` is null, and `frame` 0, unless the subject is translated.
     SubjectFrame(const ChunkSource& source, Range letters, const GeneticCode* code, int frame)
         : source_(source), letters_(letters), code_(code), frame_(frame) {}
+    SubjectFrame(const SearchContext& context, Range letters, int frame)
+        : SubjectFrame(context.source, letters, context.subject_code ? &*context.subject_code : nullptr,
+                       frame) {}
 
     void keep() {
         kept_.resize(length());

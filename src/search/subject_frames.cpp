@@ -5,8 +5,8 @@
 namespace strandline {
 
 SubjectFrames::SubjectFrames(std::span<const SubjectCandidates> subjects, const SearchContext& context,
-                             ThreadPool& pool, std::uint64_t memory)
-    : context_(context) {
+                             const KeptSubjects& whole, ThreadPool& pool, std::uint64_t memory)
+    : context_(context), whole_(whole) {
     // A region is read about so many times, with its surroundings.
     constexpr std::uint64_t kReadsOfRegion = 4;
     std::map<std::pair<std::uint64_t, int>, std::uint64_t> letters_read;
@@ -16,7 +16,7 @@ SubjectFrames::SubjectFrames(std::span<const SubjectCandidates> subjects, const 
                 letters_read[{one.subject, one.frame}] += kReadsOfRegion * one.region.subject.size();
     std::vector<SubjectFrame*> kept;
     for (const auto& [key, letters] : letters_read) {
-        const SubjectFrame frame = frame_of(context.letters_of(key.first), key.second);
+        const SubjectFrame frame(context, context.letters_of(key.first), key.second);
         // A translation reads three letters for each.
         if (letters < frame.length() || 4ULL * frame.length() > memory) continue;
         memory -= 4ULL * frame.length();
@@ -29,13 +29,11 @@ const SubjectFrame& SubjectFrames::of(const Candidate& candidate, Range letters,
                                       std::optional<SubjectFrame>& own) const {
     if (const auto found = shared_.find({candidate.subject, candidate.frame}); found != shared_.end())
         return found->second;
-    SubjectFrame& frame = own.emplace(frame_of(letters, candidate.frame));
-    if (candidate.is_whole_pair()) frame.keep();
+    if (!candidate.is_whole_pair()) return own.emplace(context_, letters, candidate.frame);
+    if (const SubjectFrame* kept = whole_.find(candidate.subject, letters, candidate.frame)) return *kept;
+    SubjectFrame& frame = own.emplace(context_, letters, candidate.frame);
+    frame.keep();
     return frame;
-}
-
-SubjectFrame SubjectFrames::frame_of(Range letters, int frame) const {
-    return {context_.source, letters, context_.subject_code ? &*context_.subject_code : nullptr, frame};
 }
 
 }  // namespace strandline
