@@ -11,7 +11,7 @@ namespace {
 
 // About what a core aligns in the time that a launch takes to start and end.
 constexpr std::uint64_t kCellsPerCoreBeforeGpuPays = 4'000'000;
-// The cores are quick enough with such pairs not to wait for a busy GPU.
+// Such pairs fill few of a warp's lanes. The cores take more of them, and do not wait for a busy GPU.
 constexpr std::uint64_t kCellsOfSmallPair = 1 << 16;
 
 void align_on_host(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
@@ -79,13 +79,15 @@ std::vector<PairAlignments> GpuAligner::share_out(std::span<const PairSearch> pa
     for (std::size_t i = 0; i < pairs.size(); ++i)
         (admitted_cells[i] > 0 ? for_devices : for_host).push_back(i);
     const std::uint64_t cells = std::reduce(admitted_cells.begin(), admitted_cells.end());
-    const std::uint64_t few = takes_few_ ? 0 : kCellsPerCoreBeforeGpuPays * resources.pool.size();
+    const bool are_small = cells <= kCellsOfSmallPair * for_devices.size();
+    const std::uint64_t few =
+        takes_few_ ? 0 : kCellsPerCoreBeforeGpuPays * resources.pool.size() * (are_small ? 4 : 1);
     if (cells <= few) return CpuAligner().align(pairs, resources);
 
     std::vector<PairAlignments> results(pairs.size());
     std::vector<std::size_t> handed_back;
     {
-        const TakenSlot slot(*this, takes_few_ || cells > kCellsOfSmallPair * for_devices.size());
+        const TakenSlot slot(*this, takes_few_ || !are_small);
         if (!slot) return CpuAligner().align(pairs, resources);
         std::deque<DeviceAligner>& devices = slot.devices();
         const std::size_t share = (for_devices.size() + devices.size() - 1) / devices.size();

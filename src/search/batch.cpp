@@ -129,20 +129,21 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
 }
 
 void Batch::add(std::span<const Candidate> candidates) {
-    constexpr std::size_t kBetweenChecks = 4096;
+    constexpr std::size_t kPiece = 4096;
     candidate_count_ += candidates.size();
-    for (std::size_t begin = 0; begin < candidates.size(); begin += kBetweenChecks) {
-        const std::int64_t added =
-            add_to_lists(candidates.subspan(begin, std::min(kBetweenChecks, candidates.size() - begin)));
+    services_.pool.for_each((candidates.size() + kPiece - 1) / kPiece, [&](std::size_t piece) {
+        const std::span<const Candidate> rest = candidates.subspan(piece * kPiece);
+        const std::int64_t added = add_to_lists(rest.first(std::min(kPiece, rest.size())));
         waiting_ += added;
         if ((in_memory_ += added) > most_in_memory(services_)) move_to_disk();
-    }
+    });
 }
 
 // Returns by how many they have grown.
 std::int64_t Batch::add_to_lists(std::span<const Candidate> candidates) {
     constexpr std::size_t kPrefetchDistance = 8;
     std::int64_t added = 0;
+    std::uint64_t regions = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         if (i + kPrefetchDistance < candidates.size())
             __builtin_prefetch(entries_[entry_of_strand_[candidates[i + kPrefetchDistance].strand]].get());
@@ -154,12 +155,20 @@ std::int64_t Batch::add_to_lists(std::span<const Candidate> candidates) {
         added -= entry.waiting.in_memory();
         entry.waiting.add(candidate);
         if (!candidate.is_whole_pair()) {
-            if (!has_regions_) has_regions_ = true;
+            ++regions;
             if (services_.context.scan_is_exact) entry.waiting.join_regions_if_many();
         }
         added += entry.waiting.in_memory();
     }
+    region_count_ += regions;
     return added;
+}
+
+// It does not count if a few of many reads hit a long subject.
+bool Batch::has_long_pairs() const {
+    constexpr std::uint64_t kFew = 16;
+    const bool are_all_short = is_of_reads_ && longest_strand_ <= services_.context.whole_pair_limit;
+    return region_count_ > (are_all_short ? candidate_count_ / kFew : 0);
 }
 
 // A scanner's threshold serves for many lengths of subjects, and may be older than the cutoff.
@@ -299,7 +308,8 @@ void Batch::share_out(const Portion& portion,
                       const std::function<void(const Portion&, ThreadPool&)>& work) const {
     const std::size_t size = portion.queries.size(),
                       parts = std::min<std::size_t>(portion.hits / kHitsOfThread, size);
-    if (!is_of_reads_ || has_regions_ || parts < 2 || size < 16 * parts) return work(portion, services_.pool);
+    if (!is_of_reads_ || has_long_pairs() || parts < 2 || size < 16 * parts)
+        return work(portion, services_.pool);
     const std::uint64_t memory = std::min(portion.memory, part_of_memory(services_) / services_.pool.size());
     services_.pool.for_each(parts, [&](std::size_t i) {
         const std::size_t begin = size * i / parts, end = size * (i + 1) / parts;

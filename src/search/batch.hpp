@@ -48,7 +48,7 @@ public:
     void advance(std::uint64_t scanned_cells, std::uint64_t rescored_cells) override;
 
     // How many portions may be finished side by side. Long pairs want all of the aligners' memory.
-    [[nodiscard]] unsigned portions_at_once(unsigned wanted) const { return has_regions_ ? 1 : wanted; }
+    [[nodiscard]] unsigned portions_at_once(unsigned wanted) const { return has_long_pairs() ? 1 : wanted; }
     // After the scan: the next few queries, or none at the end. So many portions share the memory.
     [[nodiscard]] Portion next_portion(unsigned at_once);
     // Frees the portion's queries. May be called from several threads.
@@ -78,6 +78,7 @@ private:
         unsigned at_once = 1, threads = 0;
     };
 
+    [[nodiscard]] bool has_long_pairs() const;
     [[nodiscard]] std::int64_t add_to_lists(std::span<const Candidate> candidates);
     [[nodiscard]] bool may_count(const Entry& entry, const Candidate& candidate) const;
     void move_to_disk();
@@ -107,7 +108,7 @@ private:
     std::atomic<std::int64_t> waiting_ = 0;    // Candidates in all lists.
     std::atomic<std::int64_t> in_memory_ = 0;  // Those of them that are not on disk.
     std::atomic<std::uint64_t> candidate_count_ = 0;
-    std::atomic<bool> has_regions_ = false;
+    std::atomic<std::uint64_t> region_count_ = 0;
     std::atomic<bool> has_cutoffs_ = false;  // Until then, threshold() takes no lock.
 
     std::mutex mutex_;                                 // Guards the next five.

@@ -38,7 +38,9 @@ BatchSize size_for_seeds(const Scanner& scanner, const SearchContext& context) {
     const std::uint64_t letters = query_letters(scanner, context);
     const std::uint64_t repaying =
         std::max(context.subjects.totals().letters / kSubjectLettersPerQueryLetter, kFewestLetters);
-    return {letters, tapers(scanner, context) ? std::min(letters, repaying) : letters, 0};
+    if (!tapers(scanner, context)) return {letters, letters, 0};
+    // Larger ones would only take more memory, and keep the stages from overlapping.
+    return {std::min(letters, 8 * repaying), std::min(letters, repaying), 0};
 }
 
 }  // namespace

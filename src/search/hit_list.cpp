@@ -39,7 +39,7 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
 void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room, bool in_small_steps) {
     std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
     if (in_small_steps && size_ != 0 && line_[finished_].best_case.score() != kUnknownScore)
-        end = std::min(end, finished_ + std::max<std::size_t>({size_ - hits_.size(), finished_ / 4, 1}));
+        end = std::min(end, finished_ + std::max<std::size_t>({size_ - hits_.size(), finished_ / 8, 1}));
     for (; finished_ < end && room > 0; ++finished_) {
         wave.push_back(line_[finished_].subject);
         room -= static_cast<std::int64_t>(line_[finished_].bytes);
