@@ -128,8 +128,8 @@ private:
             throw;
         }
         written.set_value();
-        // NOLINTNEXTLINE(bugprone-use-after-move): a sink that only reads leaves them for all threads to
-        // free.
+        // A sink that only reads the results leaves them for all threads to free.
+        // NOLINTNEXTLINE(bugprone-use-after-move)
         services_.pool.for_each_of_many(results.size(), [&](std::size_t i) { results[i] = {}; });
     }
 

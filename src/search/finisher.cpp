@@ -199,8 +199,11 @@ int Finisher::least_rival(const Pair& pair, const Alignment& first) const {
     const double effective = corrector_.effective_score(first, pair.batch->searches[pair.place]);
     pair.batch->first_scores[pair.place] = effective;
     const QueryStatistics* statistics = pair.strand.statistics;
-    if (effective < first.score && statistics->evalue(effective, pair.subject->length()) >= kLeastEvalue)
-        return static_cast<int>(std::ceil(effective));
+    if (effective < first.score) {
+        const double evalue = statistics->evalue(effective, pair.subject->length());
+        if (evalue >= kLeastEvalue || evalue > context_.options.evalue)
+            return static_cast<int>(std::ceil(effective));
+    }
     return first.score + (is_forward(pair.aligned) && first.score < kMaxScore ? 1 : 0);
 }
 
