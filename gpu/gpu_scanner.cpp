@@ -68,15 +68,17 @@ public:
         for (const Choice& choice : chosen)
             common = {std::min(common.memory, choice.size.memory),
                       std::max(common.processors, choice.size.processors)};
-        workers_.plan = plan_memory(source.catalog().alphabet(), source.catalog().totals(), common, chosen.size(),
-                            options);
+        workers_.plan = plan_memory(source.catalog().alphabet(), source.catalog().totals(), common,
+                                    chosen.size(), options);
         report_.is_gpu = true;
         for (const Choice& choice : chosen) add_device(choice, options.arithmetic);
     }
 
     void scan(const ScanJob& job) override {
         const Alphabet alphabet = job.scoring->matrix.alphabet;
-        const ChunkList& chunks = workers_.chunks_of(job.subjects, chunk_shape(workers_.plan, alphabet, job.whole_pair_limit));
+        ChunkShape shape = chunk_shape(workers_.plan, alphabet, job.whole_pair_limit);
+        shape.only_frame = job.only_frame;
+        const ChunkList& chunks = workers_.chunks_of(job.subjects, shape);
         if (job.strands.empty() || chunks.size() == 0) return job.listener->complete(job.subjects.bounds());
         const BoundScoring scoring = bound_scoring(*job.scoring, kMaxBoundScore);
         const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
@@ -87,7 +89,8 @@ public:
         for (const std::vector<Piece>& pieces : tapes) {
             const Tape tape = lay_out(pieces, recipe);
             const Pass pass{job, chunks, tape.counted_rows, &pieces == &tapes.back()};
-            workers_.run(pass, workers_.plan.pipes, [&](Pipe& pipe) { return std::make_unique<TapeScan>(pipe, pass, tape, scoring); });
+            workers_.run(pass, workers_.plan.pipes,
+                         [&](Pipe& pipe) { return std::make_unique<TapeScan>(pipe, pass, tape, scoring); });
         }
         // Subjects too short to have a segment.
         job.listener->complete({job.subjects.bounds().begin, chunks.subjects_of(0).begin});
@@ -104,7 +107,8 @@ public:
     [[nodiscard]] std::uint64_t batch_letters(std::uint64_t subject_letters) const override {
         const std::uint64_t least = workers_.devices.size() * (source_.fits_in_memory() ? 1 << 17 : 1 << 18);
         const auto cells = static_cast<std::uint64_t>(report_.typical_cells_per_second);
-        return std::clamp(cells / (subject_letters + 1), least, std::max(least, workers_.plan.tape_rows / 4 * 3));
+        return std::clamp(cells / (subject_letters + 1), least,
+                          std::max(least, workers_.plan.tape_rows / 4 * 3));
     }
 
     [[nodiscard]] ScannerReport report() const override {
@@ -121,8 +125,10 @@ private:
         const bool dpx = arithmetic == GpuArithmetic::automatic
                              ? is_dpx_faster(choice.gpu.major, choice.code_version)
                              : arithmetic == GpuArithmetic::dpx;
-        Device& device = workers_.devices.emplace_back(choice.gpu.index, choice.size.processors, dpx, source_);
-        for (std::size_t i = 0; i < workers_.plan.pipes; ++i) workers_.pipes.emplace_back(device, workers_.plan, source_, pool_);
+        Device& device =
+            workers_.devices.emplace_back(choice.gpu.index, choice.size.processors, dpx, source_);
+        for (std::size_t i = 0; i < workers_.plan.pipes; ++i)
+            workers_.pipes.emplace_back(device, workers_.plan, source_, pool_);
         aligner_.add_device(device, workers_.plan.aligner_bytes);
         device.reserve_pages(choice.size.memory - workers_.plan.aligner_bytes -
                              workers_.plan.pipes * PipeBuffers(workers_.plan, nullptr).bytes);

@@ -12,7 +12,9 @@ struct KeySet {
     unsigned long long* keys;
     std::uint32_t places;
 
-    void clear_async(cudaStream_t stream) const { cudaMemsetAsync(keys, 0xff, sizeof kFree * places, stream); }
+    void clear_async(cudaStream_t stream) const {
+        cudaMemsetAsync(keys, 0xff, sizeof kFree * places, stream);
+    }
 
     // True if the key is new. A set that may fill up needs `gives_up` to end the search for a place.
     template <class GivesUp>

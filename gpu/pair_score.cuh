@@ -22,8 +22,8 @@ struct TeamShape {
 // A lane holds kColumns columns in registers, and lags one row behind the lane before. If the team's lanes do
 // not hold all columns, `border` carries H and F of each row from one pass to the next.
 template <int kColumns, class Score, class RowAt, class ColumnAt>
-__device__ int score_in_team(TeamShape team, const Score* table, RowAt row_at, ColumnAt column_at, GapCosts gaps,
-                             uint2* border) {
+__device__ int score_in_team(TeamShape team, const Score* table, RowAt row_at, ColumnAt column_at,
+                             GapCosts gaps, uint2* border) {
     const int lane = threadIdx.x & (team.lanes - 1), rows = team.rows;
     const int first = -gaps.first(), extend = -gaps.extend;
     const std::uint32_t width = team.lanes * kColumns;

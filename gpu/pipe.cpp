@@ -32,9 +32,9 @@ PipeTotals Pipe::run(const Pass& pass, ChunkQueue& queue, ChunkWork& work) {
         work.prepare_async(chunk, layout);
         upload_async(layout.runs, buffers_.runs, stream);
         unpack_chunk_async(chunk);
-        work.launch_async(chunk, {buffers_.letters.data(), buffers_.runs.data(),
-                                  static_cast<std::uint32_t>(layout.runs.size()), layout.segments,
-                                  buffers_.codons.data()});
+        work.launch_async(
+            chunk, {buffers_.letters.data(), buffers_.runs.data(),
+                    static_cast<std::uint32_t>(layout.runs.size()), layout.segments, buffers_.codons.data()});
         next = fetch();
         overflows += work.collect(chunk);
         pass.job.listener->advance(pass.query_letters * chunk.residues, 0);

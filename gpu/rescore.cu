@@ -71,7 +71,8 @@ __global__ void __launch_bounds__(kThreads, kRescoreBlocksPerProcessor)
         const auto column_at = [&, length = subject.length_of_frame()](std::uint32_t j) -> std::uint32_t {
             return (j < length ? subject.letter(launch.chunk.stored, j) : kOutside) * sizeof(int);
         };
-        const int best = score_in_team<kColumns>({32, query.size(), subject.length_of_frame()}, &matrix[0][0], row_at, column_at, launch.gaps, border);
+        const int best = score_in_team<kColumns>({32, query.size(), subject.length_of_frame()}, &matrix[0][0],
+                                                 row_at, column_at, launch.gaps, border);
         if (lane != 0) continue;
         atomicAdd(&counters.rescored_cells, 1ULL * query.size() * subject.length_of_frame());
         if (best >= launch.tape.thresholds[pair.strand])

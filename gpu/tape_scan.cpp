@@ -58,13 +58,13 @@ void TapeScan::load_tape_async() {
                          buffers_.bound_scores.data(), buffers_.profile.data()},
                         pipe_.device.dpx, stream.get());
     tape_view_ = {.shape = tape_.shape,
-             .profile = buffers_.profile.data(),
-             .strips = buffers_.strips.data(),
-             .bands = buffers_.bands.data(),
-             .band_count = static_cast<std::uint32_t>(tape_.bands.size()),
-             .strands = buffers_.strands.data(),
-             .letters = buffers_.query_letters.data(),
-             .thresholds = buffers_.thresholds.data()};
+                  .profile = buffers_.profile.data(),
+                  .strips = buffers_.strips.data(),
+                  .bands = buffers_.bands.data(),
+                  .band_count = static_cast<std::uint32_t>(tape_.bands.size()),
+                  .strands = buffers_.strands.data(),
+                  .letters = buffers_.query_letters.data(),
+                  .thresholds = buffers_.thresholds.data()};
 }
 
 void TapeScan::prepare_async(const Chunk& chunk, const ChunkLayout& layout) {
@@ -72,7 +72,7 @@ void TapeScan::prepare_async(const Chunk& chunk, const ChunkLayout& layout) {
     std::vector<int> thresholds(tape_.strands.size());
     for (std::uint32_t i = 0; i < thresholds.size(); ++i)
         thresholds[i] = pass_.job.listener->threshold(tape_.first_strand + i, chunk.shortest_subject,
-                                                     chunk.longest_subject);
+                                                      chunk.longest_subject);
     upload_async(thresholds, buffers_.thresholds, pipe_.stream);
     costs_ = costs_for(scoring_, std::ranges::min(thresholds));
 
@@ -80,13 +80,13 @@ void TapeScan::prepare_async(const Chunk& chunk, const ChunkLayout& layout) {
         throw std::logic_error("a chunk has more segments than its buffer holds");
     upload_async(layout.groups, buffers_.groups, pipe_.stream);
     chunk_view_ = {.stored = {},
-              .groups = buffers_.groups.data(),
-              .group_count = static_cast<std::uint32_t>(layout.groups.size()),
-              .quads = buffers_.quads.data(),
-              .shapes = buffers_.shapes.data(),
-              .padding = tape_.padding,
-              .warm_up = pass_.chunks.shape().windowing.warm_up,
-              .whole_length = pass_.chunks.shape().whole_length};
+                   .groups = buffers_.groups.data(),
+                   .group_count = static_cast<std::uint32_t>(layout.groups.size()),
+                   .quads = buffers_.quads.data(),
+                   .shapes = buffers_.shapes.data(),
+                   .padding = tape_.padding,
+                   .warm_up = pass_.chunks.shape().windowing.warm_up,
+                   .whole_length = pass_.chunks.shape().whole_length};
 }
 
 void TapeScan::launch_async(const Chunk& chunk, const ChunkLetters& letters) {
@@ -113,17 +113,18 @@ void TapeScan::launch_part_async(const Chunk& chunk, const ScanPart& part) {
                                hands_on ? scan_border_stride(chunk.runs.front().window.size()) : 0};
     const std::uint32_t at_once = blocks_that_fit(kScanBlocksPerProcessor, scan_borders.stride);
     const bool fills_device = at_once == blocks_that_fit(kScanBlocksPerProcessor, 0);
-    scan_async(
-        {chunk_view_, tape_view_, buffers_.pool, scan_borders, buffers_.border_locks.data(), at_once, part, costs_},
-        pipe_.device.dpx, fills_device ? part.jobs.size() : std::min<std::uint64_t>(at_once, part.jobs.size()),
-        stream.get());
+    scan_async({chunk_view_, tape_view_, buffers_.pool, scan_borders, buffers_.border_locks.data(), at_once,
+                part, costs_},
+               pipe_.device.dpx,
+               fills_device ? part.jobs.size() : std::min<std::uint64_t>(at_once, part.jobs.size()),
+               stream.get());
 
     const Borders pair_borders{buffers_.borders.data(), tape_.longest_whole};
 
-    rescore_async(
-        {chunk_view_, tape_view_, buffers_.pool, pair_borders, buffers_.matrix.data(), pass_.job.scoring->gaps},
-        blocks_that_fit(kRescoreBlocksPerProcessor, kRescoreWarpsPerBlock * pair_borders.stride),
-        stream.get());
+    rescore_async({chunk_view_, tape_view_, buffers_.pool, pair_borders, buffers_.matrix.data(),
+                   pass_.job.scoring->gaps},
+                  blocks_that_fit(kRescoreBlocksPerProcessor, kRescoreWarpsPerBlock * pair_borders.stride),
+                  stream.get());
     pipe_.end_launches_async(buffers_.pool.counters);
 }
 

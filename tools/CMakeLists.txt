@@ -5,6 +5,10 @@ target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_tools PUBLIC
   strandline_api cereal::cereal Boost::program_options nlohmann_json::nlohmann_json)
 strandline_compile_options(strandline_tools)
+# Many threads make and free millions of small hits, at which glibc's allocator is slow. Sanitizers have their own.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  target_link_libraries(strandline_tools PUBLIC PkgConfig::jemalloc)
+endif()
 
 add_executable(strandline main.cpp)
 target_link_libraries(strandline PRIVATE strandline_tools)

@@ -19,7 +19,8 @@ TextView take_text(BufferCutter& cutter, std::uint64_t bytes, std::uint64_t segm
 
 }  // namespace
 
-QueryBuffers::QueryBuffers(const SeedRules& rules, std::uint64_t text_bytes, std::uint64_t segments, std::byte* memory) {
+QueryBuffers::QueryBuffers(const SeedRules& rules, std::uint64_t text_bytes, std::uint64_t segments,
+                           std::byte* memory) {
     BufferCutter cutter(memory);
     view.text = take_text(cutter, text_bytes, segments);
     cutter.take(view.thresholds, segments);
@@ -35,11 +36,16 @@ QueryBuffers::QueryBuffers(const SeedRules& rules, std::uint64_t text_bytes, std
 ChunkBuffers::ChunkBuffers(const MemoryPlan& plan, const PipeBuffers& pipe) {
     constexpr std::uint64_t kBytesPerPair = 56;  // With the scratch of the sort.
     BufferCutter cutter(pipe.work_memory.data());
-    const std::uint64_t warm_ups = (pipe.most_residues / (kWindowing.length - kWindowing.warm_up) + kFrames.size()) * kWindowing.warm_up;
-    longest_text = take_text(cutter, text_size(pipe.most_residues + warm_ups + pipe.most_segments * kSpacing), pipe.most_segments);
-    const auto left = [&] { return pipe.work_memory.size() - std::min(cutter.bytes(), pipe.work_memory.size()); };
+    const std::uint64_t warm_ups =
+        (pipe.most_residues / (kWindowing.length - kWindowing.warm_up) + kFrames.size()) * kWindowing.warm_up;
+    longest_text = take_text(cutter, text_size(pipe.most_residues + warm_ups + pipe.most_segments * kSpacing),
+                             pipe.most_segments);
+    const auto left = [&] {
+        return pipe.work_memory.size() - std::min(cutter.bytes(), pipe.work_memory.size());
+    };
 
-    pool.capacity = std::min<std::uint64_t>(std::uint64_t{8} * plan.pool_capacity, left() / 3 * 2 / kBytesPerPair);
+    pool.capacity =
+        std::min<std::uint64_t>(std::uint64_t{8} * plan.pool_capacity, left() / 3 * 2 / kBytesPerPair);
     cutter.take(pool.seen, std::size_t{2} * pool.capacity);
     cutter.take(pool.pairs, pool.capacity);
     cutter.take(pool.found, pool.capacity);

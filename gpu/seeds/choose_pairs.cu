@@ -24,7 +24,8 @@ __device__ bool has_overflowed(const PairPool& pool) {
 
 __device__ void add_once(const PairPool& pool, SegmentPair pair) {
     if (!seen_pairs(pool).insert(key_of(pair), [&] { return has_overflowed(pool); })) return;
-    if (const unsigned place = atomicAdd(&pool.counters[0].pairs, 1U); place < pool.capacity) pool.pairs[place] = pair;
+    if (const unsigned place = atomicAdd(&pool.counters[0].pairs, 1U); place < pool.capacity)
+        pool.pairs[place] = pair;
 }
 
 __device__ int agreeing_groups(const ChunkSides& sides, SeedHit hit) {
@@ -45,7 +46,9 @@ __device__ int agreeing_groups(const ChunkSides& sides, SeedHit hit) {
 class LetterReader {
 public:
     __device__ LetterReader(const TextView& text, std::uint32_t place)
-        : words_(reinterpret_cast<const std::uint32_t*>(text.bytes.data()) + place / 4), shift_(place % 4 * 8), low_(*words_) {}
+        : words_(reinterpret_cast<const std::uint32_t*>(text.bytes.data()) + place / 4),
+          shift_(place % 4 * 8),
+          low_(*words_) {}
 
     __device__ std::uint32_t next() {
         const std::uint32_t low = low_;
@@ -65,7 +68,8 @@ struct SharedTables {
 };
 
 __device__ int best_stretch(const ChunkSides& sides, const SharedTables& tables, SeedHit hit) {
-    LetterReader query(sides.queries.text, hit.query - kScoredBefore), subject(sides.subjects, hit.subject - kScoredBefore);
+    LetterReader query(sides.queries.text, hit.query - kScoredBefore),
+        subject(sides.subjects, hit.subject - kScoredBefore);
     int score = 0, best = 0;
 #pragma unroll
     for (int word = 0; word < kScored / 4; ++word) {
@@ -80,23 +84,28 @@ __device__ int best_stretch(const ChunkSides& sides, const SharedTables& tables,
 }
 
 // For a hit that has passed the second test, and shares a bucket.
-__device__ void judge(const ChunkSides& sides, const SeedRules& rules, const SharedTables& tables, SeedHit hit) {
+__device__ void judge(const ChunkSides& sides, const SeedRules& rules, const SharedTables& tables,
+                      SeedHit hit) {
     const TextView &queries = sides.queries.text, &subjects = sides.subjects;
     const int score = best_stretch(sides, tables, hit);
     if (score < rules.floor_score) return;
-    const SegmentPair pair{queries.owners[hit.query / kTextBlock], subjects.owners[hit.subject / kTextBlock], 0};
-    if (score < rules.least_score(queries.segments[pair.query].length, subjects.segments[pair.subject].length) ||
+    const SegmentPair pair{queries.owners[hit.query / kTextBlock], subjects.owners[hit.subject / kTextBlock],
+                           0};
+    if (score <
+            rules.least_score(queries.segments[pair.query].length, subjects.segments[pair.subject].length) ||
         seen_pairs(sides.pool).surely_holds(key_of(pair)))
         return;
     if (sides.queries.index.bucket_bits == rules.key_bits ||
-        tables.codes.key_at(rules, blockIdx.y, queries, hit.query) == tables.codes.key_at(rules, blockIdx.y, subjects, hit.subject))
+        tables.codes.key_at(rules, blockIdx.y, queries, hit.query) ==
+            tables.codes.key_at(rules, blockIdx.y, subjects, hit.subject))
         add_once(sides.pool, pair);
 }
 
 // blockIdx.y is the shape. A warp looks up 32 seeds and shares their hits out evenly among its lanes. Those
 // that pass the second test queue up until there is one for every lane.
 __global__ void __launch_bounds__(kSeedThreads)
-    choose_pairs(const __grid_constant__ ChunkSides sides, const __grid_constant__ SeedRules rules, Interval places) {
+    choose_pairs(const __grid_constant__ ChunkSides sides, const __grid_constant__ SeedRules rules,
+                 Interval places) {
     __shared__ SharedTables tables;
     for (int i = threadIdx.x; i < kMaxLetters * kMaxLetters; i += kSeedThreads)
         tables.scores[i / kMaxLetters][i % kMaxLetters] = rules.scores[i / kMaxLetters][i % kMaxLetters];
@@ -105,14 +114,16 @@ __global__ void __launch_bounds__(kSeedThreads)
     const std::uint32_t lane = threadIdx.x % 32;
     SeedHit* const queue = tables.queues[threadIdx.x / 32];
     std::uint32_t queued = 0;
-    for (std::uint32_t first = places.begin + blockIdx.x * kSeedThreads + threadIdx.x - lane; first < places.end;
-         first += gridDim.x * kSeedThreads) {
+    for (std::uint32_t first = places.begin + blockIdx.x * kSeedThreads + threadIdx.x - lane;
+         first < places.end; first += gridDim.x * kSeedThreads) {
         const std::uint32_t key = tables.codes.key_at(rules, blockIdx.y, sides.subjects, first + lane);
         const std::uint32_t* bucket = &index.starts[bucket_of(key, blockIdx.y, rules, index)];
-        const std::uint32_t begin = bucket[0], count = first + lane < places.end && is_sought(key, 0) ? bucket[1] - begin : 0;
+        const std::uint32_t begin = bucket[0],
+                            count = first + lane < places.end && is_sought(key, 0) ? bucket[1] - begin : 0;
         std::uint32_t up_to_here = count;
         for (std::uint32_t distance = 1; distance < 32; distance *= 2)
-            if (const std::uint32_t before = __shfl_up_sync(~0U, up_to_here, distance); lane >= distance) up_to_here += before;
+            if (const std::uint32_t before = __shfl_up_sync(~0U, up_to_here, distance); lane >= distance)
+                up_to_here += before;
         const std::uint32_t total = __shfl_sync(~0U, up_to_here, 31), shift = begin - (up_to_here - count);
         // A flood of hits ends as soon as it is of no use.
         if (total > 1024 && __any_sync(~0U, has_overflowed(sides.pool))) return;
@@ -140,12 +151,15 @@ __global__ void __launch_bounds__(kSeedThreads)
 }
 
 __global__ void add_other_frames(const ChunkSides sides) {
-    const std::span<const TextSegment> queries = sides.queries.text.segments, subjects = sides.subjects.segments;
+    const std::span<const TextSegment> queries = sides.queries.text.segments,
+                                       subjects = sides.subjects.segments;
     const std::uint32_t count = sides.pool.counters[0].found;
-    for (std::uint32_t i = blockIdx.x * kSeedThreads + threadIdx.x; i < count; i += gridDim.x * kSeedThreads) {
+    for (std::uint32_t i = blockIdx.x * kSeedThreads + threadIdx.x; i < count;
+         i += gridDim.x * kSeedThreads) {
         const SegmentPair found = sides.pool.found[i];
         if (!queries[found.query].is_whole() || !subjects[found.subject].is_whole()) continue;
-        const Interval of_query = family_of(queries, found.query), of_subject = family_of(subjects, found.subject);
+        const Interval of_query = family_of(queries, found.query),
+                       of_subject = family_of(subjects, found.subject);
         for (std::uint32_t query = of_query.begin; query < of_query.end; ++query)
             for (std::uint32_t subject = of_subject.begin; subject < of_subject.end; ++subject)
                 add_once(sides.pool, {query, subject, 0});
@@ -158,7 +172,8 @@ void choose_pairs_async(const ChunkSides& sides, const SeedRules& rules, Interva
                         cudaStream_t stream) {
     seen_pairs(sides.pool).clear_async(stream);
     cudaMemsetAsync(sides.pool.counters.data(), 0, sizeof(PairCounters), stream);
-    const dim3 grid(std::min<std::uint32_t>(16 * processors, places.size() / kSeedThreads + 1), rules.shape_count);
+    const dim3 grid(std::min<std::uint32_t>(16 * processors, places.size() / kSeedThreads + 1),
+                    rules.shape_count);
     choose_pairs<<<grid, kSeedThreads, 0, stream>>>(sides, rules, places);
 }
 

@@ -24,7 +24,8 @@ std::uint64_t ChunkSearch::collect(const Chunk& chunk) {
         const std::uint64_t bytes = segments[part_.end - 1].end() - segments[part_.begin].begin;
         if (counters) {
             deliver(*counters);
-            if (counters->pairs < sides_.pool.capacity / 4) most_part_bytes_ = std::max(most_part_bytes_, 2 * bytes);
+            if (counters->pairs < sides_.pool.capacity / 4)
+                most_part_bytes_ = std::max(most_part_bytes_, 2 * bytes);
             if (part_.end == segments.size()) return overflows;
         } else {
             if (part_.size() == 1) throw std::logic_error("the pool cannot hold the pairs of one subject");
@@ -39,11 +40,12 @@ std::uint64_t ChunkSearch::collect(const Chunk& chunk) {
 void ChunkSearch::choose_async(std::uint32_t first_segment) {
     const std::vector<TextSegment>& segments = subjects_->segments;
     const std::uint32_t begin = segments[first_segment].begin;
-    const auto end = std::partition_point(segments.begin() + first_segment + 1, segments.end(), [&](const TextSegment& one) {
-        return one.end() - begin <= most_part_bytes_;
-    });
+    const auto end =
+        std::partition_point(segments.begin() + first_segment + 1, segments.end(),
+                             [&](const TextSegment& one) { return one.end() - begin <= most_part_bytes_; });
     part_ = {first_segment, static_cast<std::uint32_t>(end - segments.begin())};
-    choose_pairs_async(sides_, pass_.rules, {begin, segments[part_.end - 1].end()}, pipe_.device.processors, pipe_.stream.get());
+    choose_pairs_async(sides_, pass_.rules, {begin, segments[part_.end - 1].end()}, pipe_.device.processors,
+                       pipe_.stream.get());
     pipe_.end_launches_async(sides_.pool.counters.data());
 }
 
@@ -52,16 +54,18 @@ std::optional<PairCounters> ChunkSearch::score(const Chunk& chunk) {
     constexpr std::size_t kAmpleBorder = 8192;
     const std::size_t most_blocks = kScoringBlocksPerProcessor * pipe_.device.processors,
                       cells_of_warps = buffers_.borders.size() / kScoringWarpsPerBlock;
-    const Borders borders{buffers_.borders.data(),
-                          std::max<std::size_t>(std::min(pass_.longest_query, chunk.runs.front().window.size()),
-                                                std::min(kAmpleBorder, cells_of_warps / most_blocks))};
+    const Borders borders{
+        buffers_.borders.data(),
+        std::max<std::size_t>(std::min(pass_.longest_query, chunk.runs.front().window.size()),
+                              std::min(kAmpleBorder, cells_of_warps / most_blocks))};
     const int blocks = std::min(most_blocks, cells_of_warps / borders.stride);
 
     auto counters = pipe_.wait_for_counters<PairCounters>();
     for (std::uint32_t scored = 0; scored < counters.pairs;) {
         if (counters.pairs > sides_.pool.capacity) return std::nullopt;
         pipe_.start_launches_async();
-        score_pairs_async(sides_, {scored, counters.pairs}, pass_.job.scoring->gaps, borders, blocks, pipe_.stream.get());
+        score_pairs_async(sides_, {scored, counters.pairs}, pass_.job.scoring->gaps, borders, blocks,
+                          pipe_.stream.get());
         if (scored == 0) add_other_frames_async(sides_, pipe_.device.processors, pipe_.stream.get());
         pipe_.end_launches_async(sides_.pool.counters.data());
         scored = counters.pairs;

@@ -21,7 +21,8 @@ public:
     bool reserve(std::size_t bytes) {
         if (bytes <= memory_.size()) return true;
         // The old memory stays until the new is sure.
-        const std::size_t larger = std::min(4 * bytes, pipe.device.spare_bytes() - (own_ ? memory_.size() : 0));
+        const std::size_t larger =
+            std::min(4 * bytes, pipe.device.spare_bytes() - (own_ ? memory_.size() : 0));
         if (larger < bytes) return false;
         check(cudaSetDevice(pipe.device.index), "use the GPU");
         try {
@@ -59,8 +60,11 @@ public:
         if (text_bytes <= room_bytes_ && segments <= room_segments_) return true;
         // Somewhat more, since the sum takes a call of CUDA.
         const std::uint64_t more_bytes = text_bytes / 16 * 17, more_segments = segments / 16 * 17;
-        const std::size_t bytes = QueryBuffers(rules, std::max(text_bytes, more_bytes), std::max(segments, more_segments), nullptr).bytes;
-        if (!std::ranges::all_of(memories_, [&](QueryMemory& one) { return one.reserve(bytes); })) return false;
+        const std::size_t bytes =
+            QueryBuffers(rules, std::max(text_bytes, more_bytes), std::max(segments, more_segments), nullptr)
+                .bytes;
+        if (!std::ranges::all_of(memories_, [&](QueryMemory& one) { return one.reserve(bytes); }))
+            return false;
         room_bytes_ = more_bytes;
         room_segments_ = more_segments;
         return true;
@@ -71,21 +75,25 @@ public:
         const ChunkList& chunks = workers_.chunks_of(
             job.subjects, protein_seeds::seeded_chunk_shape(job, plan.chunk_letters, plan.chunk_segments));
         std::map<const Device*, QueryView> views;
-        for (const QueryMemory& one : memories_) views[&one.pipe.device] = index_async(job, rules, queries, one);
+        for (const QueryMemory& one : memories_)
+            views[&one.pipe.device] = index_async(job, rules, queries, one);
         for (const QueryMemory& one : memories_)
             check(cudaStreamSynchronize(one.pipe.stream.get()), "index the queries on the GPU");
 
-        const SeedPass pass{job, rules, queries, std::ranges::max(queries.segments, {}, &TextSegment::length).length, pool_};
+        const SeedPass pass{job, rules, queries,
+                            std::ranges::max(queries.segments, {}, &TextSegment::length).length, pool_};
         workers_.run({job, chunks, queries.letters, true}, plan.pipes - 1, [&](Pipe& pipe) {
             return std::make_unique<ChunkSearch>(pipe, plan, pass, views.at(&pipe.device));
         });
     }
 
 private:
-    static QueryView index_async(const ScanJob& job, const SeedRules& rules, const QueryText& queries, const QueryMemory& place) {
+    static QueryView index_async(const ScanJob& job, const SeedRules& rules, const QueryText& queries,
+                                 const QueryMemory& place) {
         check(cudaSetDevice(place.pipe.device.index), "use the GPU");
         const QueryBuffers buffers(rules, queries.size(), queries.segments.size(), place.memory().data());
-        if (buffers.bytes > place.memory().size()) throw std::logic_error("the queries' index does not fit its memory");
+        if (buffers.bytes > place.memory().size())
+            throw std::logic_error("the queries' index does not fit its memory");
         const QueryView& view = buffers.view;
         const Stream& stream = place.pipe.stream;
         upload_async({queries.bytes.get(), queries.size()}, view.text.bytes, stream);

@@ -20,7 +20,8 @@ struct TextView {
     std::span<std::uint32_t> owners;  // The segment that has letters in each block, if any has.
 };
 
-// A shape's buckets follow those of the shape before. Bucket b has places[starts[b]] ... places[starts[b + 1] - 1].
+// A shape's buckets follow those of the shape before. Bucket b has places[starts[b]] ... places[starts[b + 1]
+// - 1].
 struct IndexView {
     int bucket_bits = 0;
     std::span<std::uint32_t> starts, places;
@@ -72,7 +73,8 @@ inline constexpr int kScoringWarpsPerBlock = 8, kScoringBlocksPerProcessor = 2;
 // Fills text.bytes.
 void write_subjects_async(const ChunkLetters& chunk, const TextView& text, cudaStream_t stream);
 // Fills text.groups and text.owners.
-void group_text_async(const TextView& text, const SeedRules& rules, std::uint8_t no_group, cudaStream_t stream);
+void group_text_async(const TextView& text, const SeedRules& rules, std::uint8_t no_group,
+                      cudaStream_t stream);
 void build_index_async(const QueryView& queries, const SeedRules& rules, cudaStream_t stream);
 
 // Empties the pool, and adds the pairs that the rules choose for these places of the subjects' text.

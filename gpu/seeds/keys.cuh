@@ -45,7 +45,8 @@ struct SharedCodes {
     std::uint32_t codes[16];
 };
 
-__device__ inline std::size_t bucket_of(std::uint32_t key, int shape, const SeedRules& rules, const IndexView& index) {
+__device__ inline std::size_t bucket_of(std::uint32_t key, int shape, const SeedRules& rules,
+                                        const IndexView& index) {
     return (std::size_t{1} << index.bucket_bits) * shape + (key >> (rules.key_bits - index.bucket_bits));
 }
 

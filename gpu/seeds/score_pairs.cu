@@ -1,4 +1,5 @@
-// Exact scores for a great many pairs. They are sorted by shape, so that a warp can score several side by side.
+// Exact scores for a great many pairs. They are sorted by shape, so that a warp can score several side by
+// side.
 #include <cub/device/device_radix_sort.cuh>
 
 #include "gpu/pair_score.cuh"
@@ -29,11 +30,14 @@ __device__ PairPlan plan_for(std::uint32_t query, std::uint32_t subject, std::si
     for (int size = 0; size < (query * subject > kLargePair ? 1 : kTeamSizes); ++size) {
         const std::uint32_t lanes = lanes_of(size);
         for (const bool query_in_columns : {false, true}) {
-            const std::uint32_t rows = query_in_columns ? subject : query, columns = query_in_columns ? query : subject;
+            const std::uint32_t rows = query_in_columns ? subject : query,
+                                columns = query_in_columns ? query : subject;
             const std::uint32_t passes = (columns - 1) / (lanes * kColumns) + 1;
-            // The narrowest would spend their time on the border. The others may share a warp with one that needs it.
+            // The narrowest would spend their time on the border. The others may share a warp with one that
+            // needs it.
             if (size == kTeamSizes - 1 ? passes > 1 : rows * (32 / lanes) > border_cells) continue;
-            const std::uint64_t steps = std::uint64_t{passes} * (8 * lanes + (passes > 1)) * (rows + lanes + kStepsToStartPass);
+            const std::uint64_t steps =
+                std::uint64_t{passes} * (8 * lanes + (passes > 1)) * (rows + lanes + kStepsToStartPass);
             if (steps >= fewest) continue;
             fewest = steps;
             best = {size, query_in_columns, rows, passes};
@@ -49,7 +53,8 @@ struct ScoringLaunch {
     Borders borders;
 
     __device__ PairPlan plan_of(SegmentPair pair) const {
-        return plan_for(sides.queries.text.segments[pair.query].length, sides.subjects.segments[pair.subject].length, borders.stride);
+        return plan_for(sides.queries.text.segments[pair.query].length,
+                        sides.subjects.segments[pair.subject].length, borders.stride);
     }
 };
 
@@ -62,7 +67,8 @@ __global__ void __launch_bounds__(kThreads) make_sort_keys(const __grid_constant
         const PairPlan plan = launch.plan_of(pool.pairs[launch.pairs.begin + i]);
         team_size = plan.team_size;
         // A float's exponent and first bits: 32 steps for each doubling.
-        const std::uint32_t rows = (__float_as_uint(static_cast<float>(plan.rows)) - __float_as_uint(1)) >> 18;
+        const std::uint32_t rows =
+            (__float_as_uint(static_cast<float>(plan.rows)) - __float_as_uint(1)) >> 18;
         pool.sort_keys[0][i] = team_size << 14 | (31 - min(plan.passes, 31U)) << 9 | (511 - rows);
         pool.order[0][i] = launch.pairs.begin + i;
     }
@@ -84,13 +90,15 @@ struct Side {
     std::uint32_t step, odd_step_back;
 
     __device__ std::uint32_t operator()(std::uint32_t position) const {
-        const std::uint32_t letter = position < length ? letters[position] & protein_seeds::kLetterBits : kOutside;
+        const std::uint32_t letter =
+            position < length ? letters[position] & protein_seeds::kLetterBits : kOutside;
         return letter * step - letter % 2 * odd_step_back;
     }
 };
 
 __device__ std::uint32_t warp_max(std::uint32_t value) {
-    for (int distance = 16; distance > 0; distance /= 2) value = max(value, __shfl_xor_sync(~0U, value, distance));
+    for (int distance = 16; distance > 0; distance /= 2)
+        value = max(value, __shfl_xor_sync(~0U, value, distance));
     return value;
 }
 
@@ -104,8 +112,10 @@ struct Task {
 __device__ Task task_at(std::uint32_t number, const unsigned (&pairs_by_team)[kTeamSizes]) {
     std::uint32_t begin = 0;
     for (int size = 0; size < kTeamSizes; ++size) {
-        const std::uint32_t count = pairs_by_team[size], teams = 32 / lanes_of(size), tasks = (count + teams - 1) / teams;
-        if (number < tasks) return {{begin + number * teams, begin + min(count, (number + 1) * teams)}, lanes_of(size)};
+        const std::uint32_t count = pairs_by_team[size], teams = 32 / lanes_of(size),
+                            tasks = (count + teams - 1) / teams;
+        if (number < tasks)
+            return {{begin + number * teams, begin + min(count, (number + 1) * teams)}, lanes_of(size)};
         number -= tasks;
         begin += count;
     }
@@ -122,20 +132,25 @@ __global__ void __launch_bounds__(kThreads, kScoringBlocksPerProcessor)
     __syncthreads();
     PairCounters& counters = pool.counters[0];
     const std::uint32_t lane = threadIdx.x % 32;
-    uint2* const borders = launch.borders.data + (blockIdx.x * kThreads + threadIdx.x) / 32 * launch.borders.stride;
+    uint2* const borders =
+        launch.borders.data + (blockIdx.x * kThreads + threadIdx.x) / 32 * launch.borders.stride;
     unsigned long long cells = 0;
     for (;;) {
-        const Task task = task_at(__shfl_sync(~0U, lane == 0 ? atomicAdd(&counters.scoring.next_task, 1U) : 0, 0),
-                                  counters.scoring.pairs_by_team);
+        const Task task =
+            task_at(__shfl_sync(~0U, lane == 0 ? atomicAdd(&counters.scoring.next_task, 1U) : 0, 0),
+                    counters.scoring.pairs_by_team);
         if (task.pairs.empty()) break;
         const std::uint32_t team = lane / task.lanes;
         // A team without a pair of its own repeats the last.
         SegmentPair pair = pool.pairs[order[min(task.pairs.begin + team, task.pairs.end - 1)]];
-        const TextSegment query = queries.text.segments[pair.query], subject = subjects.segments[pair.subject];
+        const TextSegment query = queries.text.segments[pair.query],
+                          subject = subjects.segments[pair.subject];
         const Side of_query{&queries.text.bytes[query.begin], query.length, kTableRowBytes, 0},
-            of_subject{&subjects.bytes[subject.begin], subject.length, kBankRowBytes / 2, kBankRowBytes / 2 - 2};
+            of_subject{&subjects.bytes[subject.begin], subject.length, kBankRowBytes / 2,
+                       kBankRowBytes / 2 - 2};
         const bool query_in_columns = launch.plan_of(pair).query_in_columns;
-        const Side rows = query_in_columns ? of_subject : of_query, columns = query_in_columns ? of_query : of_subject;
+        const Side rows = query_in_columns ? of_subject : of_query,
+                   columns = query_in_columns ? of_query : of_subject;
         const TeamShape shape{task.lanes, warp_max(rows.length), warp_max(columns.length)};
         pair.score = score_in_team<kColumns>(shape, table + 2 * lane, rows, columns, launch.gaps,
                                              borders + team * shape.rows);
@@ -148,7 +163,8 @@ __global__ void __launch_bounds__(kThreads, kScoringBlocksPerProcessor)
 
 void sort_async(std::byte* scratch, std::size_t& bytes, cub::DoubleBuffer<std::uint16_t>& keys,
                 cub::DoubleBuffer<std::uint32_t>& order, std::uint32_t count, cudaStream_t stream) {
-    check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, order, count, 0, 16, stream), "sort pairs on the GPU");
+    check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, order, count, 0, 16, stream),
+          "sort pairs on the GPU");
 }
 
 }  // namespace
@@ -174,7 +190,8 @@ void score_pairs_async(const ChunkSides& sides, Interval pairs, GapCosts gaps, B
     sort_async(pool.scratch.data(), scratch_bytes, keys, order, pairs.size(), stream);
     cudaFuncSetAttribute(score_sorted_pairs, cudaFuncAttributeMaxDynamicSharedMemorySize, kTableBytes);
     const std::uint32_t useful = (pairs.size() + kScoringWarpsPerBlock - 1) / kScoringWarpsPerBlock;
-    score_sorted_pairs<<<std::min<std::uint32_t>(blocks, useful), kThreads, kTableBytes, stream>>>(launch, order.Current());
+    score_sorted_pairs<<<std::min<std::uint32_t>(blocks, useful), kThreads, kTableBytes, stream>>>(
+        launch, order.Current());
 }
 
 }  // namespace strandline::gpu

@@ -32,7 +32,8 @@ __global__ void mark_owners(const TextView text) {
 }
 
 // One thread for each word.
-__global__ void pack_groups(const TextView text, const __grid_constant__ SeedRules rules, std::uint8_t no_group) {
+__global__ void pack_groups(const TextView text, const __grid_constant__ SeedRules rules,
+                            std::uint8_t no_group) {
     static_assert(kSeedThreads == 256);
     __shared__ std::uint8_t group_of_byte[256];
     group_of_byte[threadIdx.x] = rules.group_of(threadIdx.x, no_group);
@@ -53,7 +54,8 @@ enum class IndexStep {
 };
 
 // One thread for each seed of each shape.
-__global__ void index_seeds(const QueryView queries, const __grid_constant__ SeedRules rules, IndexStep step) {
+__global__ void index_seeds(const QueryView queries, const __grid_constant__ SeedRules rules,
+                            IndexStep step) {
     __shared__ SharedCodes codes;
     codes.load(rules);
     const std::uint32_t place = thread_number();
@@ -67,8 +69,10 @@ __global__ void index_seeds(const QueryView queries, const __grid_constant__ See
         queries.index.places[atomicSub(counter, 1U) - 1] = place;
 }
 
-void add_up_async(std::byte* scratch, std::size_t& bytes, std::uint32_t* counts, std::size_t size, cudaStream_t stream) {
-    check(cub::DeviceScan::InclusiveSum(scratch, bytes, counts, counts, static_cast<int>(size), stream), "index the queries on the GPU");
+void add_up_async(std::byte* scratch, std::size_t& bytes, std::uint32_t* counts, std::size_t size,
+                  cudaStream_t stream) {
+    check(cub::DeviceScan::InclusiveSum(scratch, bytes, counts, counts, static_cast<int>(size), stream),
+          "index the queries on the GPU");
 }
 
 }  // namespace
@@ -84,7 +88,8 @@ void write_subjects_async(const ChunkLetters& chunk, const TextView& text, cudaS
     write_subjects<<<blocks_of(32 * text.segments.size()), kSeedThreads, 0, stream>>>(chunk, text);
 }
 
-void group_text_async(const TextView& text, const SeedRules& rules, std::uint8_t no_group, cudaStream_t stream) {
+void group_text_async(const TextView& text, const SeedRules& rules, std::uint8_t no_group,
+                      cudaStream_t stream) {
     mark_owners<<<blocks_of(text.segments.size()), kSeedThreads, 0, stream>>>(text);
     pack_groups<<<blocks_of(text.groups.size()), kSeedThreads, 0, stream>>>(text, rules, no_group);
 }

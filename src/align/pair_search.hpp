@@ -25,8 +25,9 @@ struct PairSearch {
     // masked scores, one of the regions must hold a cell at which it first reaches some score from
     // region_score to min_score. They may overlap.
     std::span<const Region> regions = {};
-    std::optional<int> best_score = std::nullopt;  // Of the whole pair, if known. An aligner takes any higher one too.
-    std::span<const Interval> query_mask = {};     // Ascending and apart.
+    std::optional<int> best_score =
+        std::nullopt;  // Of the whole pair, if known. An aligner takes any higher one too.
+    std::span<const Interval> query_mask = {};  // Ascending and apart.
     // The same among some positions of the subject, counted from the first. May be empty; may be called from
     // several threads.
     std::function<std::vector<Interval>(Interval)> subject_mask = nullptr;

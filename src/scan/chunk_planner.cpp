@@ -13,8 +13,8 @@ namespace {
 constexpr std::uint64_t kMostSubjectsSpanned = std::uint64_t{1} << 31;
 
 std::span<const int> frames_of(const ChunkShape& shape) {
-    static constexpr std::array<int, 1> kUntranslated = {0};
-    return shape.translated ? std::span<const int>(kFrames) : kUntranslated;
+    if (shape.translated && shape.only_frame == 0) return kFrames;
+    return {&shape.only_frame, 1};
 }
 
 std::uint32_t length_in(int frame, std::uint32_t stored) {

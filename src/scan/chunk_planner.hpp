@@ -15,6 +15,7 @@ struct ChunkShape {
     // Limits that a chunk passes by at most one such subject, or one window in six frames, and the letters
     // that lead up to it: kLongestGapRead and two packing units.
     std::uint64_t letters = 0, segments = 0;
+    int only_frame = 0;  // Of a translation; 0 means all six.
     friend bool operator==(const ChunkShape&, const ChunkShape&) = default;
 };
 

@@ -72,6 +72,9 @@ struct ScanJob {
     // Whether a whole pair may come with an upper bound in place of its exact score. Only if no sequence has
     // several strands or frames.
     bool accepts_bounds = false;
+    // Whether a subject's alignments in one strand and frame are reported whatever those in the others are.
+    bool frames_stand_alone = false;
+    int only_frame = 0;  // Of translated subjects; 0 means all six.
 };
 
 // What a device has spent, where it measures that.

@@ -81,10 +81,17 @@ private:
         tell_progress();
         if (batch.strands().empty() || scanned_.empty()) return;
         const Stopwatch stopwatch;
-        scanner_.scan({batch.strands(), &context_.options.scoring,
-                       context_.subject_code ? &*context_.subject_code : nullptr, scanned_,
-                       context_.whole_pair_limit, &batch,
- context_.options.mode == SearchMode::blastp && context_.options.composition != CompositionMode::adjust_matrix});
+        const SearchOptions& options = context_.options;
+        scanner_.scan(
+            {.strands = batch.strands(),
+             .scoring = &options.scoring,
+             .subject_code = context_.subject_code ? &*context_.subject_code : nullptr,
+             .subjects = scanned_,
+             .whole_pair_limit = context_.whole_pair_limit,
+             .listener = &batch,
+             .accepts_bounds =
+                 options.mode == SearchMode::blastp && options.composition != CompositionMode::adjust_matrix,
+             .frames_stand_alone = options.max_hsps == 0 && context_.matrix_statistics.has_value()});
         totals_.scan_seconds += stopwatch.seconds();
     }
 

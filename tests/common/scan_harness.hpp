@@ -36,7 +36,8 @@ inline std::unique_ptr<Database> database_of(Sequences& subjects, Alphabet alpha
 
 inline std::vector<QueryStrand> strands_of(const Sequences& queries, const Scoring& scoring) {
     std::vector<QueryStrand> strands;
-    for (const Letters query : queries) strands.push_back({{query, scoring.matrix}, {}, static_cast<std::uint32_t>(strands.size())});
+    for (const Letters query : queries)
+        strands.push_back({{query, scoring.matrix}, {}, static_cast<std::uint32_t>(strands.size())});
     return strands;
 }
 

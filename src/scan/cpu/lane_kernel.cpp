@@ -108,7 +108,8 @@ struct BoundPass {
 
 // The affine-gap recurrence, with E and F kept for the cells that come next:
 //   H = max(H(diagonal) + s, E, F)    E = max(E - extend, H - first)    F likewise
-// In bytes, saturation gives both the floor at 0 and the ceiling. Words have plain sums, for the reason above.
+// In bytes, saturation gives both the floor at 0 and the ceiling. Words have plain sums, for the reason
+// above.
 template <class LaneTag>
 struct ExactPass {
     using Vector = hn::Vec<LaneTag>;
@@ -254,8 +255,8 @@ struct PlainLevels {
 
 // Advances the whole tape by kColumns. `best` has a vector for each strip.
 template <class Pass, class Levels, class Vector = typename Pass::Vector>
-HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels, const Bytes* columns,
-                           Vector* carried, Vector* best) {
+HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
+                           const Bytes* columns, Vector* carried, Vector* best) {
     ScoresOf<Vector> scores[kMaxLetters];
     look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
     const Letter* rows = tape.letters.data();
@@ -322,11 +323,14 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
 // The best score of each lane with a tape of one sequence. After each pass, between(best, state) may change
 // all the scores that are kept.
 template <class Pass, class Between, class Vector = typename Pass::Vector>
-Vector best_of_whole(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, const Between& between) {
-    const std::size_t strips = tape.strips.size(), vectors = strips + tape.letters.size() / Pass::kRows * Pass::kCarried;
+Vector best_of_whole(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring,
+                     const Between& between) {
+    const std::size_t strips = tape.strips.size(),
+                      vectors = strips + tape.letters.size() / Pass::kRows * Pass::kCarried;
     const auto memory = hwy::AllocateAligned<std::int8_t>(vectors * sizeof(Vector));
     if (!memory) throw std::bad_alloc();
-    const std::span<Vector> state(reinterpret_cast<Vector*>(memory.get()), vectors);  // Each strip's best comes first.
+    const std::span<Vector> state(reinterpret_cast<Vector*>(memory.get()),
+                                  vectors);  // Each strip's best comes first.
     const PlainLevels<Pass> levels;
     for (Vector& value : state) value = levels.top_border({});
 
@@ -384,7 +388,9 @@ void bound_in_bytes(const Tape& tape, std::span<const Lane> lanes, const ByteSco
     Store(peak, kTag, peaks);
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
         const std::int64_t bound = std::int64_t{taken[lane] + values[lane] - kZero} * scoring.divisor;
-        bounds[lane] = peaks[lane] - kZero < scoring.highest_threshold ? std::min<std::int64_t>(bound, kBeyondLanes) : kBeyondLanes;
+        bounds[lane] = peaks[lane] - kZero < scoring.highest_threshold
+                           ? std::min<std::int64_t>(bound, kBeyondLanes)
+                           : kBeyondLanes;
     }
 }
 

@@ -55,7 +55,7 @@ Lengths subject_lengths(const ScanJob& job) {
     Lengths lengths;
     job.subjects.for_each_run([&](const LengthRun& run) {
         if (job.subject_code)
-            lengths[run.length / 3] += kFrames.size() * run.count;
+            lengths[run.length / 3] += (job.only_frame != 0 ? 1 : kFrames.size()) * run.count;
         else
             lengths[run.length] += run.count;
     });
@@ -88,8 +88,9 @@ Layout choose_layout(const ScanJob& job, unsigned lanes) {
     const std::uint64_t units =
         std::clamp<std::uint64_t>(1024 * job.subjects.totals().count / (letters + 1), 1, 8);
     const std::uint64_t segments = units * kSegmentUnit - (translated ? kFrames.size() : 1);
-    Layout layout{
-        false, windowing, {windowing, translated, job.whole_pair_limit, kPlentyOfLetters, segments}};
+    Layout layout{false,
+                  windowing,
+                  {windowing, translated, job.whole_pair_limit, kPlentyOfLetters, segments, job.only_frame}};
     if (letters < kPlentyOfLetters) {
         fit_to_few_subjects(job, lanes, layout);
         layout.chunk_shape.segments = 16 * kSegmentUnit - (translated ? kFrames.size() : 1);

@@ -14,7 +14,8 @@ namespace strandline::protein_seeds {
 
 // For all shapes: the start of each bucket, and the places of the seeds.
 [[nodiscard]] constexpr std::uint64_t index_bytes(const SeedRules& rules, std::uint64_t text_bytes) {
-    return sizeof(std::uint32_t) * rules.shape_count * ((1ULL << bucket_bits(rules, text_bytes)) + 1 + text_bytes);
+    return sizeof(std::uint32_t) * rules.shape_count *
+           ((1ULL << bucket_bits(rules, text_bytes)) + 1 + text_bytes);
 }
 
 class SeedFinder {
@@ -23,11 +24,11 @@ public:
 
     // False if one pass cannot take a query text of this size. One sequence that is scored whole always fits.
     [[nodiscard]] virtual bool make_room(const ScanJob& job, const SeedRules& rules, std::uint64_t text_bytes,
-                                        std::uint64_t segments) = 0;
+                                         std::uint64_t segments) = 0;
 
-    // One pass over the job's subjects. Gives its listener the candidate_of each pair that the rules choose and
-    // whose exact score reaches the query's threshold. If both are whole, the same goes for the other frames
-    // of the two sequences, chosen or not. It need not say that every subject is complete.
+    // One pass over the job's subjects. Gives its listener the candidate_of each pair that the rules choose
+    // and whose exact score reaches the query's threshold. If both are whole, the same goes for the other
+    // frames of the two sequences, chosen or not. It need not say that every subject is complete.
     virtual void find(const ScanJob& job, const SeedRules& rules, const QueryText& queries) = 0;
 };
 

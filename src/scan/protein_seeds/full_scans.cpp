@@ -11,14 +11,20 @@ namespace {
 class PartialJob final : public ScanListener {
 public:
     // If `wanted` is given, other pairs are dropped, and all cells count as rescored.
-    PartialJob(const ScanJob& whole, const std::vector<std::uint32_t>& strands, const std::vector<LongPair>* wanted)
-        : whole_(whole), numbers_(strands), wanted_(wanted) {}
+    PartialJob(const ScanJob& whole, const std::vector<std::uint32_t>& strands,
+               const std::vector<LongPair>* wanted, int frame)
+        : whole_(whole), numbers_(strands), wanted_(wanted), frame_(frame) {}
 
     void run(Scanner& scanner, const SubjectSet& subjects) {
         std::vector<QueryStrand> strands;
         strands.reserve(numbers_.size());
         for (const std::uint32_t number : numbers_) strands.push_back(whole_.strands[number]);
-        scanner.scan({strands, whole_.scoring, whole_.subject_code, subjects, whole_.whole_pair_limit, this});
+        ScanJob part = whole_;
+        part.strands = strands;
+        part.subjects = subjects;
+        part.listener = this;
+        part.only_frame = frame_;
+        scanner.scan(part);
     }
 
     [[nodiscard]] int threshold(std::uint32_t strand, std::uint32_t shortest,
@@ -30,7 +36,7 @@ public:
         std::vector<Candidate> kept;
         for (Candidate candidate : candidates) {
             candidate.strand = numbers_[candidate.strand];
-            const LongPair pair{strands_of_query(whole_, candidate.strand).begin, candidate.subject};
+            const LongPair pair{frame_, candidate.strand, candidate.subject};
             if (wanted_ == nullptr || std::ranges::binary_search(*wanted_, pair)) kept.push_back(candidate);
         }
         whole_.listener->add(kept);
@@ -47,17 +53,17 @@ private:
     const ScanJob& whole_;
     const std::vector<std::uint32_t>& numbers_;
     const std::vector<LongPair>* wanted_;
+    int frame_;
 };
 
-// Queries and subjects that are scanned all against all.
+// Strands and subjects, in one frame or in all, that are scanned all against all.
 class Rectangle {
 public:
     explicit Rectangle(const ScanJob& job) : job_(job) {}
 
     void add(LongPair pair) {
-        const Interval query = strands_of_query(job_, pair.query);
-        for (std::uint32_t strand = query.begin; strand < query.end; ++strand)
-            if (strands_.insert(strand).second) query_letters_ += job_.strands[strand].profile.length();
+        frame_ = pair.frame;
+        if (strands_.insert(pair.strand).second) query_letters_ += job_.strands[pair.strand].profile.length();
         if (subjects_.insert(pair.subject).second)
             subject_letters_ += job_.subjects.catalog().letters_of(pair.subject).size();
     }
@@ -69,7 +75,7 @@ public:
         if (subjects_.empty()) return;
         const std::vector<std::uint32_t> strands(strands_.begin(), strands_.end());
         const std::vector<std::uint64_t> subjects(subjects_.begin(), subjects_.end());
-        PartialJob(job_, strands, &wanted).run(full, job_.subjects.only(subjects));
+        PartialJob(job_, strands, &wanted, frame_).run(full, job_.subjects.only(subjects));
         strands_.clear();
         subjects_.clear();
         query_letters_ = subject_letters_ = 0;
@@ -79,6 +85,7 @@ private:
     const ScanJob& job_;
     std::set<std::uint32_t> strands_;
     std::set<std::uint64_t> subjects_;
+    int frame_ = 0;
     double query_letters_ = 0, subject_letters_ = 0;
 };
 
@@ -89,10 +96,12 @@ void scan_by(Side LongPair::*long_side, std::vector<LongPair> pairs, Scanner& fu
              const std::vector<LongPair>& wanted) {
     constexpr double kShortestScanSeconds = 0.001;
     const double enough = kShortestScanSeconds * full.report().typical_cells_per_second;
-    std::ranges::stable_sort(pairs, {}, long_side);
+    std::ranges::sort(pairs, {},
+                      [&](const LongPair& pair) { return std::pair(pair.frame, pair.*long_side); });
     Rectangle rectangle(job);
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (rectangle.cells() > enough && pairs[i].*long_side != pairs[i - 1].*long_side)
+        if (i > 0 && (pairs[i].frame != pairs[i - 1].frame ||
+                      (rectangle.cells() > enough && pairs[i].*long_side != pairs[i - 1].*long_side)))
             rectangle.scan(full, wanted);
         rectangle.add(pairs[i]);
     }
@@ -112,16 +121,17 @@ Interval strands_of_query(const ScanJob& job, std::uint32_t strand) {
 }
 
 void scan_strands(Scanner& full, const ScanJob& job, const std::vector<std::uint32_t>& strands) {
-    if (!strands.empty()) PartialJob(job, strands, nullptr).run(full, job.subjects);
+    if (!strands.empty()) PartialJob(job, strands, nullptr, 0).run(full, job.subjects);
 }
 
 void scan_long_pairs(Scanner& full, const ScanJob& job, const std::vector<LongPair>& pairs) {
     std::vector<LongPair> by_query, by_subject;
     for (const LongPair pair : pairs) {
-        const bool has_long_subject = job.subjects.catalog().letters_of(pair.subject).size() > job.whole_pair_limit;
+        const bool has_long_subject =
+            job.subjects.catalog().letters_of(pair.subject).size() > job.whole_pair_limit;
         (has_long_subject ? by_subject : by_query).push_back(pair);
     }
-    scan_by(&LongPair::query, std::move(by_query), full, job, pairs);
+    scan_by(&LongPair::strand, std::move(by_query), full, job, pairs);
     scan_by(&LongPair::subject, std::move(by_subject), full, job, pairs);
 }
 

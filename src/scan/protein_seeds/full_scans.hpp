@@ -12,7 +12,8 @@ namespace strandline::protein_seeds {
 [[nodiscard]] Interval strands_of_query(const ScanJob& job, std::uint32_t strand);
 
 struct LongPair {
-    std::uint32_t query;  // Its first strand.
+    int frame;  // Of a translated subject; 0 means all six.
+    std::uint32_t strand;
     std::uint64_t subject;
     friend auto operator<=>(const LongPair&, const LongPair&) = default;
 };

@@ -28,8 +28,8 @@ inline constexpr std::uint32_t kSpacing = kScored - kScoredBefore;
 inline constexpr Letter kSpacer = kMaxLetters - 1;
 // A byte of a text has its letter in these bits. That of a query may also have flags.
 inline constexpr Letter kLetterBits = kMaxLetters - 1;
-inline constexpr Letter kMaskedFlag = 32;   // It belongs to no group.
-inline constexpr Letter kRepeatFlag = 64;   // No seed starts here.
+inline constexpr Letter kMaskedFlag = 32;  // It belongs to no group.
+inline constexpr Letter kRepeatFlag = 64;  // No seed starts here.
 
 // Spacers, masked letters and all but the standard residues. They agree with nothing on the other side.
 inline constexpr std::uint8_t kNoSubjectGroup = 14, kNoQueryGroup = 15;
@@ -44,15 +44,19 @@ struct SeedRules {
     int shape_count = 0;
     std::array<Shape, kMaxShapes> shapes{};
     int least_agreeing = 0;  // For test 2.
-    int floor_score = 0, score_per_doubling = 0;  // For test 3: in small pairs, and more for each doubling of their cells.
+    int floor_score = 0,
+        score_per_doubling = 0;  // For test 3: in small pairs, and more for each doubling of their cells.
 
     std::array<std::uint8_t, kMaxLetters> groups{};  // Of each letter, or kNoQueryGroup.
     // A group's code is in the top bits of its word, and the code's length in the low five. The commoner a
     // group is, the shorter is its code, so all keys are about equally likely.
     std::array<std::uint32_t, 16> codes{};
-    std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // BLOSUM62, whatever is searched with.
+    std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters>
+        scores{};  // BLOSUM62, whatever is searched with.
 
-    [[nodiscard]] constexpr int shape_weight() const { return (key_bits + kShortestCode - 1) / kShortestCode; }
+    [[nodiscard]] constexpr int shape_weight() const {
+        return (key_bits + kShortestCode - 1) / kShortestCode;
+    }
 
     [[nodiscard]] constexpr std::uint8_t group_of(Letter byte, std::uint8_t none) const {
         const std::uint8_t group = groups[byte & kLetterBits];

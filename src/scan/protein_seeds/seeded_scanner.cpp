@@ -29,7 +29,10 @@ public:
         const std::lock_guard lock(mutex_);
         for (const Candidate& one : candidates) {
             if (!is_long(one)) continue;
-            long_pairs_.push_back({strands_of_query(job_, one.strand).begin, one.subject});
+            const Interval strands = job_.frames_stand_alone ? Interval{one.strand, one.strand + 1}
+                                                             : strands_of_query(job_, one.strand);
+            for (std::uint32_t strand = strands.begin; strand < strands.end; ++strand)
+                long_pairs_.push_back({job_.frames_stand_alone ? one.frame : 0, strand, one.subject});
             first_unfinished_ = std::min(first_unfinished_, one.subject);
         }
         if (long_pairs_.size() > 2 * distinct_) drop_repeats();
@@ -75,7 +78,11 @@ private:
 class SeededScanner final : public Scanner {
 public:
     SeededScanner(Scanner& full, SeedLevel level, ThreadPool& pool, std::uint64_t memory)
-        : full_(full), level_(level), rules_(seed_rules(level)), pool_(pool), memory_(memory),
+        : full_(full),
+          level_(level),
+          rules_(seed_rules(level)),
+          pool_(pool),
+          memory_(memory),
           finder_(full.seed_finder(memory / 4 * 3)) {}
 
     void scan(const ScanJob& job) override {
@@ -89,7 +96,8 @@ public:
             query = strands_of_query(job, query.end);
             const auto [shortest, longest] = lengths_of(job.strands.subspan(query.begin, query.size()));
             if (shortest < kShortestSeeded) {
-                for (std::uint32_t strand = query.begin; strand < query.end; ++strand) too_short.push_back(strand);
+                for (std::uint32_t strand = query.begin; strand < query.end; ++strand)
+                    too_short.push_back(strand);
             } else if (longest <= job.whole_pair_limit) {
                 make_room(query.size(), longest, seeded, text);
                 for (std::uint32_t strand = query.begin; strand < query.end; ++strand)
@@ -108,15 +116,17 @@ public:
 
     // Each pass looks up every seed of the subjects, however few the queries are.
     [[nodiscard]] std::uint64_t batch_letters(std::uint64_t /*subject_letters*/) const override {
-        return (std::uint64_t{1} << 27) / (level_ == SeedLevel::fast ? 8 : level_ == SeedLevel::faster ? 2 : 1);
+        return (std::uint64_t{1} << 27) / (level_ == SeedLevel::fast     ? 8
+                                           : level_ == SeedLevel::faster ? 2
+                                                                         : 1);
     }
 
     [[nodiscard]] ScannerReport report() const override { return full_.report(); }
 
 private:
     static std::pair<std::uint32_t, std::uint32_t> lengths_of(std::span<const QueryStrand> strands) {
-        const auto [shortest, longest] =
-            std::ranges::minmax(strands, {}, [](const QueryStrand& strand) { return strand.profile.length(); });
+        const auto [shortest, longest] = std::ranges::minmax(
+            strands, {}, [](const QueryStrand& strand) { return strand.profile.length(); });
         return {shortest.profile.length(), longest.profile.length()};
     }
 

@@ -58,7 +58,8 @@ void write_segment(const QueryStrand& strand, Interval window, Letter* out) {
 }  // namespace
 
 void QueryText::add(std::uint32_t strand, Interval window, std::uint32_t family) {
-    segments.push_back({(segments.empty() ? 0 : segments.back().end()) + kSpacing, window.size(), family, strand});
+    segments.push_back(
+        {(segments.empty() ? 0 : segments.back().end()) + kSpacing, window.size(), family, strand});
     window_starts.push_back(window.begin);
     letters += window.size() - (window.begin > 0 ? kWindowing.warm_up : 0);
 }
@@ -76,7 +77,8 @@ void QueryText::fill(const ScanJob& job, const SeedRules& rules, ThreadPool& poo
             write_segment(job.strands[segment.source], {window_starts[i], window_starts[i] + segment.length},
                           &bytes[segment.begin]);
             flagger.flag(bytes.get(), segment, rules);
-            thresholds[i] = job.listener->threshold(segment.source, 1, std::numeric_limits<std::uint32_t>::max());
+            thresholds[i] =
+                job.listener->threshold(segment.source, 1, std::numeric_limits<std::uint32_t>::max());
         }
     });
 }
@@ -87,7 +89,8 @@ SubjectLayout::SubjectLayout(const Chunk& chunk, std::uint32_t whole_pair_limit)
     for (const SegmentRun& run : chunk.runs) {
         for (std::uint64_t subject = run.first_subject; subject < run.first_subject + run.count; ++subject) {
             const auto family = static_cast<std::uint32_t>(subject - chunk.subjects.begin);
-            segments.push_back({0, run.window.size(), run.subject_length <= whole_pair_limit ? family : kLongSequence,
+            segments.push_back({0, run.window.size(),
+                                run.subject_length <= whole_pair_limit ? family : kLongSequence,
                                 static_cast<std::uint32_t>(origins.size())});
             origins.push_back({subject, run.frame});
         }

@@ -73,7 +73,8 @@ struct SubjectLayout {
 };
 
 // Chunks of about so many letters and segments, whose windows are the same on every device.
-[[nodiscard]] ChunkShape seeded_chunk_shape(const ScanJob& job, std::uint64_t letters, std::uint64_t segments);
+[[nodiscard]] ChunkShape seeded_chunk_shape(const ScanJob& job, std::uint64_t letters,
+                                            std::uint64_t segments);
 
 // Places in a QueryText and a SubjectLayout, and the exact score of those two segments once it is known.
 struct SegmentPair {
@@ -82,6 +83,7 @@ struct SegmentPair {
 };
 
 // Unless both sequences are whole, its score is kUnknownScore.
-[[nodiscard]] Candidate candidate_of(SegmentPair pair, const QueryText& queries, const SubjectLayout& subjects);
+[[nodiscard]] Candidate candidate_of(SegmentPair pair, const QueryText& queries,
+                                     const SubjectLayout& subjects);
 
 }  // namespace strandline::protein_seeds

@@ -146,7 +146,8 @@ TEST(LaneKernel, WordsGiveTheReferenceScores) {
                 std::vector<Lane> lanes;
                 for (std::size_t i = first; i < std::min(c.lanes.size(), first + word_lane_count()); ++i)
                     lanes.push_back({c.lanes[i], {}});
-                EXPECT_TRUE(std::ranges::equal(score_lanes(tape, lanes, scoring), std::span(expected).subspan(first, lanes.size())))
+                EXPECT_TRUE(std::ranges::equal(score_lanes(tape, lanes, scoring),
+                                               std::span(expected).subspan(first, lanes.size())))
                     << "seed " << seed;
             }
         });
@@ -160,8 +161,10 @@ TEST(LaneKernel, BoundsOfWholeSequencesAreNeverLowAndMostlyClose) {
         std::mt19937 random(seed);
         const bool is_usual = seed % 3 == 0, transposed = seed % 2 == 0;
         Case c{is_usual ? make_scoring(Alphabet::protein) : random_scoring(random, Alphabet::protein),
-               {random_letters(random, Alphabet::protein, between(random, 1, 600))}, {}};
-        for (const int change : {0, 15, 30, 50, 80}) c.lanes.push_back(mutate(random, Alphabet::protein, c.rows[0], change));
+               {random_letters(random, Alphabet::protein, between(random, 1, 600))},
+               {}};
+        for (const int change : {0, 15, 30, 50, 80})
+            c.lanes.push_back(mutate(random, Alphabet::protein, c.rows[0], change));
         const ByteScoring scoring(c.scoring, transposed);
         const std::vector<int> expected = reference_scores(c, transposed);
         Tape tape;

@@ -58,7 +58,9 @@ std::size_t seeds_in(const std::string& query, std::vector<Interval> masked = {}
     text.fill({strands, &scoring, nullptr, SubjectSet(*database), 1000, &listener}, rules, pool);
     std::size_t seeds = 0;
     for (const Letter* first = text.bytes.get(); first < &text.bytes[text.segments[0].end()]; ++first) {
-        const auto code_at = [&](int offset) { return rules.codes[rules.group_of(first[offset], kNoQueryGroup)]; };
+        const auto code_at = [&](int offset) {
+            return rules.codes[rules.group_of(first[offset], kNoQueryGroup)];
+        };
         seeds += is_sought(rules.key(0, code_at), *first) ? 1 : 0;
     }
     return seeds;

@@ -26,7 +26,8 @@ struct LoadedChunk {
 
     [[nodiscard]] std::vector<Letter> text() const {
         std::vector<Letter> bytes(text_size(layout.segments.back().end()), kSpacer);
-        for (const TextSegment& segment : layout.segments) std::ranges::copy(letters_of(segment), &bytes[segment.begin]);
+        for (const TextSegment& segment : layout.segments)
+            std::ranges::copy(letters_of(segment), &bytes[segment.begin]);
         return bytes;
     }
 
@@ -48,7 +49,11 @@ class Pass {
 public:
     Pass(const ScanJob& job, const SeedRules& rules, const QueryText& queries, const ChunkSource& source,
          ThreadPool& pool, std::uint64_t round_bytes)
-        : job_(job), queries_(queries), source_(source), pool_(pool), index_(queries, rules, pool),
+        : job_(job),
+          queries_(queries),
+          source_(source),
+          pool_(pool),
+          index_(queries, rules, pool),
           most_letters_(std::min(round_bytes / 4, kAmpleLetters)),
           most_pairs_(std::min(round_bytes / 2 / bytes_per_pair(job), kAmplePairs)),
           planner_(job.subjects, chunk_shape()) {}
@@ -56,7 +61,8 @@ public:
     void run() {
         while (gather_round()) {
             score_and_report();
-            pool_.for_each(round_.size(), [&](std::size_t i) { round_[i].pairs = other_frames_of(round_[i]); });
+            pool_.for_each(round_.size(),
+                           [&](std::size_t i) { round_[i].pairs = other_frames_of(round_[i]); });
             score_and_report();
             if (waiting_.empty()) job_.listener->complete({job_.subjects.bounds().begin, planned_end_});
         }
@@ -67,12 +73,14 @@ private:
 
     // With the copies and the pointer that scoring takes, and with the other frames.
     static std::uint64_t bytes_per_pair(const ScanJob& job) {
-        const std::uint64_t frames = strands_of_query(job, 0).size() * (job.subject_code != nullptr ? kFrames.size() : 1);
+        const std::uint64_t frames =
+            strands_of_query(job, 0).size() * (job.subject_code != nullptr ? kFrames.size() : 1);
         return (2 * sizeof(SegmentPair) + sizeof(void*)) * (frames + 1) / 2;
     }
 
     [[nodiscard]] ChunkShape chunk_shape() const {
-        const std::uint64_t share = std::min(job_.subjects.totals().letters, most_letters_) / (16 * pool_.size());
+        const std::uint64_t share =
+            std::min(job_.subjects.totals().letters, most_letters_) / (16 * pool_.size());
         const std::uint64_t letters = std::clamp<std::uint64_t>(share, 1 << 12, 1 << 17);
         return seeded_chunk_shape(job_, letters, letters / 32);
     }
@@ -111,7 +119,8 @@ private:
 
     void look_up(Slice slice) {
         const std::vector<Letter> text = slice.loaded->text();
-        const GroupedText subjects(text.data(), slice.loaded->layout.segments, index_.rules, kNoSubjectGroup, pool_);
+        const GroupedText subjects(text.data(), slice.loaded->layout.segments, index_.rules, kNoSubjectGroup,
+                                   pool_);
         const auto [begin, end] = slice.segments;
         const std::size_t most = end - begin > 1 ? most_pairs_ / pool_.size() : queries_.segments.size();
         auto pairs = choose_pairs(index_, subjects, slice.segments, most);
@@ -142,9 +151,10 @@ private:
         pool_.for_each(round_.size(), [&](std::size_t i) {
             const Slice& slice = round_[i];
             if (slice.pairs.empty()) return;
-            std::ranges::transform(slice.loaded->layout.segments, &subjects[starts[i].subject], [&](const TextSegment& one) {
-                return SubjectSegment{slice.loaded->letters_of(one), one.is_whole()};
-            });
+            std::ranges::transform(slice.loaded->layout.segments, &subjects[starts[i].subject],
+                                   [&](const TextSegment& one) {
+                                       return SubjectSegment{slice.loaded->letters_of(one), one.is_whole()};
+                                   });
             std::ranges::transform(slice.pairs, &pairs[starts[i].pair], [&](SegmentPair pair) {
                 return SegmentPair{pair.query, starts[i].subject + pair.subject, pair.score};
             });
@@ -166,7 +176,8 @@ private:
     }
 
     [[nodiscard]] std::vector<SegmentPair> other_frames_of(Slice& slice) const {
-        const std::span<const TextSegment> queries = queries_.segments, subjects = slice.loaded->layout.segments;
+        const std::span<const TextSegment> queries = queries_.segments,
+                                           subjects = slice.loaded->layout.segments;
         std::vector<SegmentPair>& found = slice.pairs;
         std::erase_if(found, [&](SegmentPair pair) {
             return !queries[pair.query].is_whole() || !subjects[pair.subject].is_whole();
@@ -177,11 +188,15 @@ private:
         std::ranges::sort(found, {}, families);
         std::vector<SegmentPair> others;
         for (auto begin = found.begin(), end = begin; begin != found.end(); begin = end) {
-            end = std::find_if(begin, found.end(), [&](SegmentPair pair) { return families(pair) != families(*begin); });
-            const Interval of_query = family_of(queries, begin->query), of_subject = family_of(subjects, begin->subject);
+            end = std::find_if(begin, found.end(),
+                               [&](SegmentPair pair) { return families(pair) != families(*begin); });
+            const Interval of_query = family_of(queries, begin->query),
+                           of_subject = family_of(subjects, begin->subject);
             for (std::uint32_t query = of_query.begin; query < of_query.end; ++query)
                 for (std::uint32_t subject = of_subject.begin; subject < of_subject.end; ++subject)
-                    if (std::none_of(begin, end, [&](SegmentPair pair) { return pair.query == query && pair.subject == subject; }))
+                    if (std::none_of(begin, end, [&](SegmentPair pair) {
+                            return pair.query == query && pair.subject == subject;
+                        }))
                         others.push_back({query, subject, 0});
         }
         return others;
@@ -208,9 +223,10 @@ public:
         : source_(source), pool_(pool), memory_(memory) {}
 
     [[nodiscard]] bool make_room(const ScanJob& /*job*/, const SeedRules& rules, std::uint64_t text_bytes,
-                                std::uint64_t /*segments*/) override {
+                                 std::uint64_t /*segments*/) override {
         constexpr std::uint64_t kSmallText = 1 << 16;  // A smaller one needs no smaller index.
-        return text_bytes < kSmallText || index_bytes(rules, text_bytes) + text_bytes * 5 / 4 <= memory_ / 3 * 2;
+        return text_bytes < kSmallText ||
+               index_bytes(rules, text_bytes) + text_bytes * 5 / 4 <= memory_ / 3 * 2;
     }
 
     void find(const ScanJob& job, const SeedRules& rules, const QueryText& queries) override {
@@ -225,7 +241,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SeedFinder> make_cpu_finder(const ChunkSource& source, ThreadPool& pool, std::uint64_t memory) {
+std::unique_ptr<SeedFinder> make_cpu_finder(const ChunkSource& source, ThreadPool& pool,
+                                            std::uint64_t memory) {
     return std::make_unique<CpuFinder>(source, pool, memory);
 }
 

@@ -64,7 +64,8 @@ private:
     };
 
     bool look_up(std::uint32_t first, std::uint32_t count) {
-        const std::uint32_t *starts = index_.shapes[shape_].starts.get(), *places = index_.shapes[shape_].places.get();
+        const std::uint32_t *starts = index_.shapes[shape_].starts.get(),
+                            *places = index_.shapes[shape_].places.get();
         const int spare_bits = index_.spare_bits;
         Keys keys;
         read_keys(rules_, shape_, &subjects_.groups[first], count, keys);
@@ -80,7 +81,8 @@ private:
             __builtin_prefetch(&places[buckets[std::min(i + kAhead, filled - 1)].begin]);
             const auto [begin, end, subject] = buckets[i];
             for (std::uint32_t at = begin; at < end; at += kPlacesAtOnce) {
-                for (std::uint32_t k = 0; k < kPlacesAtOnce; ++k) hits_[hit_count_ + k] = {places[at + k], subject};
+                for (std::uint32_t k = 0; k < kPlacesAtOnce; ++k)
+                    hits_[hit_count_ + k] = {places[at + k], subject};
                 hit_count_ += std::min(kPlacesAtOnce, end - at);
                 if (hit_count_ >= kHitsAtOnce && !test_hits()) return false;
             }
@@ -100,9 +102,11 @@ private:
 
     // The hit's seeds share a bucket, but perhaps not their keys.
     void judge(SeedHit hit, int score) {
-        const SegmentPair pair{queries_.owners[hit.query / kTextBlock], subjects_.owners[hit.subject / kTextBlock], score * 4 / 3};
+        const SegmentPair pair{queries_.owners[hit.query / kTextBlock],
+                               subjects_.owners[hit.subject / kTextBlock], score * 4 / 3};
         if (!chosen.contains(pair) &&
-            score >= rules_.least_score(queries_.segments[pair.query].length, subjects_.segments[pair.subject].length) &&
+            score >= rules_.least_score(queries_.segments[pair.query].length,
+                                        subjects_.segments[pair.subject].length) &&
             key_at(queries_, hit.query) == key_at(subjects_, hit.subject))
             chosen.insert(pair);
     }

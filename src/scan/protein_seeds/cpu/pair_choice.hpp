@@ -7,7 +7,8 @@
 
 namespace strandline::protein_seeds {
 
-// Those with these segments of `subjects`, each once, and with a guess at its score. Gives up if they are more than `most`.
+// Those with these segments of `subjects`, each once, and with a guess at its score. Gives up if they are
+// more than `most`.
 [[nodiscard]] std::optional<std::vector<SegmentPair>> choose_pairs(const QueryIndex& queries,
                                                                    const GroupedText& subjects,
                                                                    Interval segments, std::size_t most);

@@ -1,8 +1,8 @@
 #include "scan/protein_seeds/cpu/pair_scores.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <optional>
+#include <utility>
 
 #include "align/exact_score.hpp"
 #include "scan/cpu/lane_kernel.hpp"
@@ -29,21 +29,25 @@ public:
         partners.reserve(pairs.size());
         std::uint64_t cells = 0;
         for (SegmentPair* pair : pairs) {
-            partners.push_back({pair, letters_of(*pair, queries_in_lanes_), sides_.queries.thresholds[pair->query],
-                                sides_.job.accepts_bounds && sides_.queries.segments[pair->query].is_whole() &&
-                                    sides_.subjects[pair->subject].is_whole});
+            partners.push_back(
+                {pair, letters_of(*pair, queries_in_lanes_), sides_.queries.thresholds[pair->query],
+                 sides_.job.accepts_bounds && sides_.queries.segments[pair->query].is_whole() &&
+                     sides_.subjects[pair->subject].is_whole});
             cells += rows.size() * partners.back().letters.size();
         }
         std::ranges::sort(partners, std::greater{}, [](const Partner& one) { return one.letters.size(); });
 
         std::vector<Partner> bounded;
         for (const Partner& one : partners)
-            if (std::exchange(one.pair->score, cpu::kBeyondLanes) < one.threshold || one.accepts_bound) bounded.push_back(one);
+            if (std::exchange(one.pair->score, cpu::kBeyondLanes) < one.threshold || one.accepts_bound)
+                bounded.push_back(one);
         in_vectors(bounded, cpu::lane_count(), cpu::bound_lanes);
-        // A bound that is not far above the threshold often belongs to no hit, and aligning costs more than this.
+        // A bound that is not far above the threshold often belongs to no hit, and aligning costs more than
+        // this.
         std::erase_if(partners, [](const Partner& one) {
             const int bound = one.pair->score;
-            return bound < one.threshold || (one.accepts_bound && bound != cpu::kBeyondLanes && bound / 2 > one.threshold);
+            return bound < one.threshold ||
+                   (one.accepts_bound && bound != cpu::kBeyondLanes && bound / 2 > one.threshold);
         });
         for (const Partner& one : partners) one.pair->score = cpu::kBeyondLanes;
         if (scoring_.is_true()) in_vectors(partners, cpu::word_lane_count(), cpu::score_lanes);
@@ -71,12 +75,14 @@ private:
     }
 
     // Passes over those that would leave a vector nearly empty.
-    void in_vectors(std::span<const Partner> partners, std::size_t width, decltype(cpu::bound_lanes)& kernel) const {
+    void in_vectors(std::span<const Partner> partners, std::size_t width,
+                    decltype(cpu::bound_lanes)& kernel) const {
         std::array<cpu::Lane, cpu::kMaxLanes> lanes;
         while (!partners.empty()) {
             const std::size_t count = std::min(width, partners.size());
             std::uint64_t letters = 0;
-            for (std::size_t i = 0; i < count; ++i) letters += (lanes[i].letters = partners[i].letters).size();
+            for (std::size_t i = 0; i < count; ++i)
+                letters += (lanes[i].letters = partners[i].letters).size();
             if (letters < std::min(kPairsPerVector, width) * lanes[0].letters.size()) {
                 partners = partners.subspan(1);
                 continue;
@@ -102,7 +108,8 @@ private:
 // The pairs, grouped by the sequences of one side.
 struct Grouping {
     template <class LengthOf>
-    Grouping(std::uint32_t SegmentPair::*its_side, std::span<const SegmentPair> pairs, std::size_t sequences, LengthOf length_of)
+    Grouping(std::uint32_t SegmentPair::*its_side, std::span<const SegmentPair> pairs, std::size_t sequences,
+             LengthOf length_of)
         : side(its_side), counts(sequences) {
         constexpr double kRowsWorthOneLookUp = 20;
         for (const SegmentPair& pair : pairs) ++counts[pair.*side];
@@ -133,9 +140,11 @@ void score_pairs(std::span<SegmentPair> pairs, const PairSides& sides, ThreadPoo
     pool.for_each(2, [&](std::size_t which) {
         const auto& queries = sides.queries.segments;
         if (which == 0)
-            by_query.emplace(&SegmentPair::query, pairs, queries.size(), [&](std::size_t i) { return queries[i].length; });
+            by_query.emplace(&SegmentPair::query, pairs, queries.size(),
+                             [&](std::size_t i) { return queries[i].length; });
         else
-            by_subject.emplace(&SegmentPair::subject, pairs, sides.subjects.size(), [&](std::size_t i) { return sides.subjects[i].letters.size(); });
+            by_subject.emplace(&SegmentPair::subject, pairs, sides.subjects.size(),
+                               [&](std::size_t i) { return sides.subjects[i].letters.size(); });
     });
     // Subjects come in the order of their lengths, so in lanes they waste little.
     const bool queries_in_lanes = by_subject->vectors * by_query->unevenness < by_query->vectors;

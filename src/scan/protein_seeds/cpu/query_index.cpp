@@ -21,28 +21,31 @@ void for_each_stretch(std::uint32_t end, std::uint32_t size, ThreadPool& pool, c
     });
 }
 
-// Counts the seeds of each bucket. Given `places`, it fills each bucket from its end instead, which leaves the
-// bucket's counter at its start.
-void visit_seeds(const QueryIndex& index, int shape, std::uint32_t* counters, std::uint32_t* places, ThreadPool& pool) {
+// Counts the seeds of each bucket. Given `places`, it fills each bucket from its end instead, which leaves
+// the bucket's counter at its start.
+void visit_seeds(const QueryIndex& index, int shape, std::uint32_t* counters, std::uint32_t* places,
+                 ThreadPool& pool) {
     constexpr std::uint32_t kAhead = 16;
     const GroupedText& text = index.text;
-    for_each_stretch(text.segments.back().end(), kKeysAtOnce, pool, [&](std::uint32_t begin, std::uint32_t end) {
-        Keys keys, sought, slots;
-        read_keys(index.rules, shape, &text.groups[begin], end - begin, keys);
-        std::uint32_t count = 0;
-        for (std::uint32_t place = begin; place < end; ++place) {
-            const std::uint32_t key = keys[place - begin];
-            keys[count] = key >> index.spare_bits;
-            sought[count] = place;
-            count += is_sought(key, text.bytes[place]);
-        }
-        for (std::uint32_t i = 0; i < count; ++i) {
-            __builtin_prefetch(&counters[keys[std::min(i + kAhead, count - 1)]], 1);
-            const std::atomic_ref counter(counters[keys[i]]);
-            slots[i] = places != nullptr ? --counter : ++counter;
-        }
-        for (std::uint32_t i = 0; places != nullptr && i < count; ++i) places[slots[i]] = sought[i];
-    });
+    for_each_stretch(text.segments.back().end(), kKeysAtOnce, pool,
+                     [&](std::uint32_t begin, std::uint32_t end) {
+                         Keys keys, sought, slots;
+                         read_keys(index.rules, shape, &text.groups[begin], end - begin, keys);
+                         std::uint32_t count = 0;
+                         for (std::uint32_t place = begin; place < end; ++place) {
+                             const std::uint32_t key = keys[place - begin];
+                             keys[count] = key >> index.spare_bits;
+                             sought[count] = place;
+                             count += is_sought(key, text.bytes[place]);
+                         }
+                         for (std::uint32_t i = 0; i < count; ++i) {
+                             __builtin_prefetch(&counters[keys[std::min(i + kAhead, count - 1)]], 1);
+                             const std::atomic_ref counter(counters[keys[i]]);
+                             slots[i] = places != nullptr ? --counter : ++counter;
+                         }
+                         for (std::uint32_t i = 0; places != nullptr && i < count; ++i)
+                             places[slots[i]] = sought[i];
+                     });
 }
 
 // Makes each number the sum of all up to it.
@@ -60,19 +63,22 @@ void add_up(std::span<std::uint32_t> numbers, ThreadPool& pool) {
 
 }  // namespace
 
-GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_segments, const SeedRules& rules,
-                         std::uint8_t no_group, ThreadPool& pool)
+GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_segments,
+                         const SeedRules& rules, std::uint8_t no_group, ThreadPool& pool)
     : bytes(text), segments(its_segments) {
     const std::uint32_t size = text_size(segments.back().end());
     std::array<std::uint8_t, 256> group_of_byte{};
-    for (std::size_t byte = 0; byte < group_of_byte.size(); ++byte) group_of_byte[byte] = rules.group_of(byte, no_group);
+    for (std::size_t byte = 0; byte < group_of_byte.size(); ++byte)
+        group_of_byte[byte] = rules.group_of(byte, no_group);
     groups = make_large_array<std::uint8_t>(size);
     for_each_stretch(size, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
-        std::transform(bytes + begin, bytes + end, &groups[begin], [&](Letter byte) { return group_of_byte[byte]; });
+        std::transform(bytes + begin, bytes + end, &groups[begin],
+                       [&](Letter byte) { return group_of_byte[byte]; });
     });
     owners.resize(size / kTextBlock);
     for (std::uint32_t i = 0; i < segments.size(); ++i)
-        std::fill(&owners[segments[i].begin / kTextBlock], &owners[(segments[i].end() - 1) / kTextBlock + 1], i);
+        std::fill(&owners[segments[i].begin / kTextBlock], &owners[(segments[i].end() - 1) / kTextBlock + 1],
+                  i);
 }
 
 QueryIndex::QueryIndex(const QueryText& queries, const SeedRules& its_rules, ThreadPool& pool)
@@ -85,9 +91,10 @@ QueryIndex::QueryIndex(const QueryText& queries, const SeedRules& its_rules, Thr
         auto& [starts, places] = shapes[shape];
         const std::uint32_t buckets = 1U << (rules.key_bits - spare_bits);
         starts = make_large_array<std::uint32_t>(buckets + 1);
-        for_each_stretch(buckets + 1, kLongStretch, pool, [first = starts.get()](std::uint32_t begin, std::uint32_t end) {
-            std::fill(first + begin, first + end, 0);
-        });
+        for_each_stretch(buckets + 1, kLongStretch, pool,
+                         [first = starts.get()](std::uint32_t begin, std::uint32_t end) {
+                             std::fill(first + begin, first + end, 0);
+                         });
         visit_seeds(*this, shape, starts.get(), nullptr, pool);
         add_up({starts.get(), buckets + 1}, pool);
         places = make_large_array<std::uint32_t>(starts[buckets] + kPlacesAtOnce);

@@ -18,7 +18,8 @@ void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std:
     const Shape& offsets = rules.shapes[shape];
     const int weight = rules.shape_weight();
     std::uint32_t codes[kKeysAtOnce + kSpacing + kMostLanes];
-    for (std::uint32_t i = 0; i < count + offsets[weight - 1] + kMostLanes; ++i) codes[i] = rules.codes[groups[i]];
+    for (std::uint32_t i = 0; i < count + offsets[weight - 1] + kMostLanes; ++i)
+        codes[i] = rules.codes[groups[i]];
     for (std::uint32_t i = 0; i < count; i += Lanes(words)) {
         auto bits = Zero(words);
         for (int k = weight - 1; k >= 0; --k) {
@@ -36,7 +37,8 @@ std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
     const std::size_t least = rules.least_agreeing;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < hits.size(); ++i) {
-        const std::uint8_t* later = query_groups + hits[std::min(i + kAhead, hits.size() - 1)].query - kComparedBefore;
+        const std::uint8_t* later =
+            query_groups + hits[std::min(i + kAhead, hits.size() - 1)].query - kComparedBefore;
         __builtin_prefetch(later);
         __builtin_prefetch(later + kCompared - 1);
         const SeedHit hit = hits[i];
@@ -51,7 +53,8 @@ std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
     return kept;
 }
 
-// Each hit takes a lane. Scores count from the lowest value of a byte, so that saturation keeps them in range.
+// Each hit takes a lane. Scores count from the lowest value of a byte, so that saturation keeps them in
+// range.
 void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
                std::span<const SeedHit> hits, std::uint8_t* scores) {
     constexpr std::size_t kMostLanes = 32, kAhead = 8;
@@ -65,14 +68,16 @@ void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* 
         const std::size_t count = std::min(Lanes(lanes), hits.size() - first);
         HWY_ALIGN std::uint16_t entries[kMostLanes][kScored];
         for (std::size_t lane = 0; lane < count; ++lane) {
-            const Letter* later = query_bytes + hits[std::min(first + lane + kAhead, hits.size() - 1)].query - kScoredBefore;
+            const Letter* later =
+                query_bytes + hits[std::min(first + lane + kAhead, hits.size() - 1)].query - kScoredBefore;
             __builtin_prefetch(later);
             __builtin_prefetch(later + kScored - 1);
             const Letter *query = query_bytes + hits[first + lane].query - kScoredBefore,
                          *subject = subject_bytes + hits[first + lane].subject - kScoredBefore;
             for (std::size_t k = 0; k < kScored; k += Lanes(words)) {
                 const auto row = And(PromoteTo(words, LoadU(letters, query + k)), Set(words, kLetterBits));
-                Store(Or(hn::ShiftLeft<5>(row), PromoteTo(words, LoadU(letters, subject + k))), words, &entries[lane][k]);
+                Store(Or(hn::ShiftLeft<5>(row), PromoteTo(words, LoadU(letters, subject + k))), words,
+                      &entries[lane][k]);
             }
         }
         for (std::size_t lane = 0; lane < count; ++lane) {
@@ -80,7 +85,8 @@ void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* 
             for (std::size_t k = 0; k < kScored; ++k) columns[k][lane] = table[entries[lane][k]];
         }
         auto score = Set(lanes, kZero), best = score;
-        for (const auto& column : columns) best = Max(best, score = SaturatedAdd(score, LoadU(lanes, column)));
+        for (const auto& column : columns)
+            best = Max(best, score = SaturatedAdd(score, LoadU(lanes, column)));
         StoreU(best, lanes, highest);
         for (std::size_t lane = 0; lane < count; ++lane) scores[first + lane] = highest[lane] - kZero;
     }
@@ -96,7 +102,8 @@ HWY_EXPORT(keys_of);
 HWY_EXPORT(agreeing);
 HWY_EXPORT(stretches);
 
-void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count, Keys& keys) {
+void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count,
+               Keys& keys) {
     HWY_DYNAMIC_DISPATCH(keys_of)(rules, shape, groups, count, keys);
 }
 

@@ -11,7 +11,8 @@ inline constexpr std::uint32_t kKeysAtOnce = 1024;
 using Keys = std::array<std::uint32_t, kKeysAtOnce>;
 
 // The keys of `count` seeds, of which the first starts at `groups`. They lie in a text.
-void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count, Keys& keys);
+void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count,
+               Keys& keys);
 
 // Where a seed starts in the two texts.
 struct SeedHit {
