@@ -29,37 +29,19 @@ __device__ void add_once(const PairPool& pool, SegmentPair pair) {
 }
 
 __device__ int agreeing_groups(const ChunkSides& sides, SeedHit hit) {
-    constexpr int kWords = kCompared / kGroupsPerWord;
-    const GroupWords<kWords> query(sides.queries.text, hit.query - kComparedBefore),
-        subject(sides.subjects, hit.subject - kComparedBefore);
-    int agreeing = kCompared;
+    constexpr int kWords = kCompared / 8;
+    const Window<kWords> query(sides.queries.text.groups.data(), hit.query - kComparedBefore),
+        subject(sides.subjects.groups.data(), hit.subject - kComparedBefore);
+    // Each half byte of the sum counts its letters that differ.
+    std::uint32_t sum = 0;
 #pragma unroll
     for (int i = 0; i < kWords; ++i) {
-        unsigned long long differs = query.words[i] ^ subject.words[i];
+        std::uint32_t differs = query.words[i] ^ subject.words[i];
         differs |= differs >> 1;
-        agreeing -= __popcll((differs | differs >> 2) & 0x1111'1111'1111'1111ULL);
+        sum += (differs | differs >> 2) & 0x1111'1111U;
     }
-    return agreeing;
+    return kCompared - static_cast<int>(((sum + (sum >> 4)) & 0x0f0f'0f0fU) * 0x0101'0101U >> 24);
 }
-
-// Four letters at a time, from any place.
-class LetterReader {
-public:
-    __device__ LetterReader(const TextView& text, std::uint32_t place)
-        : words_(reinterpret_cast<const std::uint32_t*>(text.bytes.data()) + place / 4),
-          shift_(place % 4 * 8),
-          low_(*words_) {}
-
-    __device__ std::uint32_t next() {
-        const std::uint32_t low = low_;
-        low_ = *++words_;
-        return __funnelshift_r(low, low_, shift_) & kLetterBits * 0x0101'0101U;
-    }
-
-private:
-    const std::uint32_t* words_;
-    std::uint32_t shift_, low_;
-};
 
 struct SharedTables {
     SharedCodes codes;
@@ -68,12 +50,13 @@ struct SharedTables {
 };
 
 __device__ int best_stretch(const ChunkSides& sides, const SharedTables& tables, SeedHit hit) {
-    LetterReader query(sides.queries.text, hit.query - kScoredBefore),
-        subject(sides.subjects, hit.subject - kScoredBefore);
+    const Window<kScored / 4> query(sides.queries.text.bytes.data(), 2 * (hit.query - kScoredBefore)),
+        subject(sides.subjects.bytes.data(), 2 * (hit.subject - kScoredBefore));
     int score = 0, best = 0;
 #pragma unroll
     for (int word = 0; word < kScored / 4; ++word) {
-        const std::uint32_t rows = query.next(), columns = subject.next();
+        const std::uint32_t rows = query.words[word] & kLetterBits * 0x0101'0101U,
+                            columns = subject.words[word];
 #pragma unroll
         for (int shift = 0; shift < 32; shift += 8) {
             score = max(0, score + tables.scores[rows >> shift & 255][columns >> shift & 255]);

@@ -6,22 +6,30 @@ namespace strandline::gpu {
 
 inline constexpr int kSeedThreads = 256;
 
-// Consecutive words of groups, as if the text began at a given place.
+// Consecutive words of an array, from any half byte on. Lanes read at random, which costs as much for 16
+// bytes as for one.
 template <int kWords>
-struct GroupWords {
-    __device__ GroupWords(const TextView& text, std::uint32_t place) {
-        const unsigned long long* from = text.groups.data() + place / kGroupsPerWord;
-        const int shift = place % kGroupsPerWord * 4;
-        unsigned long long low = from[0];
+struct Window {
+    __device__ Window(const void* array, std::uint32_t first_half_byte) {
+        constexpr int kVectors = (kWords + 3) / 4 + 1;
+        const uint4* vectors = static_cast<const uint4*>(array) + first_half_byte / 32;
+        const std::uint32_t bit = first_half_byte % 32 * 4;
+        std::uint32_t read[4 * kVectors];
 #pragma unroll
-        for (int i = 0; i < kWords; ++i) {
-            const unsigned long long high = from[i + 1];
-            words[i] = low >> shift | high << 1 << (63 - shift);
-            low = high;
+        for (int i = 0; i < kVectors; ++i) {
+            const uint4 vector = 128 * i < bit + 32 * kWords ? __ldg(vectors + i) : uint4{};
+            read[4 * i] = vector.x, read[4 * i + 1] = vector.y, read[4 * i + 2] = vector.z,
+                     read[4 * i + 3] = vector.w;
         }
+#pragma unroll
+        for (int i = 0; i < kWords + 2; ++i) read[i] = bit & 64 ? read[i + 2] : read[i];
+#pragma unroll
+        for (int i = 0; i < kWords + 1; ++i) read[i] = bit & 32 ? read[i + 1] : read[i];
+#pragma unroll
+        for (int i = 0; i < kWords; ++i) words[i] = __funnelshift_r(read[i], read[i + 1], bit);
     }
 
-    unsigned long long words[kWords];
+    std::uint32_t words[kWords];
 };
 
 // SeedRules::codes, where each lane can read another at no cost.
@@ -35,10 +43,11 @@ struct SharedCodes {
     __device__ std::uint32_t key_at(const SeedRules& rules, int shape, const TextView& text,
                                     std::uint32_t place) const {
         static_assert(protein_seeds::kMaxSpan <= 2 * kGroupsPerWord);
-        const GroupWords<2> groups(text, place);
+        const Window<4> groups(text.groups.data(), place);
+        const unsigned long long low = 1ULL * groups.words[1] << 32 | groups.words[0],
+                                 high = 1ULL * groups.words[3] << 32 | groups.words[2];
         return rules.key(shape, [&](std::uint32_t offset) {
-            const unsigned long long word = offset < kGroupsPerWord ? groups.words[0] : groups.words[1];
-            return codes[word >> offset % kGroupsPerWord * 4 & 15];
+            return codes[(offset < kGroupsPerWord ? low : high) >> offset % kGroupsPerWord * 4 & 15];
         });
     }
 
