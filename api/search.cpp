@@ -143,7 +143,15 @@ void Search::read_first_queries(const std::function<double(std::uint64_t)>& shar
 
 double Search::expected_work() const {
     const double cells = cells_of(expected_letters_.value_or(queries_.letters_read()));
-    return options_.seeds ? cells / seeded_speedup(*options_.seeds) : cells;
+    if (!options_.seeds) return cells;
+    // Seeds save little where a pair that they find is too long to be scored whole.
+    constexpr double kSpeedupOfLongPairs = 4;
+    const auto is_long = [&](std::uint64_t letters, std::uint64_t count) {
+        return letters > count * whole_pair_limit_of(options_.mode);
+    };
+    const bool has_long_pairs = is_long(queries_.letters_read(), queries_.queries_read()) ||
+                                is_long(subjects_.totals().letters, subjects_.totals().count);
+    return cells / (has_long_pairs ? kSpeedupOfLongPairs : seeded_speedup(*options_.seeds));
 }
 
 double Search::cells_of(std::uint64_t query_letters) const {

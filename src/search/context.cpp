@@ -24,7 +24,7 @@ SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSou
             options.search_space},
       query_code(code_if(translates_query(options.mode), options.query_code)),
       subject_code(code_if(translates_subjects(options.mode), options.subject_code)),
-      whole_pair_limit(options.mode == SearchMode::blastp ? 40'960 : 8'192),
+      whole_pair_limit(whole_pair_limit_of(options.mode)),
       candidate_evalue(options.composition == CompositionMode::adjust_matrix
                            ? realignment_evalue(options.evalue)
                            : options.evalue),

@@ -12,6 +12,11 @@
 
 namespace strandline {
 
+// Rescoring a whole pair is cheap for proteins. Between longer sequences it pays to know where to look.
+[[nodiscard]] constexpr std::uint32_t whole_pair_limit_of(SearchMode mode) {
+    return mode == SearchMode::blastp ? 40'960 : 8'192;
+}
+
 struct SearchContext {
     SearchContext(const SearchOptions& search_options, const ChunkSource& letters, const SubjectSet& searched,
                   bool exact_scan);
@@ -29,7 +34,6 @@ struct SearchContext {
     std::optional<Statistics> matrix_statistics;  // For the queries that options.scoring.matrix scores.
     SearchSpace space;
     std::optional<GeneticCode> query_code, subject_code;  // Of the sides that are translated.
-    // Rescoring a whole pair is cheap for proteins. Between longer sequences it pays to know where to look.
     std::uint32_t whole_pair_limit;
     double candidate_evalue;                          // What a pair must reach, uncorrected, to be looked at.
     std::uint32_t shortest_aligned, longest_aligned;  // Of all subjects, in any frame.
