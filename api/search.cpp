@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "scoring/statistics.hpp"
+#include "search/context.hpp"
 #include "search/ranking.hpp"
 
 namespace strandline {

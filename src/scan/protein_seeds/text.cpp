@@ -7,8 +7,8 @@
 namespace strandline::protein_seeds {
 namespace {
 
-// Flags the places whose next letters are of only two groups, or repeat some that came shortly before. A
-// repeat then has the seeds of one period, however long it is.
+// Keeps repeats from flooding a search. No seed starts at letters that are of only two groups, or that came
+// shortly before in the segment. Two or more copies of a short unit, end to end, are masked.
 class RepeatFlagger {
 public:
     // Segments must come in the order of the text.
@@ -21,20 +21,38 @@ public:
             if (at + 1 - segment.begin < kWord) continue;
             word &= (std::uint64_t{1} << 4 * kWord) - 1;
             Seen& seen = seen_[word * 0x9e37'79b9'7f4a'7c15ULL >> 56];
-            if ((seen.word == word && seen.at >= segment.begin) || has_few_groups(counts))
-                text[at + 1 - kWord] |= kRepeatFlag;
+            const bool is_repeated = seen.word == word && seen.at >= segment.begin;
+            if (is_repeated || has_few_groups(counts)) text[at + 1 - kWord] |= kRepeatFlag;
+            if (is_repeated && at - seen.at <= kLongestUnit && group != kNoQueryGroup)
+                mask_tandem({text + segment.begin, segment.length}, at - segment.begin, at - seen.at, rules);
             seen = {word, at};
             counts -= std::uint64_t{1} << 4 * (word >> 4 * (kWord - 1));
         }
     }
 
 private:
-    static constexpr std::uint32_t kWord = 10;
+    static constexpr std::uint32_t kWord = 10, kLongestUnit = 25;
 
     struct Seen {
         std::uint64_t word = 0;
         std::uint32_t at = 0;
     };
+
+    // The letter at `at` has the group of the one a period before.
+    static void mask_tandem(std::span<Letter> segment, std::uint32_t at, std::uint32_t period,
+                            const SeedRules& rules) {
+        const auto repeats = [&](std::uint32_t place) {
+            return place >= period && place < segment.size() &&
+                   rules.group_of(segment[place], kNoQueryGroup) ==
+                       rules.group_of(segment[place - period], kNoSubjectGroup);
+        };
+        Interval copy{at, at + 1};
+        while (repeats(copy.begin - 1)) --copy.begin;
+        while (repeats(copy.end)) ++copy.end;
+        if (copy.size() < std::max(period, kWord)) return;
+        for (std::uint32_t place = copy.begin - period; place < copy.end; ++place)
+            segment[place] |= kMaskedFlag;
+    }
 
     static bool has_few_groups(std::uint64_t counts) {
         counts |= counts >> 1;

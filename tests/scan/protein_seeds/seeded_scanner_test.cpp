@@ -77,9 +77,12 @@ TEST(ProteinSeeds, AvoidRepeatsAndMasks) {
     const std::string varied = decode(random_letters(random, Alphabet::protein, 900), Alphabet::protein);
     EXPECT_GT(seeds_in(varied), 700);
     EXPECT_LE(seeds_in(varied, {{10, 890}}), 20);
-    EXPECT_LE(seeds_in(repeated("Q", 900)), 9);
-    EXPECT_LE(seeds_in(repeated("GPA", 900)), 3 + 9);
-    EXPECT_LE(seeds_in(repeated("YSPTSPSKLA", 900)), 10 + 9);
+    for (const std::string unit : {"Q", "GPA", "GPPGERGAKGDP"})
+        EXPECT_EQ(seeds_in(repeated(unit, 900)), 0) << unit;
+    const std::size_t of_long_unit = seeds_in(repeated("YKCEECGKAFSQSSNLTRHQRIHTGEKP", 900));
+    EXPECT_GT(of_long_unit, 20);
+    EXPECT_LT(of_long_unit, 150);
+    EXPECT_GT(seeds_in(varied.substr(0, 300) + repeated("GPA", 300) + varied.substr(600)), 450);
     EXPECT_EQ(seeds_in(repeated("X", 900)), 0);
     std::string two_groups;
     while (two_groups.size() < 900) two_groups += "EDKR"[random() % 4];
