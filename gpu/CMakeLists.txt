@@ -30,8 +30,8 @@ if(STRANDLINE_WERROR)
   target_compile_options(strandline_kernels PRIVATE -Werror=all-warnings)
 endif()
 
-target_sources(strandline_gpu PRIVATE align_input.cpp align_plan.cpp chunk_queue.cpp device.cpp device_aligner.cpp
-  feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape_scan.cpp workers.cpp
+target_sources(strandline_gpu PRIVATE align_input.cpp align_plan.cpp aligner_slots.cpp chunk_queue.cpp device.cpp
+  device_aligner.cpp feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape_scan.cpp workers.cpp
   seeds/buffers.cpp seeds/chunk_search.cpp seeds/gpu_finder.cpp $<TARGET_OBJECTS:strandline_kernels>)
 set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)

@@ -33,11 +33,11 @@ PairAlignments unpack(const TaskResult& result, std::span<const std::uint32_t> o
 
 }  // namespace
 
-DeviceAligner::Buffers::Buffers(std::uint64_t total, std::size_t blocks, std::byte* memory) {
+DeviceAligner::Buffers::Buffers(std::span<std::byte> memory, std::size_t blocks) {
     // The output has room for some alignments of each task.
     constexpr std::size_t kOutputBytesPerTask = 1024;
-    const std::size_t share = total / 16;
-    BufferCutter cutter(memory);
+    const std::size_t share = memory.size() / 16;
+    BufferCutter cutter(memory.data());
     cutter.take(tasks, share / kOutputBytesPerTask);
     cutter.take(results, tasks.size());
     cutter.take(letters, share);
@@ -45,14 +45,13 @@ DeviceAligner::Buffers::Buffers(std::uint64_t total, std::size_t blocks, std::by
     cutter.take(output, share / sizeof(std::uint32_t));
     cutter.take(work_offsets, blocks);
     cutter.take(counters, 1);
-    work = {memory + cutter.bytes(), total - cutter.bytes()};
+    work = memory.subspan(cutter.bytes());
 }
 
-DeviceAligner::DeviceAligner(const Device& device, std::uint64_t memory)
+DeviceAligner::DeviceAligner(const Device& device, std::span<std::byte> memory)
     : device_(device),
       limits_(find_limits()),
-      memory_(allocate_on_device(memory)),
-      buffers_(memory, most_blocks(limits_, device.processors), memory_.get()),
+      buffers_(memory, most_blocks(limits_, device.processors)),
       input_({buffers_.tasks.size(), buffers_.letters.size(), buffers_.score_rows.size()}) {}
 
 bool DeviceAligner::admits(const PairSearch& pair) const {

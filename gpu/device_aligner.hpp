@@ -12,8 +12,8 @@ namespace strandline::gpu {
 
 class DeviceAligner {
 public:
-    // The device must be the calling thread's. It gives `memory` bytes.
-    DeviceAligner(const Device& device, std::uint64_t memory);
+    // The device must be the calling thread's. The memory is on it.
+    DeviceAligner(const Device& device, std::span<std::byte> memory);
 
     [[nodiscard]] bool admits(const PairSearch& pair) const;
 
@@ -35,7 +35,7 @@ private:
     void launch_async(const TeamPlan& team, int size) const;
 
     struct Buffers {
-        Buffers(std::uint64_t total, std::size_t blocks, std::byte* memory);
+        Buffers(std::span<std::byte> memory, std::size_t blocks);
 
         std::span<AlignTask> tasks;
         std::span<TaskResult> results;
@@ -49,7 +49,6 @@ private:
 
     const Device& device_;
     AlignLimits limits_;
-    DeviceMemory memory_;
     Buffers buffers_;
     Stream copies_ = make_stream(Priority::high);
     std::array<TeamStream, kTeamSizes> teams_;

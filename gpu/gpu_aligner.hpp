@@ -1,12 +1,9 @@
 // Aligns ordinary pairs on the GPUs, while the CPU takes the long ones.
 #pragma once
 #include <atomic>
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 
 #include "align/aligner.hpp"
-#include "gpu/device_aligner.hpp"
+#include "gpu/aligner_slots.hpp"
 
 namespace strandline::gpu {
 
@@ -16,7 +13,7 @@ public:
     explicit GpuAligner(bool takes_few) : takes_few_(takes_few) {}
 
     // The device must be the calling thread's. All give the same memory.
-    void add_device(const Device& device, std::uint64_t memory);
+    void add_device(const Device& device, std::uint64_t memory) { slots_.add_device(device, memory); }
 
     [[nodiscard]] std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
                                                     const AlignResources& resources) const override;
@@ -27,21 +24,11 @@ public:
     [[nodiscard]] double wait_seconds() const { return wait_seconds_; }
 
 private:
-    // A share of each device's memory, for one call at a time. With several, one call's pairs are packed or
-    // unpacked while another's kernels run.
-    struct Slot {
-        std::deque<DeviceAligner> devices;
-        bool is_taken = false;
-    };
-    class TakenSlot;
-
     [[nodiscard]] std::vector<PairAlignments> share_out(std::span<const PairSearch> pairs,
                                                         const AlignResources& resources) const;
 
     bool takes_few_;
-    mutable std::deque<Slot> slots_;
-    mutable std::mutex mutex_;  // Guards is_taken.
-    mutable std::condition_variable slot_freed_;
+    mutable AlignerSlots slots_;
     mutable std::atomic<std::uint64_t> pairs_aligned_ = 0;
     mutable std::atomic<double> wait_seconds_ = 0;
 };

@@ -87,6 +87,34 @@ TEST_F(GpuAlignments, EqualThoseOfTheCpuForLargePairsInAnyMemory) {
     EXPECT_EQ(expect_alignments(on_cpu, {.devices = {0}, .memory = kLeastMemory}), 0U);
 }
 
+// Threads that bring small pairs take small slots, which lie within a large one that others want. The few
+// long subjects among the small pairs are left to the host.
+TEST_F(GpuAlignments, DoNotDisturbEachOtherInSlotsOfBothSizes) {
+    constexpr std::size_t kSmall = 600, kCalls = 96;
+    while (pairs.size() < kSmall + 40)
+        pairs.push_back(random_pair(random, pairs.size() < kSmall ? 150 : 900));
+    const Codes gene = random_letters(random, Alphabet::dna, 40);
+    pairs.front() = std::make_unique<Pair>(gene, repeated(gene, 60'000), match_mismatch(2, -3, {5, 2}), 70);
+    std::vector<PairSearch> searches;
+    std::vector<std::string> expected;
+    for (const auto& pair : pairs) {
+        pair->search.max_alignments = 3;
+        expected.push_back(text_of(on_cpu(searches.emplace_back(pair->search))));
+    }
+    Sequences subjects{{0}};
+    const auto database = database_of(subjects, Alphabet::dna);
+    const auto scanner = make_gpu_scanner(*database, pool, {.devices = {0}, .aligns_few = true});
+    ThreadPool(24).for_each(kCalls, [&](std::size_t call) {
+        const std::size_t begin = call % 4 == 0 ? kSmall : call % 7,
+                          end = call % 4 == 0 ? pairs.size() : kSmall;
+        ThreadPool alone(1);
+        const std::vector<PairAlignments> found =
+            scanner->aligner().align(std::span(searches).subspan(begin, end - begin), resources_of(alone));
+        for (std::size_t i = begin; i < end; ++i) ASSERT_EQ(text_of(found[i - begin]), expected[i]) << i;
+    });
+    EXPECT_GT(scanner->report().costs.pairs_aligned, kCalls * kSmall / 3);
+}
+
 // They take several launches, and overflow the output of each.
 TEST_F(GpuAlignments, AFullOutputLosesNothing) {
     const Codes word = random_letters(random, Alphabet::dna, 12);
