@@ -23,7 +23,7 @@ GAP, END = "-", "$"
 
 def columns_of(query: str, subject: str) -> str:
     """A digit for each column in which the groups agree: its bits. No shape reaches across a gap."""
-    columns = []
+    columns: list[str] = []
     for a, b in zip(query.upper(), subject.upper(), strict=True):
         if GAP in (a, b):
             columns.append("" if columns and columns[-1][:1] in (GAP, "") else GAP * MOST_SPAN)
