@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 namespace strandline {
 
@@ -13,7 +14,8 @@ template <class T>
     constexpr std::size_t kLargePage = 2 << 20;
     auto array = std::make_unique_for_overwrite<T[]>(count);
     void* first = array.get();
-    if (std::size_t bytes = count * sizeof(T); std::align(kLargePage, kLargePage, first, bytes) != nullptr)
+    if (std::size_t bytes = std::span(array.get(), count).size_bytes();
+        std::align(kLargePage, kLargePage, first, bytes) != nullptr)
         madvise(first, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);  // It is only advice, so it may fail.
     return array;
 }
