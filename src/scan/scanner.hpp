@@ -75,6 +75,8 @@ struct ScanJob {
     // Whether a subject's alignments in one strand and frame are reported whatever those in the others are.
     bool frames_stand_alone = false;
     int only_frame = 0;  // Of translated subjects; 0 means all six.
+    // So many subjects of each query will be reported; 0 means all. It tells where a bound will likely do.
+    std::uint64_t top = 0;
 };
 
 // What a device has spent, where it measures that.

@@ -82,16 +82,16 @@ private:
         if (batch.strands().empty() || scanned_.empty()) return;
         const Stopwatch stopwatch;
         const SearchOptions& options = context_.options;
-        scanner_.scan(
-            {.strands = batch.strands(),
-             .scoring = &options.scoring,
-             .subject_code = context_.subject_code ? &*context_.subject_code : nullptr,
-             .subjects = scanned_,
-             .whole_pair_limit = context_.whole_pair_limit,
-             .listener = &batch,
-             .accepts_bounds =
-                 options.mode == SearchMode::blastp && options.composition != CompositionMode::adjust_matrix,
-             .frames_stand_alone = options.max_hsps == 0 && context_.matrix_statistics.has_value()});
+        scanner_.scan({.strands = batch.strands(),
+                       .scoring = &options.scoring,
+                       .subject_code = context_.subject_code ? &*context_.subject_code : nullptr,
+                       .subjects = scanned_,
+                       .whole_pair_limit = context_.whole_pair_limit,
+                       .listener = &batch,
+                       .accepts_bounds = options.mode == SearchMode::blastp &&
+                                         options.composition != CompositionMode::adjust_matrix,
+                       .frames_stand_alone = options.max_hsps == 0 && context_.matrix_statistics.has_value(),
+                       .top = options.top});
         totals_.scan_seconds += stopwatch.seconds();
     }
 

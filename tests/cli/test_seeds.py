@@ -1,5 +1,6 @@
 """--fast, --faster, --fastest and --check-recall, and the advice to use them."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -100,6 +101,14 @@ class RealProteins(SeedCase):
             self.assertTrue(one)
             self.assertEqual(self.rows(f"--{level}", "--threads", 7), one)
             self.assertEqual(self.rows(f"--{level}", "--memory", "1M"), one)
+
+    def test_a_short_list_is_the_start_of_the_whole_one(self):
+        options = ["--fast", "--max-hsps", 1, "--evalue", 10]
+        by_query = itertools.groupby(self.rows(*options, "--top", 0), lambda row: row.split()[0])
+        lists = [list(rows) for _, rows in by_query]
+        self.assertGreater(max(map(len, lists)), 20)
+        for top in (1, 3, 10):
+            self.assertEqual(self.rows(*options, "--top", top), [row for rows in lists for row in rows[:top]])
 
     def test_recall_is_the_share_of_the_exact_hits(self):
         for limits in (["--evalue", 10], ["--evalue", 10, "--top", 35]):

@@ -6,7 +6,7 @@ taken before all miss. Train on other queries than those on which you measure re
 
 example:
   strandline search -q training.fa -d uniprot.sdb --top 0 --max-hsps 1 --outfmt '6 qseq sseq' > rows.tsv
-  tools/scripts/train_shapes.py rows.tsv --bits 20 --shapes 16
+  tools/scripts/train_shapes.py rows.tsv --bits 20 --shapes 10
 """
 
 import argparse

@@ -112,7 +112,8 @@ private:
     }
 
     [[nodiscard]] std::uint32_t key_at(const GroupedText& text, std::uint32_t place) const {
-        return rules_.key(shape_, [&](int offset) { return rules_.codes[text.groups[place + offset]]; });
+        return rules_.key(shape_,
+                          [&](int offset) { return rules_.codes[text.groups[place + offset] & kOwnGroup]; });
     }
 
     const SeedRules& rules_;

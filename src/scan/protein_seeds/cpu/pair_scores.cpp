@@ -43,11 +43,11 @@ public:
                 bounded.push_back(one);
         in_vectors(bounded, cpu::lane_count(), cpu::bound_lanes);
         // A bound that is not far above the threshold often belongs to no hit, and aligning costs more than
-        // this.
-        std::erase_if(partners, [](const Partner& one) {
+        // this. But a pair far below the top N is seldom aligned.
+        std::erase_if(partners, [outranked = last_of_top(partners) / 3 * 2](const Partner& one) {
             const int bound = one.pair->score;
-            return bound < one.threshold ||
-                   (one.accepts_bound && bound != cpu::kBeyondLanes && bound / 2 > one.threshold);
+            return bound < one.threshold || (one.accepts_bound && bound != cpu::kBeyondLanes &&
+                                             (bound / 2 > one.threshold || bound < outranked));
         });
         for (const Partner& one : partners) one.pair->score = cpu::kBeyondLanes;
         if (scoring_.is_true()) in_vectors(partners, cpu::word_lane_count(), cpu::score_lanes);
@@ -72,6 +72,17 @@ private:
 
     [[nodiscard]] Letters letters_of(SegmentPair pair, bool of_query) const {
         return of_query ? query_of(pair).letters() : sides_.subjects[pair.subject].letters;
+    }
+
+    // The Nth highest bound if the pairs are of one query and fill its top N, or else 0.
+    [[nodiscard]] int last_of_top(std::span<const Partner> partners) const {
+        const std::uint64_t top = sides_.job.top;
+        if (queries_in_lanes_ || top == 0 || partners.size() <= top) return 0;
+        std::vector<int> bounds(partners.size());
+        std::ranges::transform(partners, bounds.begin(), [](const Partner& one) { return one.pair->score; });
+        const auto last = bounds.begin() + static_cast<std::ptrdiff_t>(top - 1);
+        std::ranges::nth_element(bounds, last, std::greater{});
+        return *last;
     }
 
     // Passes over those that would leave a vector nearly empty.

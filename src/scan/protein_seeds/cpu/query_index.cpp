@@ -72,8 +72,9 @@ GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_se
         group_of_byte[byte] = rules.group_of(byte, no_group);
     groups = make_large_array<std::uint8_t>(size);
     for_each_stretch(size, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
-        std::transform(bytes + begin, bytes + end, &groups[begin],
-                       [&](Letter byte) { return group_of_byte[byte]; });
+        for (std::uint32_t i = begin; i < end; ++i)
+            groups[i] = group_of_byte[bytes[i]] | group_of_byte[bytes[std::min(i + kPairedAfter, size - 1)]]
+                                                      << 4;
     });
     owners.resize(size / kTextBlock);
     for (std::uint32_t i = 0; i < segments.size(); ++i)

@@ -13,7 +13,7 @@ struct GroupedText {
 
     const Letter* bytes;
     std::span<const TextSegment> segments;
-    std::unique_ptr<std::uint8_t[]> groups;  // Of each byte.
+    std::unique_ptr<std::uint8_t[]> groups;  // Of each byte, as the seed kernels read them.
     std::vector<std::uint32_t> owners;       // The segment that has letters in each block, if any has.
 };
 

@@ -19,7 +19,7 @@ void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std:
     const int weight = rules.shape_weight();
     std::uint32_t codes[kKeysAtOnce + kSpacing + kMostLanes];
     for (std::uint32_t i = 0; i < count + offsets[weight - 1] + kMostLanes; ++i)
-        codes[i] = rules.codes[groups[i]];
+        codes[i] = rules.codes[groups[i] & kOwnGroup];
     for (std::uint32_t i = 0; i < count; i += Lanes(words)) {
         auto bits = Zero(words);
         for (int k = weight - 1; k >= 0; --k) {
@@ -32,21 +32,26 @@ void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std:
 
 std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
                      const std::uint8_t* subject_groups, std::span<SeedHit> hits) {
-    constexpr std::size_t kAhead = 24;
-    const hn::CappedTag<std::uint8_t, 16> bytes;
+    constexpr std::size_t kAhead = 24, kMostLanes = 32;
+    const hn::CappedTag<std::uint8_t, kMostLanes> bytes;
+    const auto own = Set(bytes, kOwnGroup);
     const std::size_t least = rules.least_agreeing;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < hits.size(); ++i) {
         const std::uint8_t* later =
             query_groups + hits[std::min(i + kAhead, hits.size() - 1)].query - kComparedBefore;
         __builtin_prefetch(later);
-        __builtin_prefetch(later + kCompared - 1);
+        __builtin_prefetch(later + kMostLanes - 1);
         const SeedHit hit = hits[i];
         const std::uint8_t *query = query_groups + hit.query - kComparedBefore,
                            *subject = subject_groups + hit.subject - kComparedBefore;
         std::size_t equal = 0;
-        for (std::size_t k = 0; k < kCompared; k += Lanes(bytes))
-            equal += CountTrue(bytes, Eq(LoadU(bytes, query + k), LoadU(bytes, subject + k)));
+        for (std::size_t k = 0; k < kPairedAfter; k += Lanes(bytes)) {
+            const auto beyond = VecFromMask(bytes, Not(FirstN(bytes, kPairedAfter - k)));
+            const auto differs = Or(Xor(LoadU(bytes, query + k), LoadU(bytes, subject + k)), beyond);
+            equal += CountTrue(bytes, Eq(And(own, differs), Zero(bytes))) +
+                     CountTrue(bytes, Eq(AndNot(own, differs), Zero(bytes)));
+        }
         hits[kept] = hit;
         kept += equal >= least;
     }

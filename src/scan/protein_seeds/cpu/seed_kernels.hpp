@@ -7,6 +7,11 @@
 
 namespace strandline::protein_seeds {
 
+// A byte of `groups` has the group of its letter in these bits, and in the others that of the letter
+// kPairedAfter further on. So test 2 reads half as many bytes.
+inline constexpr std::uint8_t kOwnGroup = 15;
+inline constexpr std::uint32_t kPairedAfter = kCompared / 2;
+
 inline constexpr std::uint32_t kKeysAtOnce = 1024;
 using Keys = std::array<std::uint32_t, kKeysAtOnce>;
 
