@@ -81,7 +81,7 @@ TEST(ProteinSeeds, AvoidRepeatsAndMasks) {
         EXPECT_EQ(seeds_in(repeated(unit, 900)), 0) << unit;
     const std::size_t of_long_unit = seeds_in(repeated("YKCEECGKAFSQSSNLTRHQRIHTGEKP", 900));
     EXPECT_GT(of_long_unit, 20);
-    EXPECT_LT(of_long_unit, 150);
+    EXPECT_LT(of_long_unit, 900 / 4);  // Words that share a slot of the table are forgotten in every copy.
     EXPECT_GT(seeds_in(varied.substr(0, 300) + repeated("GPA", 300) + varied.substr(600)), 450);
     EXPECT_EQ(seeds_in(repeated("X", 900)), 0);
     std::string two_groups;

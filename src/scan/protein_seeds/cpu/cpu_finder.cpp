@@ -225,8 +225,7 @@ public:
     [[nodiscard]] bool make_room(const ScanJob& /*job*/, const SeedRules& rules, std::uint64_t text_bytes,
                                  std::uint64_t /*segments*/) override {
         constexpr std::uint64_t kSmallText = 1 << 16;  // A smaller one needs no smaller index.
-        return text_bytes < kSmallText ||
-               index_bytes(rules, text_bytes) + text_bytes * 5 / 4 <= memory_ / 3 * 2;
+        return text_bytes < kSmallText || QueryIndex::bytes(rules, text_bytes) <= memory_ / 3 * 2;
     }
 
     void find(const ScanJob& job, const SeedRules& rules, const QueryText& queries) override {

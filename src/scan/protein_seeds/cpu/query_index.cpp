@@ -21,31 +21,51 @@ void for_each_stretch(std::uint32_t end, std::uint32_t size, ThreadPool& pool, c
     });
 }
 
-// Counts the seeds of each bucket. Given `places`, it fills each bucket from its end instead, which leaves
-// the bucket's counter at its start.
+int filter_bits(const SeedRules& rules, std::uint64_t text_bytes) {
+    return std::min(rules.key_bits, bucket_bits(rules, text_bytes) + 4);
+}
+
+// Counts the seeds of each bucket. Given `places`, it fills the filter, and each bucket from its end,
+// which leaves the bucket's counter at its start.
 void visit_seeds(const QueryIndex& index, int shape, std::uint32_t* counters, std::uint32_t* places,
                  ThreadPool& pool) {
     constexpr std::uint32_t kAhead = 16;
     const GroupedText& text = index.text;
-    for_each_stretch(text.segments.back().end(), kKeysAtOnce, pool,
-                     [&](std::uint32_t begin, std::uint32_t end) {
-                         Keys keys, sought, slots;
-                         read_keys(index.rules, shape, &text.groups[begin], end - begin, keys);
-                         std::uint32_t count = 0;
-                         for (std::uint32_t place = begin; place < end; ++place) {
-                             const std::uint32_t key = keys[place - begin];
-                             keys[count] = key >> index.spare_bits;
-                             sought[count] = place;
-                             count += is_sought(key, text.bytes[place]);
-                         }
-                         for (std::uint32_t i = 0; i < count; ++i) {
-                             __builtin_prefetch(&counters[keys[std::min(i + kAhead, count - 1)]], 1);
-                             const std::atomic_ref counter(counters[keys[i]]);
-                             slots[i] = places != nullptr ? --counter : ++counter;
-                         }
-                         for (std::uint32_t i = 0; places != nullptr && i < count; ++i)
-                             places[slots[i]] = sought[i];
-                     });
+    std::uint32_t* const filter = index.shapes[shape].filter.get();
+    for_each_stretch(
+        text.segments.back().end(), kKeysAtOnce, pool, [&](std::uint32_t begin, std::uint32_t end) {
+            Keys keys, sought, slots;
+            read_keys(index.rules, shape, &text.groups[begin], end - begin, keys);
+            std::uint32_t count = 0;
+            for (std::uint32_t place = begin; place < end; ++place) {
+                const std::uint32_t key = keys[place - begin];
+                keys[count] = key;
+                sought[count] = place;
+                count += is_sought(key, text.bytes[place]);
+            }
+            for (std::uint32_t i = 0; i < count; ++i) {
+                __builtin_prefetch(&counters[keys[std::min(i + kAhead, count - 1)] >> index.spare_bits], 1);
+                const std::atomic_ref counter(counters[keys[i] >> index.spare_bits]);
+                slots[i] = places != nullptr ? --counter : ++counter;
+            }
+            for (std::uint32_t i = 0; places != nullptr && i < count; ++i) {
+                places[slots[i]] = sought[i];
+                __builtin_prefetch(&filter[(keys[i] >> index.unfiltered_bits) / 32]);
+            }
+            for (std::uint32_t i = 0; places != nullptr && i < count; ++i) {
+                const std::uint32_t bit = keys[i] >> index.unfiltered_bits;
+                const std::atomic_ref word(filter[bit / 32]);
+                if ((word >> bit % 32 & 1) == 0) word |= 1U << bit % 32;
+            }
+        });
+}
+
+std::unique_ptr<std::uint32_t[]> make_zeros(std::uint32_t count, ThreadPool& pool) {
+    auto zeros = make_large_array<std::uint32_t>(count);
+    for_each_stretch(count, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
+        std::fill(zeros.get() + begin, zeros.get() + end, 0);
+    });
+    return zeros;
 }
 
 // Makes each number the sum of all up to it.
@@ -82,20 +102,23 @@ GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_se
                   i);
 }
 
+std::uint64_t QueryIndex::bytes(const SeedRules& rules, std::uint64_t text_bytes) {
+    const std::uint64_t filter_bytes = (1ULL << filter_bits(rules, text_bytes)) / 8;
+    return index_bytes(rules, text_bytes) + rules.shape_count * filter_bytes + text_bytes * 5 / 4;
+}
+
 QueryIndex::QueryIndex(const QueryText& queries, const SeedRules& its_rules, ThreadPool& pool)
     : rules(its_rules),
       text(queries.bytes.get(), queries.segments, rules, kNoQueryGroup, pool),
       spare_bits(rules.key_bits - bucket_bits(rules, queries.size())),
+      unfiltered_bits(rules.key_bits - filter_bits(rules, queries.size())),
       shapes(rules.shape_count) {
     pool.for_each(shapes.size(), [&](std::size_t number) {
         const int shape = static_cast<int>(number);
-        auto& [starts, places] = shapes[shape];
+        auto& [starts, places, filter] = shapes[shape];
         const std::uint32_t buckets = 1U << (rules.key_bits - spare_bits);
-        starts = make_large_array<std::uint32_t>(buckets + 1);
-        for_each_stretch(buckets + 1, kLongStretch, pool,
-                         [first = starts.get()](std::uint32_t begin, std::uint32_t end) {
-                             std::fill(first + begin, first + end, 0);
-                         });
+        starts = make_zeros(buckets + 1, pool);
+        filter = make_zeros((1U << (rules.key_bits - unfiltered_bits)) / 32, pool);
         visit_seeds(*this, shape, starts.get(), nullptr, pool);
         add_up({starts.get(), buckets + 1}, pool);
         places = make_large_array<std::uint32_t>(starts[buckets] + kPlacesAtOnce);

@@ -23,15 +23,21 @@ inline constexpr std::uint32_t kPlacesAtOnce = 4;
 // The seeds of one shape. Those of bucket b start at places[starts[b]] ... places[starts[b + 1] - 1].
 struct ShapeIndex {
     std::unique_ptr<std::uint32_t[]> starts, places;
+    // A bit for each value of a key's first bits, set if a seed has it. It is finer than the buckets and far
+    // smaller, so most keys of the subjects are turned away without a read from memory.
+    std::unique_ptr<std::uint32_t[]> filter;
 };
 
 struct QueryIndex {
+    [[nodiscard]] static std::uint64_t bytes(const SeedRules& rules, std::uint64_t text_bytes);
+
     // The first two must outlive it.
     QueryIndex(const QueryText& queries, const SeedRules& its_rules, ThreadPool& pool);
 
     const SeedRules& rules;
     GroupedText text;
-    int spare_bits;  // Of a key, after those of its bucket.
+    int spare_bits;       // Of a key, after those of its bucket.
+    int unfiltered_bits;  // Of a key, after those that the filter tells apart.
     std::vector<ShapeIndex> shapes;
 };
 

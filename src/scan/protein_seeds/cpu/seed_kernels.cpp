@@ -17,9 +17,19 @@ void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std:
     const hn::CappedTag<std::uint32_t, kMostLanes> words;
     const Shape& offsets = rules.shapes[shape];
     const int weight = rules.shape_weight();
-    std::uint32_t codes[kKeysAtOnce + kSpacing + kMostLanes];
-    for (std::uint32_t i = 0; i < count + offsets[weight - 1] + kMostLanes; ++i)
-        codes[i] = rules.codes[groups[i] & kOwnGroup];
+    std::uint32_t codes[kKeysAtOnce + kMaxSpan + 2 * kMostLanes];
+    const std::size_t needed = count + offsets[weight - 1] + kMostLanes;
+    if constexpr (MaxLanes(words) == kMostLanes) {  // One vector holds the table.
+        const hn::Rebind<std::uint8_t, decltype(words)> bytes;
+        const auto table = LoadU(words, rules.codes.data());
+        for (std::size_t i = 0; i < needed; i += kMostLanes) {
+            const auto group = And(PromoteTo(words, LoadU(bytes, groups + i)), Set(words, kOwnGroup));
+            StoreU(TableLookupLanes(table, IndicesFromVec(words, group)), words, codes + i);
+        }
+    } else {
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < needed; ++i) codes[i] = rules.codes[groups[i] & kOwnGroup];
+    }
     for (std::uint32_t i = 0; i < count; i += Lanes(words)) {
         auto bits = Zero(words);
         for (int k = weight - 1; k >= 0; --k) {
@@ -28,6 +38,19 @@ void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std:
         }
         StoreU(ShiftRightSame(bits, 32 - rules.key_bits), words, &keys[i]);
     }
+}
+
+// It has no vectors, but gains from the shifts that come with their instruction sets.
+std::size_t filtered(std::span<const std::uint32_t> keys, const std::uint32_t* filter, int dropped_bits,
+                     std::uint32_t* passed) {
+    std::size_t count = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const std::uint32_t bit = keys[i] >> dropped_bits;
+        passed[count] = i;
+        count += filter[bit / 32] >> bit % 32 & 1;
+    }
+    return count;
 }
 
 std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
@@ -104,12 +127,18 @@ HWY_AFTER_NAMESPACE();
 namespace strandline::protein_seeds {
 
 HWY_EXPORT(keys_of);
+HWY_EXPORT(filtered);
 HWY_EXPORT(agreeing);
 HWY_EXPORT(stretches);
 
 void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count,
                Keys& keys) {
     HWY_DYNAMIC_DISPATCH(keys_of)(rules, shape, groups, count, keys);
+}
+
+std::size_t filter_keys(std::span<const std::uint32_t> keys, const std::uint32_t* filter, int dropped_bits,
+                        std::uint32_t* passed) {
+    return HWY_DYNAMIC_DISPATCH(filtered)(keys, filter, dropped_bits, passed);
 }
 
 std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_groups,

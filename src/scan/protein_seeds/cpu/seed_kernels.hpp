@@ -19,6 +19,11 @@ using Keys = std::array<std::uint32_t, kKeysAtOnce>;
 void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count,
                Keys& keys);
 
+// Lists which of the keys have their bit set in the filter, once their last bits are dropped, and counts
+// them.
+[[nodiscard]] std::size_t filter_keys(std::span<const std::uint32_t> keys, const std::uint32_t* filter,
+                                      int dropped_bits, std::uint32_t* passed);
+
 // Where a seed starts in the two texts.
 struct SeedHit {
     std::uint32_t query, subject;
