@@ -70,14 +70,16 @@ private:
         Keys keys;
         read_keys(rules_, shape_, &subjects_.groups[first], count, keys);
         std::array<std::uint32_t, kKeysAtOnce> passed;
-        const std::size_t filled = filter_keys({keys.data(), count}, index_.shapes[shape_].filter.get(),
-                                               index_.unfiltered_bits, passed.data());
+        const std::size_t passed_count = filter_keys({keys.data(), count}, index_.shapes[shape_].filter.get(),
+                                                     index_.unfiltered_bits, passed.data());
         std::array<Bucket, kKeysAtOnce> buckets;
+        std::size_t filled = 0;
         const auto start_of = [&](std::size_t i) { return &starts[keys[passed[i]] >> spare_bits]; };
-        for (std::size_t i = 0; i < filled; ++i) {
-            __builtin_prefetch(start_of(std::min(i + 2 * kAhead, filled - 1)));
+        for (std::size_t i = 0; i < passed_count; ++i) {
+            __builtin_prefetch(start_of(std::min(i + 2 * kAhead, passed_count - 1)));
             const std::uint32_t* start = start_of(i);
-            buckets[i] = {start[0], start[is_sought(keys[passed[i]], 0) ? 1 : 0], first + passed[i]};
+            buckets[filled] = {start[0], start[1], first + passed[i]};
+            filled += (start[0] != start[1]) & is_sought(keys[passed[i]], 0);
         }
         for (std::size_t i = 0; i < filled; ++i) {
             __builtin_prefetch(&places[buckets[std::min(i + kAhead, filled - 1)].begin]);

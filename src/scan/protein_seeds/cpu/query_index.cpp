@@ -22,7 +22,8 @@ void for_each_stretch(std::uint32_t end, std::uint32_t size, ThreadPool& pool, c
 }
 
 int filter_bits(const SeedRules& rules, std::uint64_t text_bytes) {
-    return std::min(rules.key_bits, bucket_bits(rules, text_bytes) + 4);
+    constexpr int kMostThatStayCached = 21;
+    return std::min({rules.key_bits, bucket_bits(rules, text_bytes) + 4, kMostThatStayCached});
 }
 
 // Counts the seeds of each bucket. Given `places`, it fills the filter, and each bucket from its end,
@@ -50,9 +51,6 @@ void visit_seeds(const QueryIndex& index, int shape, std::uint32_t* counters, st
             }
             for (std::uint32_t i = 0; places != nullptr && i < count; ++i) {
                 places[slots[i]] = sought[i];
-                __builtin_prefetch(&filter[(keys[i] >> index.unfiltered_bits) / 32]);
-            }
-            for (std::uint32_t i = 0; places != nullptr && i < count; ++i) {
                 const std::uint32_t bit = keys[i] >> index.unfiltered_bits;
                 const std::atomic_ref word(filter[bit / 32]);
                 if ((word >> bit % 32 & 1) == 0) word |= 1U << bit % 32;

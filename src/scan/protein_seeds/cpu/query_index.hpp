@@ -23,8 +23,8 @@ inline constexpr std::uint32_t kPlacesAtOnce = 4;
 // The seeds of one shape. Those of bucket b start at places[starts[b]] ... places[starts[b + 1] - 1].
 struct ShapeIndex {
     std::unique_ptr<std::uint32_t[]> starts, places;
-    // A bit for each value of a key's first bits, set if a seed has it. It is finer than the buckets and far
-    // smaller, so most keys of the subjects are turned away without a read from memory.
+    // A bit for each value of a key's first bits, set if a seed has it. It stays in the cache, and unless
+    // the queries are many it turns most keys of the subjects away.
     std::unique_ptr<std::uint32_t[]> filter;
 };
 
