@@ -130,7 +130,7 @@ TEST(LaneKernel, TheBoundIsCloseOnUnrelatedSequences) {
 
 TEST(LaneKernel, WordsGiveTheReferenceScores) {
     std::size_t beyond_byte = 0;
-    for (unsigned seed = 0; seed < 60; ++seed) {
+    for (unsigned seed = 0; seed < 240; ++seed) {
         Case c = random_case(seed);
         c.rows.resize(1);
         c.lanes.push_back(c.rows[0]);
