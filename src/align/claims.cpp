@@ -4,9 +4,7 @@ namespace strandline {
 
 Nesting nesting_of(const Region& box, std::span<const Alignment> earlier) {
     Nesting nesting;
-    const std::uint32_t begin = box.subject.begin, end = box.subject.end;
-    for (const Alignment& other : earlier)
-        if (other.subject.end >= begin && other.subject.begin <= end) nesting.count(other.box(), box);
+    for (const Alignment& other : earlier) nesting.count(other.box(), box);
     return nesting;
 }
 

@@ -4,6 +4,7 @@
 
 #include "align/grid.hpp"
 #include "align/masks.hpp"
+#include "align/nesting_index.hpp"
 #include "align/small_grid.hpp"
 #include "align/starts.hpp"
 #include "align/tiling.hpp"
@@ -87,7 +88,11 @@ template <class AnyGrid>
 class PairAligner {
 public:
     PairAligner(const PairSearch& search, const Tuning& tuning, AnyGrid& grid)
-        : search_(search), tuning_(tuning), min_score_(std::max(search.min_score, 1)), grid_(grid) {}
+        : search_(search),
+          tuning_(tuning),
+          min_score_(std::max(search.min_score, 1)),
+          grid_(grid),
+          nestings_(search.query.length(), search.subject->length()) {}
 
     PairAlignments run() {
         if (!add_with_own_scores()) add_with_masked_scores();
@@ -126,7 +131,7 @@ private:
     bool add(Alignment alignment, std::size_t wanted) {
         const Alphabet alphabet = search_.query.alphabet();
         const Region box = alignment.box();
-        const Nesting nesting = nesting_of(box, found_.alignments);
+        const Nesting nesting = nestings_.find(box, found_.alignments);
         const bool is_returned = !is_hidden(alphabet, nesting);
         found_.capped = is_returned && found_.alignments.size() == tuning_.most_alignments;
         if (found_.capped) return false;
@@ -144,6 +149,7 @@ private:
     int min_score_;
     AnyGrid& grid_;
     std::vector<std::vector<std::uint32_t>> path_rows_;  // Of the claims.
+    NestingIndex nestings_;
     PairAlignments found_;
 };
 
