@@ -143,8 +143,15 @@ private:
 
     [[nodiscard]] ScanJob job(ScanListener* listener) const {
         const bool has_frames = translated_ || frames_ > 1;
-        return {strands_,          &scoring_, translated_ ? &code_ : nullptr, SubjectSet(*database_),
-                whole_pair_limit_, listener,  !has_frames && seed_ % 10 < 4,  seed_ % 8 < 4};
+        return {.strands = strands_,
+                .scoring = &scoring_,
+                .subject_code = translated_ ? &code_ : nullptr,
+                .subjects = SubjectSet(*database_),
+                .whole_pair_limit = whole_pair_limit_,
+                .listener = listener,
+                .accepts_bounds = !has_frames && seed_ % 10 < 4,
+                .frames_stand_alone = seed_ % 8 < 4,
+                .top = seed_ % 4};
     }
 
     // Stands for all the pairs that are kept or lost together.

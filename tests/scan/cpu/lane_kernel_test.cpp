@@ -23,7 +23,9 @@ struct Case {
 // Half of the lengths lie at the edge of a block, a pass, a square of the transposition or a tile.
 std::size_t random_length(std::mt19937& random) {
     constexpr std::array<int, 6> kEdges = {2, 4, 8, 16, 32, kTileSide};
-    return random() % 2 ? between(random, 1, 90) : kEdges[random() % kEdges.size()] + between(random, -1, 1);
+    if (random() % 2) return between(random, 1, 90);
+    const int edge = kEdges[random() % kEdges.size()];
+    return edge + between(random, -1, 1);
 }
 
 Case random_case(unsigned seed) {
@@ -36,7 +38,8 @@ Case random_case(unsigned seed) {
     for (auto& row : made.rows) row = random_letters(random, alphabet, random_length(random));
     for (auto& lane : made.lanes) {
         const Letters parent = made.rows[random() % made.rows.size()];
-        lane = mutate(random, alphabet, parent.subspan(random() % parent.size()), between(random, 0, 50));
+        const Letters tail = parent.subspan(random() % parent.size());
+        lane = mutate(random, alphabet, tail, between(random, 0, 50));
         if (random() % 3 == 0) lane = random_letters(random, alphabet, random_length(random));
     }
     return made;
