@@ -34,7 +34,7 @@ inline constexpr Letter kRepeatFlag = 64;  // No seed starts here.
 // Spacers, masked letters and all but the standard residues. They agree with nothing on the other side.
 inline constexpr std::uint8_t kNoSubjectGroup = 14, kNoQueryGroup = 15;
 
-inline constexpr int kMaxShapes = 16, kMaxSpan = 32, kMaxKeyBits = 27, kShortestCode = 2;
+inline constexpr int kMaxShapes = 10, kMaxSpan = 32, kMaxKeyBits = 27, kShortestCode = 2;
 
 // The letters that a key may be read from, counted from the start of the seed.
 using Shape = std::array<std::uint8_t, (kMaxKeyBits + kShortestCode - 1) / kShortestCode>;

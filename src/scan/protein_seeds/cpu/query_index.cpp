@@ -85,15 +85,11 @@ GroupedText::GroupedText(const Letter* text, std::span<const TextSegment> its_se
                          const SeedRules& rules, std::uint8_t no_group, ThreadPool& pool)
     : bytes(text), segments(its_segments) {
     const std::uint32_t size = text_size(segments.back().end());
-    std::array<std::uint8_t, 256> group_of_byte{};
-    for (std::size_t byte = 0; byte < group_of_byte.size(); ++byte)
-        group_of_byte[byte] = rules.group_of(byte, no_group);
     groups = make_large_array<std::uint8_t>(size);
-    for_each_stretch(size, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
-        for (std::uint32_t i = begin; i < end; ++i)
-            groups[i] = group_of_byte[bytes[i]] | group_of_byte[bytes[std::min(i + kPairedAfter, size - 1)]]
-                                                      << 4;
+    for_each_stretch(size - kPairedAfter, kLongStretch, pool, [&](std::uint32_t begin, std::uint32_t end) {
+        write_groups(rules, no_group, {bytes + begin, bytes + end + kPairedAfter}, &groups[begin]);
     });
+    std::fill_n(&groups[size - kPairedAfter], kPairedAfter, no_group | no_group << 4);  // Of spacers.
     owners.resize(size / kTextBlock);
     for (std::uint32_t i = 0; i < segments.size(); ++i)
         std::fill(&owners[segments[i].begin / kTextBlock], &owners[(segments[i].end() - 1) / kTextBlock + 1],

@@ -11,6 +11,28 @@ namespace strandline::protein_seeds::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+void groups_of(const SeedRules& rules, std::uint8_t no_group, Letters bytes, std::uint8_t* groups) {
+    std::array<std::uint8_t, kMaxLetters> table{};
+    for (Letter letter = 0; letter < kMaxLetters; ++letter) table[letter] = rules.group_of(letter, no_group);
+    std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+    // A shuffle reads a table of 16.
+    const hn::ScalableTag<std::uint8_t> lanes;
+    const auto low = LoadDup128(lanes, table.data()), high = LoadDup128(lanes, &table[16]);
+    const auto group_at = [&](std::size_t place) HWY_ATTR {
+        const auto byte = LoadU(lanes, &bytes[place]), index = And(byte, Set(lanes, 15));
+        const auto group = IfThenElse(TestBit(byte, Set(lanes, 16)), TableLookupBytes(high, index),
+                                      TableLookupBytes(low, index));
+        return IfThenElse(TestBit(byte, Set(lanes, kMaskedFlag)), Set(lanes, no_group), group);
+    };
+    for (; i + kPairedAfter + Lanes(lanes) <= bytes.size(); i += Lanes(lanes))
+        StoreU(Or(group_at(i), hn::ShiftLeft<4>(group_at(i + kPairedAfter))), lanes, groups + i);
+#endif
+    for (; i + kPairedAfter < bytes.size(); ++i)
+        groups[i] = rules.group_of(bytes[i], no_group) | rules.group_of(bytes[i + kPairedAfter], no_group)
+                                                             << 4;
+}
+
 // SeedRules::key, for a vector of seeds at a time.
 void keys_of(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count, Keys& keys) {
     constexpr std::uint32_t kMostLanes = 16;
@@ -126,10 +148,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace strandline::protein_seeds {
 
+HWY_EXPORT(groups_of);
 HWY_EXPORT(keys_of);
 HWY_EXPORT(filtered);
 HWY_EXPORT(agreeing);
 HWY_EXPORT(stretches);
+
+void write_groups(const SeedRules& rules, std::uint8_t no_group, Letters bytes, std::uint8_t* groups) {
+    HWY_DYNAMIC_DISPATCH(groups_of)(rules, no_group, bytes, groups);
+}
 
 void read_keys(const SeedRules& rules, int shape, const std::uint8_t* groups, std::uint32_t count,
                Keys& keys) {

@@ -12,6 +12,9 @@ namespace strandline::protein_seeds {
 inline constexpr std::uint8_t kOwnGroup = 15;
 inline constexpr std::uint32_t kPairedAfter = kCompared / 2;
 
+// For all but the last kPairedAfter of some bytes of a text.
+void write_groups(const SeedRules& rules, std::uint8_t no_group, Letters bytes, std::uint8_t* groups);
+
 inline constexpr std::uint32_t kKeysAtOnce = 1024;
 using Keys = std::array<std::uint32_t, kKeysAtOnce>;
 
