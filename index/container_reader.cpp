@@ -137,7 +137,8 @@ void ContainerReader::read(format::Section section, std::uint64_t offset, std::s
 
 // Null if another block has the slot.
 const ContainerReader::CachedBlock* ContainerReader::cached(std::uint64_t block) const {
-    auto& slot = cache_[block % cache_.size()];
+    const bool has_own_slot = block_count_ <= cache_.size();  // It spares a read from memory.
+    auto& slot = cache_[has_own_slot ? block : block % cache_.size()];
     const CachedBlock* held = slot.load();
     if (!held) {
         auto fresh = std::make_unique_for_overwrite<CachedBlock>();
@@ -145,18 +146,20 @@ const ContainerReader::CachedBlock* ContainerReader::cached(std::uint64_t block)
         read_blocks({block, block + 1}, fresh->bytes.data());
         if (slot.compare_exchange_strong(held, fresh.get())) held = fresh.release();
     }
-    return held->number == block ? held : nullptr;
+    return has_own_slot || held->number == block ? held : nullptr;
 }
 
 void ContainerReader::look_up(format::Section section, std::uint64_t offset, std::size_t bytes,
                               void* out) const {
     offset = locate(section, offset, bytes);
-    const std::uint64_t skip = offset % kBlockBytes;
-    const CachedBlock* block = skip + bytes <= kBlockBytes ? cached(offset / kBlockBytes) : nullptr;
-    if (block)
-        std::copy_n(block->bytes.data() + skip, bytes, static_cast<char*>(out));
-    else
-        read_body(offset, bytes, static_cast<char*>(out));
+    for (auto* next = static_cast<char*>(out); bytes > 0;) {
+        const CachedBlock* block = bytes <= kBlockBytes ? cached(offset / kBlockBytes) : nullptr;
+        if (block == nullptr) return read_body(offset, bytes, next);
+        const std::uint64_t skip = offset % kBlockBytes, count = std::min(bytes, kBlockBytes - skip);
+        next = std::copy_n(block->bytes.data() + skip, count, next);
+        offset += count;
+        bytes -= count;
+    }
 }
 
 void ContainerReader::prefetch(format::Section section, std::uint64_t offset, std::uint64_t bytes) const {
