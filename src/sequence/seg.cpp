@@ -24,11 +24,13 @@ constexpr double kOneBit = 1 << 24;
     return n == 0 ? 0 : std::llround(std::log2(static_cast<double>(n)) * kOneBit);
 }
 
-const auto kSmallLogs = [] {
-    std::array<FixedBits, 512> logs{};
-    for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = compute_log(i);
-    return logs;
-}();
+std::array<FixedBits, 512> table_of(FixedBits (*compute)(std::size_t)) {
+    std::array<FixedBits, 512> table{};
+    for (std::size_t n = 0; n < table.size(); ++n) table[n] = compute(n);
+    return table;
+}
+
+const auto kSmallLogs = table_of(compute_log);
 
 inline FixedBits log_of(std::size_t n) { return n < kSmallLogs.size() ? kSmallLogs[n] : compute_log(n); }
 
@@ -95,11 +97,18 @@ Interval trim(Letters residues, Interval raw) {
 enum class Complexity : std::uint8_t { low, middle, high };
 
 // From n to n + 1.
-inline FixedBits growth_of_n_log_n(std::uint32_t n) {
-    return (n + FixedBits{1}) * log_of(n + 1) - n * log_of(n);
+[[gnu::noinline]] FixedBits compute_growth(std::size_t n) {
+    const auto count = static_cast<FixedBits>(n);
+    return (count + 1) * compute_log(n + 1) - count * compute_log(n);
 }
 
-// One for each window, by its start; or none, if all are high.
+const auto kSmallGrowths = table_of(compute_growth);
+
+inline FixedBits growth_of_n_log_n(std::size_t n) {
+    return n < kSmallGrowths.size() ? kSmallGrowths[n] : compute_growth(n);
+}
+
+// One for each window, by its start.
 // With n counted residues, n * entropy = n log n - sum of n(r) log n(r).
 std::vector<Complexity> classify_windows(Letters residues, const SegOptions& options) {
     const std::size_t window = options.window;
@@ -108,27 +117,28 @@ std::vector<Complexity> classify_windows(Letters residues, const SegOptions& opt
     const FixedBits low = in_bits(options.low_cut),
                     high = std::max<FixedBits>(low, in_bits(options.high_cut));
 
-    std::array<std::uint32_t, kStandardResidues> counts{};
+    // Stops are too common in a translation for a branch on the kind of residue.
+    std::array<std::uint32_t, kMaxLetters> counts{};
     std::int64_t counted = 0;
     FixedBits sum = 0;
     const auto add = [&](Letter residue) {
-        if (residue >= kStandardResidues) return;
-        sum += growth_of_n_log_n(counts[residue]++);
-        ++counted;
+        const std::int64_t is_standard = residue < kStandardResidues;
+        sum += is_standard * growth_of_n_log_n(counts[residue]++);
+        counted += is_standard;
     };
-    std::vector<Complexity> classes;
+    const auto remove = [&](Letter residue) {
+        const std::int64_t is_standard = residue < kStandardResidues;
+        sum -= is_standard * growth_of_n_log_n(--counts[residue]);
+        counted -= is_standard;
+    };
+    std::vector<Complexity> classes(residues.size() - window + 1);
     for (const Letter residue : residues.first(window - 1)) add(residue);
-    for (std::size_t start = 0; start + window <= residues.size(); ++start) {
+    for (std::size_t start = 0; start < classes.size(); ++start) {
         add(residues[start + window - 1]);
         const FixedBits entropy = counted * log_of(counted) - sum;
-        if (entropy <= high * counted && options.window - counted <= kMaxOddResidues) {
-            if (classes.empty()) classes.resize(residues.size() - window + 1, Complexity::high);
-            classes[start] = entropy > low * counted ? Complexity::middle : Complexity::low;
-        }
-        if (const Letter residue = residues[start]; residue < kStandardResidues) {
-            sum -= growth_of_n_log_n(--counts[residue]);
-            --counted;
-        }
+        const int passed = (entropy > low * counted) + (entropy > high * counted);
+        classes[start] = options.window - counted > kMaxOddResidues ? Complexity::high : Complexity(passed);
+        remove(residues[start]);
     }
     return classes;
 }
@@ -139,7 +149,6 @@ public:
         : residues_(residues), window_(options.window), classes_(classify_windows(residues, options)) {}
 
     void mask(Interval range, std::vector<Interval>& segments) const {
-        if (classes_.empty()) return;
         const std::uint32_t windows_end = range.end - window_ + 1;
         std::uint32_t unused = range.begin;  // The first window that no raw segment has used up.
         for (std::uint32_t trigger = range.begin; trigger < windows_end; ++trigger) {
