@@ -17,6 +17,7 @@ public:
 
     [[nodiscard]] std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
                                                     const AlignResources& resources) const override;
+    [[nodiscard]] bool prefers_large_calls() const override { return true; }
 
     // The pairs that the GPUs have aligned so far.
     [[nodiscard]] std::uint64_t pairs_aligned() const { return pairs_aligned_; }

@@ -23,6 +23,9 @@ public:
     // One result for each pair.
     [[nodiscard]] virtual std::vector<PairAlignments> align(std::span<const PairSearch> pairs,
                                                             const AlignResources& resources) const = 0;
+
+    // Whether one call with many pairs costs much less than several with few.
+    [[nodiscard]] virtual bool prefers_large_calls() const { return false; }
 };
 
 // Shares the pairs among the threads, largest first.

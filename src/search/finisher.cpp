@@ -154,12 +154,15 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     std::vector<FinishedSubject> finished(subjects.size());
     pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         std::vector<Hsp> hsps;
-        bool capped = false;
+        bool capped = false, is_useful = false;
+        for (std::size_t i = first_part[subject]; i < first_part[subject + 1] && !is_useful; ++i)
+            is_useful = may_reach(subjects[subject].worst_useful_evalue, *pairs[i], found[i]);
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
             const std::unique_ptr<Pair> pair = std::move(pairs[i]);
             const CorrectedAlignments corrected = std::move(found[i]);
-            pair->add_masks(batch.searches[i], context_);
             capped |= corrected.capped;
+            if (!is_useful) continue;
+            pair->add_masks(batch.searches[i], context_);
             for (const CorrectedAlignment& one : corrected.alignments)
                 if (pair->query.has_threshold() || passes_masks(one.alignment, batch.searches[i], 1))
                     add_hsps(*pair, batch.searches[i], one, hsps);
@@ -214,6 +217,16 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
     const QueryStatistics* statistics = pair.strand.statistics;
     return std::max(statistics ? statistics->min_score(options.evalue, length, length) : 1,
                     options.min_score);
+}
+
+// With a least identity, parts are judged too, and one may lose less to the correction than the whole does.
+bool Finisher::may_reach(double evalue, const Pair& pair, const CorrectedAlignments& found) const {
+    const QueryStatistics* statistics = pair.strand.statistics;
+    if (std::isinf(evalue) || statistics == nullptr || context_.options.filters.identity > 0) return true;
+    return std::ranges::any_of(found.alignments, [&](const CorrectedAlignment& one) {
+        return statistics->evalue(one.effective_score, pair.subject->length()) <=
+               std::max(evalue, kLeastEvalue);
+    });
 }
 
 // Adds the alignment if it passes, or else those of its parts that do.

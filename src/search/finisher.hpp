@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::vector<FinishedSubject> finish(std::span<const SubjectCandidates> subjects,
                                                       ThreadPool& pool) const;
 
+    [[nodiscard]] bool prefers_large_waves() const { return aligner_.inner.prefers_large_calls(); }
+
     // So far.
     [[nodiscard]] std::uint64_t subjects() const { return subjects_; }
     [[nodiscard]] double aligner_seconds() const { return aligner_.clock.seconds(); }
@@ -54,6 +56,7 @@ private:
     [[nodiscard]] PairSearch search_of(Pair& pair) const;
     [[nodiscard]] int least_rival(const Pair& pair, const Alignment& first) const;
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
+    [[nodiscard]] bool may_reach(double evalue, const Pair& pair, const CorrectedAlignments& found) const;
     void add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                   std::vector<Hsp>& hsps) const;
     [[nodiscard]] FinishedSubject make_hit(const SubjectCandidates& subject, std::vector<Hsp> hsps,

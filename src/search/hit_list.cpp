@@ -40,8 +40,10 @@ void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room
     std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
     if (in_small_steps && size_ != 0 && line_[finished_].best_case.score() != kUnknownScore)
         end = std::min(end, finished_ + std::max<std::size_t>({size_ - hits_.size(), finished_ / 8, 1}));
+    const std::optional<Rank> last = cutoff();
     for (; finished_ < end && room > 0; ++finished_) {
         wave.push_back(line_[finished_].subject);
+        if (last) wave.back().worst_useful_evalue = last->evalue();
         room -= static_cast<std::int64_t>(line_[finished_].bytes);
     }
     if (finished_ == end) wave_size_ = std::min(wave_size_, line_.size()) * 4;
@@ -74,11 +76,12 @@ void finish_lists(std::vector<HitList*> lists, const Finisher& finisher, ThreadP
     for (;;) {
         std::erase_if(lists, [](const HitList* list) { return list->line_.empty(); });
         if (lists.empty()) return;
+        const bool in_small_steps =
+            !finisher.prefers_large_waves() && (pool.size() == 1 || lists.size() >= kListsOfCrowd);
         std::vector<SubjectCandidates> wave;
         std::vector<std::size_t> starts{0};
         for (auto room = static_cast<std::int64_t>(memory) + 1; room > 0 && starts.size() <= lists.size();) {
-            lists[starts.size() - 1]->join_wave(wave, room,
-                                                pool.size() == 1 || lists.size() >= kListsOfCrowd);
+            lists[starts.size() - 1]->join_wave(wave, room, in_small_steps);
             starts.push_back(wave.size());
         }
         std::vector<FinishedSubject> finished = finisher.finish(wave, pool);

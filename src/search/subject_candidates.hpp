@@ -1,5 +1,6 @@
 // The candidates of one query and one subject.
 #pragma once
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -13,6 +14,8 @@ struct SubjectCandidates {
     const Query* query = nullptr;
     std::span<const Candidate> candidates;
     Range letters;  // Of the subject.
+    // A hit with a higher one would not enter the query's list. As Rank has it.
+    double worst_useful_evalue = std::numeric_limits<double>::infinity();
 };
 
 // Visits each stretch of equal key in a sorted list.
