@@ -29,7 +29,25 @@ hn::Vec<D> look_up(D d, const std::uint8_t* table, hn::Vec<D> letters) {
     return hn::Set(d, static_cast<hn::TFromD<D>>(table[hn::GetLane(letters)]));
 }
 
+template <class D>
+void transpose_blocks(D /*d*/, hn::Vec<D>* /*vectors*/) {}
+
 #else
+
+// Transposes each square that the same block of 16 bytes in 16 vectors forms, by four perfect shuffles.
+template <class D>
+HWY_INLINE void transpose_blocks(D d, hn::Vec<D>* vectors) {
+    constexpr std::size_t kSide = 16;
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; ++round) {
+        hn::Vec<D> mixed[kSide];
+        for (std::size_t i = 0; i < kSide / 2; ++i) {
+            mixed[2 * i] = hn::InterleaveLower(d, vectors[i], vectors[i + kSide / 2]);
+            mixed[2 * i + 1] = hn::InterleaveUpper(d, vectors[i], vectors[i + kSide / 2]);
+        }
+        for (std::size_t i = 0; i < kSide; ++i) vectors[i] = mixed[i];
+    }
+}
 
 // The byte of a table of 32 for the letter in each lane.
 template <class D>

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "scan/bound_scoring.hpp"
+#include "scan/cpu/lane_queue.hpp"
 
 // Vectors without a size cannot be members or form arrays.
 #ifndef HWY_DISABLED_TARGETS
@@ -16,6 +18,8 @@
 // foreach_target.h must come first.
 #include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
+
+#include "align/lane_shifts.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strandline::cpu::HWY_NAMESPACE {
@@ -39,7 +43,6 @@ HWY_INLINE Bytes all(int value) { return hn::Set(kTag, static_cast<std::int8_t>(
 // Half as many lanes of 16 bits.
 using WordTag = hn::CappedTag<std::int16_t, kMaxLanes / 2>;
 using Words = hn::Vec<WordTag>;
-constexpr std::size_t kWordLanes = hn::MaxLanes(WordTag());
 constexpr int kWordCeiling = 32'000;  // No sum has wrapped round unless this was reached.
 
 // The scores of one row letter in each column of a pass.
@@ -154,8 +157,6 @@ struct ExactPass {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE void transpose_blocks(Bytes* /*vectors*/) {}
-
 template <class Vector>
 HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
                         const Bytes* columns, ScoresOf<Vector>* scores) {
@@ -167,19 +168,6 @@ HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[may
 }
 
 #else
-
-// Transposes each square that the same block of 16 vectors forms, by four perfect shuffles.
-HWY_INLINE void transpose_blocks(Bytes* vectors) {
-#pragma GCC unroll 4
-    for (int round = 0; round < 4; ++round) {
-        Bytes mixed[kBlock];
-        for (std::size_t i = 0; i < kBlock / 2; ++i) {
-            mixed[2 * i] = InterleaveLower(kTag, vectors[i], vectors[i + kBlock / 2]);
-            mixed[2 * i + 1] = InterleaveUpper(kTag, vectors[i], vectors[i + kBlock / 2]);
-        }
-        for (std::size_t i = 0; i < kBlock; ++i) vectors[i] = mixed[i];
-    }
-}
 
 // A shuffle reads a table of 16 scores, so proteins take two. An index with its top bit set gives 0.
 template <class Vector>
@@ -219,7 +207,8 @@ void load_columns(std::span<const Lane> lanes, std::size_t first, std::size_t co
             std::memcpy(out, &letters[at], kBlock);
         if (at < end) std::memcpy(out, &letters[at], end - at);
     }
-    for (std::size_t square = 0; square < squares; ++square) transpose_blocks(columns + square * kBlock);
+    for (std::size_t square = 0; square < squares; ++square)
+        strandline::HWY_NAMESPACE::transpose_blocks(kTag, columns + square * kBlock);
 }
 
 template <int kZero>
@@ -320,11 +309,13 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     return marks;
 }
 
-// The best score of each lane with a tape of one sequence. After each pass, between(best, state) may change
-// all the scores that are kept.
-template <class Pass, class Between, class Vector = typename Pass::Vector>
-Vector best_of_whole(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring,
-                     const Between& between) {
+// Scores each sequence with a tape of one. After each pass, between(best, state) may change all the scores
+// that are kept. When a sequence ends, result(lane, best) gives its number.
+template <class Pass, class Between, class Result, class Vector = typename Pass::Vector>
+void score_whole(const Tape& tape, std::span<const Letters> sequences, const ByteScoring& scoring,
+                 const Between& between, const Result& result, int* scores) {
+    constexpr hn::DFromV<Vector> kLaneTag;
+    using Value = hn::TFromV<Vector>;
     const std::size_t strips = tape.strips.size(),
                       vectors = strips + tape.letters.size() / Pass::kRows * Pass::kCarried;
     const auto memory = hwy::AllocateAligned<std::int8_t>(vectors * sizeof(Vector));
@@ -335,17 +326,24 @@ Vector best_of_whole(const Tape& tape, std::span<const Lane> lanes, const ByteSc
     for (Vector& value : state) value = levels.top_border({});
 
     Bytes columns[kTileSide];
-    const std::size_t length = longest_of(lanes);
-    for (std::uint32_t first = 0; first < length; first += kTileSide) {
-        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
-        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
+    for (LaneQueue queue(sequences, hn::Lanes(kLaneTag)); !queue.is_done();) {
+        const std::size_t count = (queue.next_columns() + kColumns - 1) / kColumns * kColumns;
+        load_columns(queue.lanes(), 0, count, scoring.padding, columns);
         for (std::size_t column = 0; column < count; column += kColumns) {
             run_pass<Pass>(tape, scoring, levels, columns + column, &state[strips], state.data());
             for (std::size_t i = 1; i < strips; ++i) state[0] = Max(state[0], state[i]);
             between(state[0], state);
         }
+        HWY_ALIGN Value best[kLanes], has_ended[kLanes] = {};
+        Store(state[0], kLaneTag, best);
+        queue.advance(count, [&](std::size_t lane, std::size_t number) {
+            scores[number] = result(lane, best[lane]);
+            has_ended[lane] = -1;
+        });
+        const auto is_fresh = MaskFromVec(Load(kLaneTag, has_ended));
+        if (queue.is_done() || AllFalse(kLaneTag, is_fresh)) continue;
+        for (Vector& value : state) value = IfThenElse(is_fresh, levels.top_border({}), value);
     }
-    return state[0];
 }
 
 }  // namespace
@@ -360,38 +358,39 @@ void scan(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scor
                                             : scan_with<ExactPass<Tag>>(tape, lanes, scoring);
 }
 
-void score_in_words(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, int* scores) {
-    HWY_ALIGN std::int16_t highest[kWordLanes];
+void score_in_words(const Tape& tape, std::span<const Letters> sequences, const ByteScoring& scoring,
+                    int* scores) {
     const auto keep_all = [](Words /*best*/, std::span<Words> /*state*/) HWY_ATTR {};
-    Store(best_of_whole<ExactPass<WordTag>>(tape, lanes, scoring, keep_all), WordTag(), highest);
-    for (std::size_t lane = 0; lane < lanes.size(); ++lane)
-        scores[lane] = highest[lane] < kWordCeiling ? highest[lane] : kBeyondLanes;
+    const auto result = [](std::size_t /*lane*/, int best) {
+        return best < kWordCeiling ? best : kBeyondLanes;
+    };
+    score_whole<ExactPass<WordTag>>(tape, sequences, scoring, keep_all, result, scores);
 }
 
 // Whenever a lane's best score nears the end of a byte, all its scores are lowered, and what was taken off is
 // added at the end. Scores that would fall below 0 stay there, which only raises them.
-void bound_in_bytes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring, int* bounds) {
+void bound_in_bytes(const Tape& tape, std::span<const Letters> sequences, const ByteScoring& scoring,
+                    int* bounds) {
     constexpr int kZero = BoundPass::kZero, kUsualGainOfPass = 8 * kColumns;
     const Bytes kept = all(kZero + std::max(scoring.highest_threshold - kUsualGainOfPass, 0));
     HWY_ALIGN std::int8_t values[kLanes], peaks[kLanes];
     int taken[kLanes] = {};
-    Bytes peak = all(kZero);
+    Store(all(kZero), kTag, peaks);
     const auto lower = [&](Bytes best, std::span<Bytes> state) HWY_ATTR {
         if (AllFalse(kTag, Gt(best, kept))) return;
-        peak = Max(peak, best);
+        Store(Max(Load(kTag, peaks), best), kTag, peaks);
         const Bytes excess = Sub(Max(best, kept), kept);
         for (Bytes& value : state) value = Max(SaturatedSub(value, excess), all(kZero));
         Store(excess, kTag, values);
         for (std::size_t lane = 0; lane < kLanes; ++lane) taken[lane] += values[lane];
     };
-    Store(best_of_whole<BoundPass>(tape, lanes, scoring, lower), kTag, values);
-    Store(peak, kTag, peaks);
-    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-        const std::int64_t bound = std::int64_t{taken[lane] + values[lane] - kZero} * scoring.divisor;
-        bounds[lane] = peaks[lane] - kZero < scoring.highest_threshold
-                           ? std::min<std::int64_t>(bound, kBeyondLanes)
-                           : kBeyondLanes;
-    }
+    const auto result = [&](std::size_t lane, int best) -> int {
+        const std::int64_t bound =
+            std::int64_t{std::exchange(taken[lane], 0) + best - kZero} * scoring.divisor;
+        const bool has_wrapped = std::exchange(peaks[lane], kZero) - kZero >= scoring.highest_threshold;
+        return has_wrapped ? kBeyondLanes : std::min<std::int64_t>(bound, kBeyondLanes);
+    };
+    score_whole<BoundPass>(tape, sequences, scoring, lower, result, bounds);
 }
 
 }  // namespace strandline::cpu::HWY_NAMESPACE
@@ -417,15 +416,17 @@ std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes, cons
     return marks;
 }
 
-std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
-    std::vector<int> scores(lanes.size());
-    HWY_DYNAMIC_DISPATCH(score_in_words)(tape, lanes, scoring, scores.data());
+std::vector<int> score_lanes(const Tape& tape, std::span<const Letters> sequences,
+                             const ByteScoring& scoring) {
+    std::vector<int> scores(sequences.size());
+    HWY_DYNAMIC_DISPATCH(score_in_words)(tape, sequences, scoring, scores.data());
     return scores;
 }
 
-std::vector<int> bound_lanes(const Tape& tape, std::span<const Lane> lanes, const ByteScoring& scoring) {
-    std::vector<int> bounds(lanes.size());
-    HWY_DYNAMIC_DISPATCH(bound_in_bytes)(tape, lanes, scoring, bounds.data());
+std::vector<int> bound_lanes(const Tape& tape, std::span<const Letters> sequences,
+                             const ByteScoring& scoring) {
+    std::vector<int> bounds(sequences.size());
+    HWY_DYNAMIC_DISPATCH(bound_in_bytes)(tape, sequences, scoring, bounds.data());
     return bounds;
 }
 

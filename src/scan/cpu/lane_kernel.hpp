@@ -83,15 +83,15 @@ struct Mark {
 [[nodiscard]] std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes,
                                            const ByteScoring& scoring, Recurrence recurrence);
 
-// The next two take whole sequences, with a tape of one, and ignore levels. Each gives a number for each
-// lane, which is kBeyondLanes if it could not tell.
+// The next two score any number of whole sequences with a tape of one. The lanes fill best if the longest
+// come first. Each gives a number for each sequence, which is kBeyondLanes if it could not tell.
 inline constexpr int kBeyondLanes = std::numeric_limits<int>::max();
 
 // Upper bounds, of any size.
-[[nodiscard]] std::vector<int> bound_lanes(const Tape& tape, std::span<const Lane> lanes,
+[[nodiscard]] std::vector<int> bound_lanes(const Tape& tape, std::span<const Letters> sequences,
                                            const ByteScoring& scoring);
-// Exact scores, if scoring.is_true(), for at most word_lane_count() lanes.
-[[nodiscard]] std::vector<int> score_lanes(const Tape& tape, std::span<const Lane> lanes,
+// Exact scores, if scoring.is_true(). It has word_lane_count() lanes.
+[[nodiscard]] std::vector<int> score_lanes(const Tape& tape, std::span<const Letters> sequences,
                                            const ByteScoring& scoring);
 [[nodiscard]] inline unsigned word_lane_count() { return (lane_count() + 1) / 2; }
 

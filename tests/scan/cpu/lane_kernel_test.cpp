@@ -131,6 +131,8 @@ TEST(LaneKernel, TheBoundIsCloseOnUnrelatedSequences) {
     });
 }
 
+std::vector<Letters> views_of(const Sequences& sequences) { return {sequences.begin(), sequences.end()}; }
+
 TEST(LaneKernel, WordsGiveTheReferenceScores) {
     std::size_t beyond_byte = 0;
     for (unsigned seed = 0; seed < 240; ++seed) {
@@ -144,16 +146,8 @@ TEST(LaneKernel, WordsGiveTheReferenceScores) {
         beyond_byte += std::ranges::count_if(expected, [](int score) { return score > kByteCeiling; });
         Tape tape;
         tape.append(c.rows[0], {}, scoring.padding);
-        on_every_target([&] {
-            for (std::size_t first = 0; first < c.lanes.size(); first += word_lane_count()) {
-                std::vector<Lane> lanes;
-                for (std::size_t i = first; i < std::min(c.lanes.size(), first + word_lane_count()); ++i)
-                    lanes.push_back({c.lanes[i], {}});
-                EXPECT_TRUE(std::ranges::equal(score_lanes(tape, lanes, scoring),
-                                               std::span(expected).subspan(first, lanes.size())))
-                    << "seed " << seed;
-            }
-        });
+        on_every_target(
+            [&] { EXPECT_EQ(score_lanes(tape, views_of(c.lanes), scoring), expected) << "seed " << seed; });
     }
     EXPECT_GT(beyond_byte, 10);
 }
@@ -173,13 +167,7 @@ TEST(LaneKernel, BoundsOfWholeSequencesAreNeverLowAndMostlyClose) {
         Tape tape;
         tape.append(c.rows[0], {}, scoring.padding);
         on_every_target([&] {
-            std::vector<int> bounds;
-            while (bounds.size() < c.lanes.size()) {
-                std::vector<Lane> lanes;
-                for (std::size_t i = bounds.size(); i < c.lanes.size() && lanes.size() < lane_count(); ++i)
-                    lanes.push_back({c.lanes[i], {}});
-                std::ranges::copy(bound_lanes(tape, lanes, scoring), std::back_inserter(bounds));
-            }
+            const std::vector<int> bounds = bound_lanes(tape, views_of(c.lanes), scoring);
             for (std::size_t i = 0; i < bounds.size(); ++i) {
                 EXPECT_GE(bounds[i], expected[i]) << "seed " << seed;
                 if (!is_usual || bounds[i] == kBeyondLanes) continue;
@@ -192,13 +180,38 @@ TEST(LaneKernel, BoundsOfWholeSequencesAreNeverLowAndMostlyClose) {
     EXPECT_LT(bound_sum, 1.15 * true_sum);
 }
 
+// Some score so much that they wrap round, and none may leave anything in its lane.
+TEST(LaneKernel, ASequenceGetsTheSameNumberInAUsedLane) {
+    std::mt19937 random(1);
+    const ByteScoring scoring(make_scoring(Alphabet::protein), false);
+    std::vector<Letter> rows = random_letters(random, Alphabet::protein, 200);
+    std::fill_n(rows.begin(), 30, encode("W", Alphabet::protein).front());
+    Sequences sequences;
+    while (sequences.size() < 3 * kMaxLanes) {
+        const Letters part = Letters(rows).subspan(between(random, 0, 60));
+        const int length = between(random, 1, 140);
+        sequences.push_back(mutate(random, Alphabet::protein, part.first(length), between(random, 0, 80)));
+    }
+    Tape tape;
+    tape.append(rows, {}, scoring.padding);
+    on_every_target([&] {
+        for (const auto kernel : {bound_lanes, score_lanes}) {
+            std::vector<int> alone;
+            for (const Letters letters : sequences)
+                alone.push_back(kernel(tape, {&letters, 1}, scoring).front());
+            EXPECT_EQ(kernel(tape, views_of(sequences), scoring), alone);
+            EXPECT_EQ(std::ranges::count(alone, kBeyondLanes) > 0, kernel == bound_lanes);
+        }
+    });
+}
+
 TEST(LaneKernel, WordsStopAtTheirCeiling) {
     const ByteScoring scoring(make_scoring(Alphabet::protein), false);
     const std::vector<Letter> rows = encode(std::string(3100, 'W'), Alphabet::protein);  // Each scores 11.
     Tape tape;
     tape.append(rows, {}, scoring.padding);
     const auto score_of = [&](std::size_t length) {
-        return score_lanes(tape, std::array{Lane{Letters(rows).first(length), {}}}, scoring).front();
+        return score_lanes(tape, std::array{Letters(rows).first(length)}, scoring).front();
     };
     EXPECT_EQ(score_of(2900), 31'900);
     EXPECT_EQ(score_of(3100), kBeyondLanes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "align/exact_score.hpp"
@@ -85,23 +86,26 @@ private:
         return *last;
     }
 
-    // Passes over those that would leave a vector nearly empty.
+    // Passes over the longest few if they would keep a nearly empty vector running.
     void in_vectors(std::span<const Partner> partners, std::size_t width,
                     decltype(cpu::bound_lanes)& kernel) const {
-        std::array<cpu::Lane, cpu::kMaxLanes> lanes;
-        while (!partners.empty()) {
-            const std::size_t count = std::min(width, partners.size());
-            std::uint64_t letters = 0;
-            for (std::size_t i = 0; i < count; ++i)
-                letters += (lanes[i].letters = partners[i].letters).size();
-            if (letters < std::min(kPairsPerVector, width) * lanes[0].letters.size()) {
-                partners = partners.subspan(1);
-                continue;
-            }
-            const std::vector<int> scores = kernel(tape_, std::span(lanes).first(count), scoring_);
-            for (std::size_t i = 0; i < count; ++i) partners[i].pair->score = scores[i];
-            partners = partners.subspan(count);
+        std::vector<Letters> sequences(partners.size());
+        std::ranges::transform(partners, sequences.begin(), &Partner::letters);
+        std::uint64_t in_lanes = 0, singly = 0;
+        for (const Letters letters : sequences) in_lanes += letters.size();
+        std::size_t first = partners.size();
+        for (std::uint64_t i = 0, least_cost = in_lanes + 1; i < partners.size() && singly < least_cost;
+             ++i) {
+            const std::uint64_t length = sequences[i].size(),
+                                cost = singly +
+                                       std::min(kPairsPerVector, width) * std::max(length, in_lanes / width);
+            if (cost < least_cost) std::tie(least_cost, first) = std::pair(cost, i);
+            singly += length;
+            in_lanes -= length;
         }
+        if (first == partners.size()) return;
+        const std::vector<int> scores = kernel(tape_, std::span(sequences).subspan(first), scoring_);
+        for (std::size_t i = 0; i < scores.size(); ++i) partners[first + i].pair->score = scores[i];
     }
 
     void score_singly(SegmentPair& pair) {
