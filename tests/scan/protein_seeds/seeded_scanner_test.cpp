@@ -3,6 +3,7 @@
 #include "common/every_target.hpp"
 #include "common/seed_check.hpp"
 #include "scan/cpu/cpu_scanner.hpp"
+#include "scan/protein_seeds/cpu/pair_choice.hpp"
 
 namespace strandline {
 namespace {
@@ -41,6 +42,43 @@ TEST(ProteinSeeds, LoseNothingWhenPairsOutgrowTheMemory) {
     ThreadPool pool(2);
     expect_all_pairs_of_copies(
         300, 200, [&](const Database& database) { return make_cpu_scanner(database, pool); }, pool, 400'000);
+}
+
+// Only a batch of a million residues gets bins in a search.
+TEST(ProteinSeeds, ChooseTheSamePairsThroughBins) {
+    using namespace protein_seeds;
+    std::mt19937 random(1);
+    const std::vector<Letter> parent = random_letters(random, Alphabet::protein, 200);
+    QueryText text;  // It serves as the subjects too.
+    std::vector<Letter> bytes(kSpacing, kSpacer);
+    for (std::uint32_t strand = 0; strand < 80; ++strand) {
+        const std::vector<Letter> letters =
+            mutate(random, Alphabet::protein, parent, between(random, 20, 70));
+        text.add(strand, {0, static_cast<std::uint32_t>(letters.size())}, strand);
+        bytes.insert(bytes.end(), letters.begin(), letters.end());
+        bytes.insert(bytes.end(), kSpacing, kSpacer);
+    }
+    bytes.resize(text.size(), kSpacer);
+    text.bytes = std::make_unique<Letter[]>(bytes.size());
+    std::ranges::copy(bytes, text.bytes.get());
+    const SeedRules rules = seed_rules(SeedLevel::fast);
+    ThreadPool pool(1);
+    const QueryIndex index(text, rules, pool);
+    const GroupedText subjects(bytes.data(), text.segments, rules, kNoSubjectGroup, pool);
+    const auto chosen = [&](Interval segments, HitBins* bins) {
+        std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
+        const std::vector<SegmentPair> found = choose_pairs(index, subjects, segments, 80 * 80, bins).value();
+        for (const SegmentPair pair : found) pairs.emplace(pair.query, pair.subject);
+        return pairs;
+    };
+    const auto expected = chosen({40, 80}, nullptr);
+    ASSERT_GT(expected.size(), 500);
+    ASSERT_LT(expected.size(), 3000);
+    for (const auto [place_bits, capacity] : {std::pair{4, 1}, {10, 37}, {12, 50'000}}) {
+        HitBins bins(text.size(), place_bits, capacity);
+        EXPECT_FALSE(choose_pairs(index, subjects, {0, 40}, 3, &bins));  // It leaves hits behind.
+        EXPECT_EQ(chosen({40, 80}, &bins), expected) << place_bits;
+    }
 }
 
 // How many seeds start in a query, in the first shape.

@@ -56,7 +56,8 @@ public:
           index_(queries, rules, pool),
           most_letters_(std::min(round_bytes / 4, kAmpleLetters)),
           most_pairs_(std::min(round_bytes / 2 / bytes_per_pair(job), kAmplePairs)),
-          planner_(job.subjects, chunk_shape()) {}
+          bin_bytes_(round_bytes / 4 / pool.size()),
+          planner_(job.subjects, seeded_chunk_shape(job, chunk_letters(), chunk_letters() / 32)) {}
 
     void run() {
         while (gather_round()) {
@@ -78,11 +79,10 @@ private:
         return (2 * sizeof(SegmentPair) + sizeof(void*)) * (frames + 1) / 2;
     }
 
-    [[nodiscard]] ChunkShape chunk_shape() const {
+    [[nodiscard]] std::uint64_t chunk_letters() const {
         const std::uint64_t share =
             std::min(job_.subjects.totals().letters, most_letters_) / (16 * pool_.size());
-        const std::uint64_t letters = std::clamp<std::uint64_t>(share, 1 << 12, 1 << 17);
-        return seeded_chunk_shape(job_, letters, letters / 32);
+        return std::clamp<std::uint64_t>(share, 1 << 12, 1 << 17);
     }
 
     // False if nothing was left.
@@ -90,7 +90,10 @@ private:
         round_.clear();
         letters_ = pairs_ = 0;
         pool_.for_each(pool_.size(), [&](std::size_t) {
-            while (std::optional<Slice> slice = next_slice()) look_up(std::move(*slice));
+            std::optional<HitBins> bins =
+                HitBins::where_useful(index_.rules, queries_.size(), chunk_letters(), bin_bytes_);
+            while (std::optional<Slice> slice = next_slice())
+                look_up(std::move(*slice), bins ? &*bins : nullptr);
         });
         return !round_.empty() || !waiting_.empty();
     }
@@ -117,13 +120,13 @@ private:
         return Slice{std::make_shared<LoadedChunk>(std::move(chunk), source_, job_), {0, count}};
     }
 
-    void look_up(Slice slice) {
+    void look_up(Slice slice, HitBins* bins) {
         const std::vector<Letter> text = slice.loaded->text();
         const GroupedText subjects(text.data(), slice.loaded->layout.segments, index_.rules, kNoSubjectGroup,
                                    pool_);
         const auto [begin, end] = slice.segments;
         const std::size_t most = end - begin > 1 ? most_pairs_ / pool_.size() : queries_.segments.size();
-        auto pairs = choose_pairs(index_, subjects, slice.segments, most);
+        auto pairs = choose_pairs(index_, subjects, slice.segments, most, bins);
         const std::lock_guard lock(mutex_);
         if (pairs) {
             pairs_ += pairs->size();
@@ -208,6 +211,7 @@ private:
     ThreadPool& pool_;
     const QueryIndex index_;
     const std::uint64_t most_letters_, most_pairs_;  // Of a round.
+    const std::uint64_t bin_bytes_;                  // Of each thread.
 
     std::mutex mutex_;  // Guards the rest while a round is gathered.
     ChunkPlanner planner_;

@@ -1,6 +1,7 @@
 #include "scan/protein_seeds/cpu/pair_choice.hpp"
 
 #include <bit>
+#include <functional>
 #include <utility>
 
 #include "scan/protein_seeds/cpu/seed_kernels.hpp"
@@ -41,15 +42,23 @@ private:
 // Each step is a loop over many seeds or hits, so that their reads from memory overlap.
 class PairChooser {
 public:
-    PairChooser(const QueryIndex& queries, const GroupedText& subjects, std::size_t most)
-        : rules_(queries.rules), index_(queries), queries_(queries.text), subjects_(subjects), most_(most) {}
+    PairChooser(const QueryIndex& queries, const GroupedText& subjects, std::size_t most, HitBins* bins)
+        : rules_(queries.rules),
+          index_(queries),
+          queries_(queries.text),
+          subjects_(subjects),
+          most_(most),
+          bins_(bins) {}
 
     // False if there are too many pairs.
     bool run(Interval places) {
+        if (bins_ != nullptr) bins_->clear();
         for (shape_ = 0; shape_ < rules_.shape_count; ++shape_) {
             for (std::uint32_t begin = places.begin; begin < places.end; begin += kKeysAtOnce)
                 if (!look_up(begin, std::min(kKeysAtOnce, places.end - begin))) return false;
-            if (!test_hits()) return false;
+            if (!pass_on_hits()) return false;
+            if (bins_ != nullptr && !bins_->empty_all(std::bind_front(&PairChooser::test, this)))
+                return false;
         }
         return true;
     }
@@ -82,25 +91,31 @@ private:
             filled += (start[0] != start[1]) & is_sought(keys[passed[i]], 0);
         }
         for (std::size_t i = 0; i < filled; ++i) {
-            __builtin_prefetch(&places[buckets[std::min(i + kAhead, filled - 1)].begin]);
+            const Bucket& later = buckets[std::min(i + kAhead, filled - 1)];
+            __builtin_prefetch(&places[later.begin]);
+            __builtin_prefetch(&places[later.end + kPlacesAtOnce / 2]);
             const auto [begin, end, subject] = buckets[i];
             for (std::uint32_t at = begin; at < end; at += kPlacesAtOnce) {
                 for (std::uint32_t k = 0; k < kPlacesAtOnce; ++k)
                     hits_[hit_count_ + k] = {places[at + k], subject};
                 hit_count_ += std::min(kPlacesAtOnce, end - at);
-                if (hit_count_ >= kHitsAtOnce && !test_hits()) return false;
+                if (hit_count_ >= kHitsAtOnce && !pass_on_hits()) return false;
             }
         }
         return true;
     }
 
-    bool test_hits() {
+    bool pass_on_hits() {
         const std::span hits(hits_.data(), std::exchange(hit_count_, 0));
-        const std::size_t count = keep_agreeing(rules_, queries_.groups.get(), subjects_.groups.get(), hits);
-        std::array<std::uint8_t, kHitsAtOnce + kPlacesAtOnce> scores;
-        score_stretches(rules_, queries_.bytes, subjects_.bytes, hits.first(count), scores.data());
-        for (std::size_t i = 0; i < count; ++i)
-            if (scores[i] >= rules_.floor_score) judge(hits[i], scores[i]);
+        return bins_ != nullptr ? bins_->add(hits, std::bind_front(&PairChooser::test, this)) : test(hits);
+    }
+
+    bool test(std::span<SeedHit> hits) {
+        hits = hits.first(keep_agreeing(rules_, queries_.groups.get(), subjects_.groups.get(), hits));
+        scores_.resize(std::max(scores_.size(), hits.size()));
+        score_stretches(packed_scores_, queries_.bytes, subjects_.bytes, hits, scores_.data());
+        for (std::size_t i = 0; i < hits.size(); ++i)
+            if (scores_[i] >= rules_.floor_score) judge(hits[i], scores_[i]);
         return chosen.pairs.size() <= most_;
     }
 
@@ -124,16 +139,19 @@ private:
     const QueryIndex& index_;
     const GroupedText &queries_, &subjects_;
     const std::size_t most_;
+    HitBins* const bins_;
+    const PackedScores packed_scores_{rules_};
     int shape_ = 0;
     std::array<SeedHit, kHitsAtOnce + kPlacesAtOnce> hits_{};
     std::size_t hit_count_ = 0;
+    std::vector<std::uint8_t> scores_;
 };
 
 }  // namespace
 
 std::optional<std::vector<SegmentPair>> choose_pairs(const QueryIndex& queries, const GroupedText& subjects,
-                                                     Interval segments, std::size_t most) {
-    PairChooser chooser(queries, subjects, most);
+                                                     Interval segments, std::size_t most, HitBins* bins) {
+    PairChooser chooser(queries, subjects, most, bins);
     if (!chooser.run({subjects.segments[segments.begin].begin, subjects.segments[segments.end - 1].end()}))
         return std::nullopt;
     return std::move(chooser.chosen.pairs);

@@ -1,33 +1,37 @@
 #include "scan/protein_seeds/cpu/seed_kernels.hpp"
 
+#include <cstring>
+
+// Vectors without a size cannot form arrays.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scan/protein_seeds/cpu/seed_kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "align/lane_shifts.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace strandline::protein_seeds::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using strandline::HWY_NAMESPACE::look_up, strandline::HWY_NAMESPACE::transpose_blocks;
 
 void groups_of(const SeedRules& rules, std::uint8_t no_group, Letters bytes, std::uint8_t* groups) {
-    std::array<std::uint8_t, kMaxLetters> table{};
+    alignas(16) std::array<std::uint8_t, kMaxLetters> table{};
     for (Letter letter = 0; letter < kMaxLetters; ++letter) table[letter] = rules.group_of(letter, no_group);
-    std::size_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-    // A shuffle reads a table of 16.
     const hn::ScalableTag<std::uint8_t> lanes;
-    const auto low = LoadDup128(lanes, table.data()), high = LoadDup128(lanes, &table[16]);
     const auto group_at = [&](std::size_t place) HWY_ATTR {
-        const auto byte = LoadU(lanes, &bytes[place]), index = And(byte, Set(lanes, 15));
-        const auto group = IfThenElse(TestBit(byte, Set(lanes, 16)), TableLookupBytes(high, index),
-                                      TableLookupBytes(low, index));
-        return IfThenElse(TestBit(byte, Set(lanes, kMaskedFlag)), Set(lanes, no_group), group);
+        const auto byte = LoadU(lanes, &bytes[place]);
+        return IfThenElse(TestBit(byte, Set(lanes, kMaskedFlag)), Set(lanes, no_group),
+                          look_up(lanes, table.data(), And(byte, Set(lanes, kLetterBits))));
     };
+    std::size_t i = 0;
     for (; i + kPairedAfter + Lanes(lanes) <= bytes.size(); i += Lanes(lanes))
         StoreU(Or(group_at(i), hn::ShiftLeft<4>(group_at(i + kPairedAfter))), lanes, groups + i);
-#endif
     for (; i + kPairedAfter < bytes.size(); ++i)
         groups[i] = rules.group_of(bytes[i], no_group) | rules.group_of(bytes[i + kPairedAfter], no_group)
                                                              << 4;
@@ -79,44 +83,68 @@ std::size_t agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
                      const std::uint8_t* subject_groups, std::span<SeedHit> hits) {
     constexpr std::size_t kAhead = 24, kMostLanes = 32;
     const hn::CappedTag<std::uint8_t, kMostLanes> bytes;
-    const auto own = Set(bytes, kOwnGroup);
+    constexpr std::size_t kLanes = MaxLanes(bytes), kLast = (kPairedAfter - 1) / kLanes * kLanes;
+    const auto own = Set(bytes, kOwnGroup),
+               beyond = VecFromMask(bytes, Not(FirstN(bytes, kPairedAfter - kLast)));
     const std::size_t least = rules.least_agreeing;
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-        const std::uint8_t* later =
-            query_groups + hits[std::min(i + kAhead, hits.size() - 1)].query - kComparedBefore;
-        __builtin_prefetch(later);
-        __builtin_prefetch(later + kMostLanes - 1);
-        const SeedHit hit = hits[i];
+    SeedHit* kept = hits.data();
+    const auto test = [&](SeedHit hit) HWY_ATTR {
         const std::uint8_t *query = query_groups + hit.query - kComparedBefore,
                            *subject = subject_groups + hit.subject - kComparedBefore;
         std::size_t equal = 0;
-        for (std::size_t k = 0; k < kPairedAfter; k += Lanes(bytes)) {
-            const auto beyond = VecFromMask(bytes, Not(FirstN(bytes, kPairedAfter - k)));
-            const auto differs = Or(Xor(LoadU(bytes, query + k), LoadU(bytes, subject + k)), beyond);
+        for (std::size_t k = 0; k <= kLast; k += kLanes) {
+            auto differs = Xor(LoadU(bytes, query + k), LoadU(bytes, subject + k));
+            if (k == kLast) differs = Or(differs, beyond);
             equal += CountTrue(bytes, Eq(And(own, differs), Zero(bytes))) +
                      CountTrue(bytes, Eq(AndNot(own, differs), Zero(bytes)));
         }
-        hits[kept] = hit;
+        *kept = hit;
         kept += equal >= least;
+    };
+    std::size_t i = 0;
+    for (; i + kAhead < hits.size(); ++i) {
+        const std::uint8_t* later = query_groups + hits[i + kAhead].query - kComparedBefore;
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + kMostLanes - 1);
+        test(hits[i]);
     }
-    return kept;
+    for (; i < hits.size(); ++i) test(hits[i]);
+    return kept - hits.data();
 }
 
-// Each hit takes a lane. Scores count from the lowest value of a byte, so that saturation keeps them in
-// range.
-void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+using Tag = hn::CappedTag<std::uint8_t, kScored>;
+using Bytes = hn::Vec<Tag>;
+constexpr Tag kTag;
+
+// The scores of two vectors of letters, less PackedScores::kLowest.
+HWY_INLINE Bytes scores_of(const PackedScores& table, Bytes query, Bytes subject) {
+    const Bytes last = Set(kTag, PackedScores::kLast), half = Set(kTag, 15);
+    const Bytes a = Min(Max(query, subject), last), b = Min(Min(query, subject), last);
+    const Bytes index = Add(look_up(kTag, table.row_starts.data(), a), hn::ShiftRight<1>(b));
+#if HWY_TARGET == HWY_SCALAR
+    const Bytes both = Set(kTag, table.bytes[GetLane(index)]);
+#else
+    const Bytes within = And(index, half), block = AndNot(half, index);
+    Bytes both = Zero(kTag);
+#pragma GCC unroll 16
+    for (std::size_t first = 0; first < table.bytes.size(); first += 16)
+        both = IfThenElse(Eq(block, Set(kTag, first)),
+                          TableLookupBytes(LoadDup128(kTag, &table.bytes[first]), within), both);
+#endif
+    return IfThenElse(TestBit(b, Set(kTag, 1)), hn::ShiftRight<4>(both), And(both, half));
+}
+
+// A hit's scores are looked up side by side, and then transposed so that each hit has a lane. Sums count from
+// the lowest value of a byte, so that saturation keeps them in range.
+void stretches(const PackedScores& table, const Letter* query_bytes, const Letter* subject_bytes,
                std::span<const SeedHit> hits, std::uint8_t* scores) {
-    constexpr std::size_t kMostLanes = 32, kAhead = 8;
+    constexpr std::size_t kLanes = MaxLanes(kTag), kSide = std::min<std::size_t>(kLanes, 16), kAhead = 8;
     constexpr std::int8_t kZero = -128;
-    const hn::CappedTag<std::int8_t, kMostLanes> lanes;
-    const hn::CappedTag<std::uint16_t, kMostLanes> words;
-    const hn::Rebind<Letter, decltype(words)> letters;
-    const auto* table = reinterpret_cast<const std::int8_t*>(&rules.scores);
-    HWY_ALIGN std::int8_t columns[kScored][kMostLanes] = {}, highest[kMostLanes];
-    for (std::size_t first = 0; first < hits.size(); first += Lanes(lanes)) {
-        const std::size_t count = std::min(Lanes(lanes), hits.size() - first);
-        HWY_ALIGN std::uint16_t entries[kMostLanes][kScored];
+    const hn::RebindToSigned<Tag> sums;
+    Bytes columns[kScored];
+    for (Bytes& column : columns) column = Zero(kTag);
+    for (std::size_t first = 0; first < hits.size(); first += kLanes) {
+        const std::size_t count = std::min(kLanes, hits.size() - first);
         for (std::size_t lane = 0; lane < count; ++lane) {
             const Letter* later =
                 query_bytes + hits[std::min(first + lane + kAhead, hits.size() - 1)].query - kScoredBefore;
@@ -124,21 +152,25 @@ void stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* 
             __builtin_prefetch(later + kScored - 1);
             const Letter *query = query_bytes + hits[first + lane].query - kScoredBefore,
                          *subject = subject_bytes + hits[first + lane].subject - kScoredBefore;
-            for (std::size_t k = 0; k < kScored; k += Lanes(words)) {
-                const auto row = And(PromoteTo(words, LoadU(letters, query + k)), Set(words, kLetterBits));
-                Store(Or(hn::ShiftLeft<5>(row), PromoteTo(words, LoadU(letters, subject + k))), words,
-                      &entries[lane][k]);
-            }
+            HWY_ALIGN std::uint8_t row[kScored];
+            for (std::size_t k = 0; k < kScored; k += kLanes)
+                Store(scores_of(table, And(LoadU(kTag, query + k), Set(kTag, kLetterBits)),
+                                LoadU(kTag, subject + k)),
+                      kTag, row + k);
+            for (std::size_t k = 0; k < kScored; k += kSide)
+                std::memcpy(
+                    reinterpret_cast<std::uint8_t*>(&columns[k + lane % kSide]) + lane / kSide * kSide,
+                    row + k, kSide);
         }
-        for (std::size_t lane = 0; lane < count; ++lane) {
-#pragma GCC unroll 64
-            for (std::size_t k = 0; k < kScored; ++k) columns[k][lane] = table[entries[lane][k]];
+        for (std::size_t k = 0; k < kScored; k += kSide) transpose_blocks(kTag, columns + k);
+        auto score = Set(sums, kZero), best = score;
+        for (const Bytes& column : columns) {
+            score = SaturatedAdd(score, Add(BitCast(sums, column), Set(sums, PackedScores::kLowest)));
+            best = Max(best, score);
         }
-        auto score = Set(lanes, kZero), best = score;
-        for (const auto& column : columns)
-            best = Max(best, score = SaturatedAdd(score, LoadU(lanes, column)));
-        StoreU(best, lanes, highest);
-        for (std::size_t lane = 0; lane < count; ++lane) scores[first + lane] = highest[lane] - kZero;
+        HWY_ALIGN std::uint8_t highest[kLanes];
+        Store(BitCast(kTag, Xor(best, Set(sums, kZero))), kTag, highest);
+        std::copy_n(highest, count, scores + first);
     }
 }
 
@@ -173,9 +205,18 @@ std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_grou
     return HWY_DYNAMIC_DISPATCH(agreeing)(rules, query_groups, subject_groups, hits);
 }
 
-void score_stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+PackedScores::PackedScores(const SeedRules& rules) {
+    const auto letter = [](int number) { return number < kLast ? number : kSpacer; };
+    for (int a = 0, start = 0; a <= kLast; start += a++ / 2 + 1) {
+        row_starts[a] = start;
+        for (int b = 0; b <= a; ++b)
+            bytes.at(start + b / 2) |= (rules.scores[letter(a)][letter(b)] - kLowest) << b % 2 * 4;
+    }
+}
+
+void score_stretches(const PackedScores& table, const Letter* query_bytes, const Letter* subject_bytes,
                      std::span<const SeedHit> hits, std::uint8_t* scores) {
-    HWY_DYNAMIC_DISPATCH(stretches)(rules, query_bytes, subject_bytes, hits, scores);
+    HWY_DYNAMIC_DISPATCH(stretches)(table, query_bytes, subject_bytes, hits, scores);
 }
 
 }  // namespace strandline::protein_seeds

@@ -36,8 +36,20 @@ struct SeedHit {
 [[nodiscard]] std::size_t keep_agreeing(const SeedRules& rules, const std::uint8_t* query_groups,
                                         const std::uint8_t* subject_groups, std::span<SeedHit> hits);
 
+// The rules' scores, few enough for byte shuffles to look up. They are symmetric, and each fits half a byte.
+// Letters a >= b have theirs in byte row_starts[a] + b / 2. The spacer follows the last letter.
+struct PackedScores {
+    static constexpr Letter kLast = kProteinLetters.size();
+    static constexpr int kLowest = -4;
+
+    explicit PackedScores(const SeedRules& rules);
+
+    alignas(16) std::array<std::uint8_t, kMaxLetters> row_starts{};
+    alignas(16) std::array<std::uint8_t, 14 * 16> bytes{};
+};
+
 // For the third test: the best gapless score around each hit, up to kHighestAsked.
-void score_stretches(const SeedRules& rules, const Letter* query_bytes, const Letter* subject_bytes,
+void score_stretches(const PackedScores& table, const Letter* query_bytes, const Letter* subject_bytes,
                      std::span<const SeedHit> hits, std::uint8_t* scores);
 
 }  // namespace strandline::protein_seeds
