@@ -105,7 +105,8 @@ private:
         std::optional<Alignment> next = whole_diagonal(search_);
         if (next && next->score < min_score_) return true;
         int least = min_score_;
-        for (next = next ? std::move(next) : grid_.best(least); next; next = grid_.best(least)) {
+        for (next = next ? std::move(next) : grid_.best(std::max(least, search_.useful_score)); next;
+             next = grid_.best(least)) {
             if (search_.has_masks() && !passes_masks(*next, search_, min_score_)) return false;
             if (!add(std::move(*next), search_.max_alignments)) break;
             if (search_.least_rival && path_rows_.size() == 1)

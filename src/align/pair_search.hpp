@@ -35,6 +35,8 @@ struct PairSearch {
     // If given, it is asked about the first alignment. Further ones whose own scores are below its answer are
     // of no use, and an aligner may leave any of them out.
     std::function<int(const Alignment&)> least_rival = nullptr;
+    // If no alignment has this score, none is of use, and an aligner may leave them all out.
+    int useful_score = 1;
     ThreadPool* pool = nullptr;  // For large pairs.
 
     [[nodiscard]] bool has_masks() const { return !query_mask.empty() || subject_mask; }

@@ -26,6 +26,10 @@ struct SearchContext {
     [[nodiscard]] Range letters_of(std::uint64_t subject) const {
         return subjects.catalog().letters_of(subject);
     }
+    // As ScanJob::accepts_bounds.
+    [[nodiscard]] bool accepts_bounds() const {
+        return options.mode == SearchMode::blastp && options.composition != CompositionMode::adjust_matrix;
+    }
 
     const SearchOptions& options;
     const ChunkSource& source;

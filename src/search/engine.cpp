@@ -88,8 +88,7 @@ private:
                        .subjects = scanned_,
                        .whole_pair_limit = context_.whole_pair_limit,
                        .listener = &batch,
-                       .accepts_bounds = options.mode == SearchMode::blastp &&
-                                         options.composition != CompositionMode::adjust_matrix,
+                       .accepts_bounds = context_.accepts_bounds(),
                        .frames_stand_alone = options.max_hsps == 0 && context_.matrix_statistics.has_value(),
                        .top = options.top});
         totals_.scan_seconds += stopwatch.seconds();

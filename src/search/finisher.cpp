@@ -144,7 +144,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
             pairs[i] = std::make_unique<Pair>(subjects[subject], candidates, frames);
             pairs[i]->batch = &batch;
             pairs[i]->place = i;
-            batch.searches[i] = search_of(*pairs[i]);
+            batch.searches[i] = search_of(*pairs[i], subjects[subject].worst_useful_evalue);
             batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
             ++i;
         });
@@ -173,7 +173,7 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     return finished;
 }
 
-PairSearch Finisher::search_of(Pair& pair) const {
+PairSearch Finisher::search_of(Pair& pair, double worst_useful_evalue) const {
     const SearchOptions& options = context_.options;
     const std::uint32_t length = pair.subject->length();
     PairSearch search{pair.aligned.query, pair.subject, options.scoring.gaps};
@@ -184,6 +184,11 @@ PairSearch Finisher::search_of(Pair& pair) const {
         search.least_rival = [this, &pair](const Alignment& first) { return least_rival(pair, first); };
     if (pair.candidates.front().is_whole_pair()) {
         search.best_score = pair.candidates.front().score;
+        // That may be a mere bound.
+        if (context_.accepts_bounds() && !std::isinf(worst_useful_evalue) &&
+            pair.strand.statistics != nullptr)
+            search.useful_score = pair.strand.statistics->min_score(
+                std::max(worst_useful_evalue, kLeastEvalue), length, length);
     } else {
         pair.regions.reserve(pair.candidates.size());
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
@@ -205,7 +210,8 @@ int Finisher::least_rival(const Pair& pair, const Alignment& first) const {
     if (effective < first.score) {
         const double evalue = statistics->evalue(effective, pair.subject->length());
         if (evalue >= kLeastEvalue || evalue > context_.options.evalue)
-            return static_cast<int>(std::ceil(effective));
+            return std::max(static_cast<int>(std::ceil(effective)),
+                            pair.batch->searches[pair.place].useful_score);
     }
     return first.score + (is_forward(pair.aligned) && first.score < kMaxScore ? 1 : 0);
 }

@@ -53,7 +53,7 @@ private:
         mutable BusyClock clock;
     };
 
-    [[nodiscard]] PairSearch search_of(Pair& pair) const;
+    [[nodiscard]] PairSearch search_of(Pair& pair, double worst_useful_evalue) const;
     [[nodiscard]] int least_rival(const Pair& pair, const Alignment& first) const;
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
     [[nodiscard]] bool may_reach(double evalue, const Pair& pair, const CorrectedAlignments& found) const;

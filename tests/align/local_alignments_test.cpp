@@ -152,6 +152,22 @@ TEST(LocalAlignments, LeaveOutNoRivalOfTheFirst) {
     }
 }
 
+TEST(LocalAlignments, AreAllReturnedIfOneIsUseful) {
+    const Tuning capped{.most_alignments = kSmallCap};
+    unsigned spared = 0;
+    for (unsigned seed = 0; seed < rounds(300); ++seed) {
+        std::mt19937 random(seed);
+        const auto pair = random_pair(random, 100);
+        const PairAlignments all = local_alignments(pair->search, capped);
+        if (all.alignments.empty()) continue;
+        pair->search.useful_score = all.alignments.front().score;
+        ASSERT_EQ(text_of(local_alignments(pair->search, capped)), text_of(all)) << "seed " << seed;
+        ++pair->search.useful_score;
+        spared += local_alignments(pair->search, capped).alignments.empty() ? 1 : 0;
+    }
+    EXPECT_GT(spared, rounds(100));
+}
+
 TEST(LocalAlignments, EqualTheReferenceWithAnyRegionsAndThreads) {
     ThreadPool pool(3);
     for (unsigned seed = 0; seed < rounds(80); ++seed) {
