@@ -112,6 +112,11 @@ public:
         make_seeded_scanner(full, level_, pool, memory)->scan(job(&seeded));
         EXPECT_TRUE(seeded.completed_once({0, subjects_.size()}));
         EXPECT_EQ(seeded.scanned, all.scanned);
+        // A bound may reach a threshold that the pair's score does not.
+        if (job(nullptr).accepts_bounds)
+            std::erase_if(seeded.candidates, [&](const Candidate& one) {
+                return one.is_whole_pair() && chosen_in_vain_.contains(unit_of(one));
+            });
         const auto is_expected = [&](const Candidate& one) {
             return expected_.contains(unit_of(one)) || too_short_.contains(query_of_strand_[one.strand]);
         };
@@ -202,9 +207,8 @@ private:
                 const auto length = static_cast<int>(
                     queries_.emplace_back(relative_of(protein, Alphabet::protein, 30)).size());
                 const auto begin = static_cast<std::uint32_t>(between(random_, 0, length - 1));
-                masks_.emplace_back(
-                    random_() % 2,
-                    Interval{begin, static_cast<std::uint32_t>(between(random_, begin + 1, length))});
+                const auto end = static_cast<std::uint32_t>(between(random_, begin + 1, length));
+                masks_.emplace_back(random_() % 2, Interval{begin, end});
                 query_of_strand_.push_back(query);
             }
         }
@@ -250,14 +254,17 @@ private:
                 for (const Interval window : windows_of(all.size(), windowing)) {
                     const Letters letters = Letters(all).subspan(window.begin, window.size());
                     const PlainSegment seeds(letters, rules_, protein_seeds::kNoSubjectGroup);
-                    for (const Piece& query : queries)
-                        if (query.seeds.is_chosen_with(seeds) &&
-                            reference_score({query.letters, scoring_.matrix}, letters, scoring_.gaps) >=
-                                threshold_ + static_cast<int>(query.strand))
-                            expected_.insert(unit_of({subject, query.strand, translated_ ? frame : 0}));
+                    for (const Piece& query : queries) {
+                        if (!query.seeds.is_chosen_with(seeds)) continue;
+                        const int score =
+                            reference_score({query.letters, scoring_.matrix}, letters, scoring_.gaps);
+                        (score >= threshold_ + static_cast<int>(query.strand) ? expected_ : chosen_in_vain_)
+                            .insert(unit_of({subject, query.strand, translated_ ? frame : 0}));
+                    }
                 }
             }
         }
+        for (const Pair& pair : expected_) chosen_in_vain_.erase(pair);
     }
 
     const unsigned seed_;
@@ -276,7 +283,8 @@ private:
     std::vector<QueryStrand> strands_;
     std::unique_ptr<Database> database_;
     std::set<std::uint32_t> too_short_, long_queries_;
-    std::set<Pair> expected_;
+    std::set<Pair> expected_,
+        chosen_in_vain_;  // What the seeds choose, at or above the threshold and below it.
 };
 
 // Copies of one protein on both sides, so that every pair is chosen.
