@@ -57,8 +57,9 @@ std::vector<PairAlignments> GpuAligner::share_out(std::span<const PairSearch> pa
         if (!slot) return CpuAligner().align(pairs, resources);
         std::deque<DeviceAligner>& devices = *slot;
         std::erase_if(for_devices, [&](std::size_t i) {
-            const bool is_too_large = !devices.front().admits(pairs[i]) ||
-                                      (are_small && admitted_cells[i] > kMostCellsAmongSmallPairs);
+            const bool is_too_large =
+                !devices.front().admits(pairs[i]) ||
+                (are_small && !takes_few_ && admitted_cells[i] > kMostCellsAmongSmallPairs);
             if (is_too_large) for_host.push_back(i);
             return is_too_large;
         });
