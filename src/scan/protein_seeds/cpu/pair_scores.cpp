@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <tuple>
 #include <utility>
 
 #include "align/exact_score.hpp"
@@ -15,6 +14,25 @@ namespace {
 // A vector of lanes costs about as much as scoring so many pairs singly.
 constexpr std::size_t kPairsPerVector = 2;
 constexpr std::size_t kMostPairsInTask = 1024;
+
+// How many of the first sequences, which are the longest, would keep a nearly empty vector running.
+std::size_t count_cheaper_singly(std::span<const Letters> sequences, std::size_t width) {
+    std::uint64_t in_lanes = 0, singly = 0;
+    for (const Letters letters : sequences) in_lanes += letters.size();
+    std::size_t count = sequences.size();
+    std::uint64_t least_cost = in_lanes + 1;  // Just above that of scoring all singly.
+    for (std::size_t i = 0; i < sequences.size() && singly < least_cost; ++i) {
+        const std::uint64_t length = sequences[i].size(), columns = std::max(length, in_lanes / width);
+        const std::uint64_t cost = singly + std::min(kPairsPerVector, width) * columns;
+        if (cost < least_cost) {
+            least_cost = cost;
+            count = i;
+        }
+        singly += length;
+        in_lanes -= length;
+    }
+    return count;
+}
 
 // The pairs that share one sequence. It takes the rows of the lane kernels, and its partners take the lanes.
 class GroupScorer {
@@ -86,23 +104,12 @@ private:
         return *last;
     }
 
-    // Passes over the longest few if they would keep a nearly empty vector running.
+    // Passes over those that are cheaper to score singly.
     void in_vectors(std::span<const Partner> partners, std::size_t width,
                     decltype(cpu::bound_lanes)& kernel) const {
         std::vector<Letters> sequences(partners.size());
         std::ranges::transform(partners, sequences.begin(), &Partner::letters);
-        std::uint64_t in_lanes = 0, singly = 0;
-        for (const Letters letters : sequences) in_lanes += letters.size();
-        std::size_t first = partners.size();
-        for (std::uint64_t i = 0, least_cost = in_lanes + 1; i < partners.size() && singly < least_cost;
-             ++i) {
-            const std::uint64_t length = sequences[i].size(),
-                                cost = singly +
-                                       std::min(kPairsPerVector, width) * std::max(length, in_lanes / width);
-            if (cost < least_cost) std::tie(least_cost, first) = std::pair(cost, i);
-            singly += length;
-            in_lanes -= length;
-        }
+        const std::size_t first = count_cheaper_singly(sequences, width);
         if (first == partners.size()) return;
         const std::vector<int> scores = kernel(tape_, std::span(sequences).subspan(first), scoring_);
         for (std::size_t i = 0; i < scores.size(); ++i) partners[first + i].pair->score = scores[i];
