@@ -113,7 +113,7 @@ private:
     bool test(std::span<SeedHit> hits) {
         hits = hits.first(keep_agreeing(rules_, queries_.groups.get(), subjects_.groups.get(), hits));
         scores_.resize(std::max(scores_.size(), hits.size()));
-        score_stretches(packed_scores_, queries_.bytes, subjects_.bytes, hits, scores_.data());
+        score_stretches(index_.scores, queries_.bytes, subjects_.bytes, hits, scores_.data());
         for (std::size_t i = 0; i < hits.size(); ++i)
             if (scores_[i] >= rules_.floor_score) judge(hits[i], scores_[i]);
         return chosen.pairs.size() <= most_;
@@ -140,7 +140,6 @@ private:
     const GroupedText &queries_, &subjects_;
     const std::size_t most_;
     HitBins* const bins_;
-    const PackedScores packed_scores_{rules_};
     int shape_ = 0;
     std::array<SeedHit, kHitsAtOnce + kPlacesAtOnce> hits_{};
     std::size_t hit_count_ = 0;

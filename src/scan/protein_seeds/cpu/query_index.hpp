@@ -2,6 +2,7 @@
 #pragma once
 #include <vector>
 
+#include "scan/protein_seeds/cpu/seed_kernels.hpp"
 #include "scan/protein_seeds/text.hpp"
 
 namespace strandline::protein_seeds {
@@ -35,6 +36,7 @@ struct QueryIndex {
     QueryIndex(const QueryText& queries, const SeedRules& its_rules, ThreadPool& pool);
 
     const SeedRules& rules;
+    PackedScores scores{rules};
     GroupedText text;
     int spare_bits;       // Of a key, after those of its bucket.
     int unfiltered_bits;  // Of a key, after those that the filter tells apart.
