@@ -171,11 +171,30 @@ TEST(Fastq, LayoutsGiveTheSameReads) {
              "@r/1 x\nACGTAC\n+\nIIIIII\n@r/2\nGGCA\n+\nIIII",
              "@r/1 x\r\nACGTAC \r\n+r/1 x\r\n@IIIII \r\n\r\n@r/2\r\nGGCA\r\n+\r\n+>#;\r\n\r\n",
              "@r/1 x\nACG\nTAC\n+\n@II\n@II\n@r/2\nGGCA\n+\nII\nII\n",
+             "@r/1 x\nACGTAC\n+r/1 \nII\n@I\n+I\n@r/2\nGGCA\n+ \n!~\t\n@@\n",
          })
         expect_read(text, reads);
     expect_read("@e\n\n+\n\n@r\nAC.T-A\n+\nIIIIII\n@f\n+\n", ">r\nACNTA\n",
                 "2 records without a sequence (first 'e'");
     expect_read("@p\nMKVLEEF*\n+\nIIIIIIII\n", ">p\nMKVLEEF\n");
+}
+
+TEST(Fastq, QualitiesArePrintableAndOfTheirOwnRead) {
+    for (int byte = 0; byte < 256; ++byte) {
+        if (input::is_line_end(byte)) continue;
+        std::string qualities(20, 'I');
+        qualities[1 + byte % 18] = static_cast<char>(byte);
+        const std::string bases = repeated("ACGT", 5), text = "@a\n" + bases + "\n+\n" + qualities + '\n';
+        if (byte >= '!' && byte <= '~')
+            expect_read(text, ">a\n" + bases + '\n');
+        else
+            expect_refused(text, ":4: record 'a': the quality values hold ");
+    }
+    expect_refused("@a\nACGT\n+\nIIII I\n", "hold a blank");
+    expect_refused("@a\nACGT\n+\nIII \n@b x\nACGT\n+\nIIII\n", "record 'a': 4 bases but 3 quality values");
+    expect_refused("@a x\nACGT\n+ab x\nIIII\n", ":3: record 'a': the '+' line names another read, 'ab'");
+    const std::string bases = repeated("ACGT", ByteStream::kBlock);
+    expect_read("@a\n" + bases + "\n+\n" + std::string(bases.size(), '@'), ">a\n" + bases + '\n');
 }
 
 TEST(Fastq, EveryCutInsideARecordIsRefused) {
