@@ -9,7 +9,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "support/byte_order_mark.hpp"
+#include "sequence/input/encoding.hpp"
+#include "sequence/input/text_stream.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 
@@ -170,13 +171,17 @@ private:
 }  // namespace
 
 ScoreMatrix parse_matrix(std::string_view text, Alphabet alphabet, const std::string& source) {
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     MatrixParser parser(alphabet, source);
-    do {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        parser.read_line(line);
-        text.remove_prefix(std::min(text.size(), line.size() + 1));
-    } while (!text.empty());
+    try {
+        input::TextStream lines(input::as_utf8(input::ByteStream::of_text(text)));
+        std::string line;
+        do {
+            lines.read_text(input::Until::line_end, "line", line);
+            parser.read_line(line);
+        } while (lines.skip_line_end() && lines.next_byte() != input::TextStream::kEnd);
+    } catch (const input::BadInput& cause) {
+        throw Error(Fault::input, fmt::format("{}: {}", source, cause.what()));
+    }
     return parser.finish();
 }
 

@@ -105,6 +105,17 @@ TEST(MatrixFile, TakesCommentsAnyOrderRnaAndSpareColumns) {
     EXPECT_EQ(parse_matrix(text, Alphabet::dna, "m").rows, parse_matrix(kDnaMatrix, Alphabet::dna, "m").rows);
 }
 
+TEST(MatrixFile, TakesAnyLineEndsAndUtf16) {
+    const auto expected = parse_matrix(kDnaMatrix, Alphabet::dna, "m").rows;
+    for (const std::string_view line_end : {"\r", "\r\n", "\r\r\n"}) {
+        std::string text = std::string("# A comment").append(line_end), wide = "\xff\xfe";
+        for (const char& c : kDnaMatrix) text += c == '\n' ? line_end : std::string_view(&c, 1);
+        for (const char c : text) wide += {c, '\0'};
+        for (const std::string& saved : {text, "\xef\xbb\xbf" + text, wide})
+            EXPECT_EQ(parse_matrix(saved, Alphabet::dna, "m").rows, expected);
+    }
+}
+
 TEST(MatrixFile, CompletesAMatrixOfTwentyResidues) {
     std::string header, rows;
     for (const char a : kProteinLetters.substr(0, kStandardResidues)) {
@@ -126,6 +137,7 @@ TEST(MatrixFile, NamesTheLineAndTheCause) {
         {"A C G T E", "m:1: 'E' is not a DNA letter"},
         {"\x1f\x8b\x08", "m:1: '\?\?\?' is not a DNA letter"},
         {"A C G T\nA 1 0 0", "m:2: row 'A' has 3 scores for 4 columns"},
+        {"#\r\nA C G T\rA 1", "m:3: row 'A' has 1 scores for 4 columns"},
         {"A C G T\nN 1 0 0 0", "m:2: 'N' has a row but no column"},
         {"A C G T\nA 1 0 0 0\nA 1 0 0 0", "m:3: there are two rows for 'A'"},
         {"A C G T\nA 1 0 0 0\n", "m:2: there is no row for 'C'; is the file cut?"},
