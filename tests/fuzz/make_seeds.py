@@ -74,6 +74,19 @@ def blast_databases(scratch: Path) -> list[bytes]:
     return files
 
 
+def blast_id_indexes(scratch: Path) -> list[bytes]:
+    # 1ABC has so many chains that version 5 gives their ordinals a tree of their own.
+    chains = b"".join(b">gi|%d|pdb|1ABC|c%d\nMKVL\n" % (1000 + n, n) for n in range(600))
+    files = []
+    for fasta in (FASTA["prot"], FASTA["prot"] + chains):
+        for version, endings in (("4", ("psi", "psd")), ("5", ("pdb",))):
+            options = ["-out", scratch / "volume", "-parse_seqids", "-blastdb_version", version]
+            run("makeblastdb", "-dbtype", "prot", "-title", "t", *options, given=fasta)
+            parts = [(scratch / f"volume.{ending}").read_bytes() for ending in ("pni", "pnd", *endings)]
+            files.append(b"<file>".join([b"%d ONE_TEST" % (fasta.count(b"\n") // 2), *parts]))
+    return files
+
+
 def main(program: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         seeds = {
@@ -81,6 +94,7 @@ def main(program: str, folder: Path) -> None:
             "matrix": matrices(),
             "database": databases(program, Path(scratch)),
             "blast_database": blast_databases(Path(scratch)),
+            "blast_ids": blast_id_indexes(Path(scratch)),
         }
     for fuzzer, files in seeds.items():
         (folder / fuzzer).mkdir(parents=True, exist_ok=True)
