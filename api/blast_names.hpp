@@ -1,7 +1,7 @@
 // Databases under BLAST's file names: NAME.pin, NAME.psq and so on, with an n for nucleotides.
 //
-// Our makeblastdb stores a Strandline database as NAME.psq or NAME.nsq, beside placeholders for the other
-// files. So whichever program wrote last owns the name, and deleting BLAST's files deletes ours.
+// NAME.psq or NAME.nsq may also be a Strandline database, beside placeholders for the other files: the
+// makeblastdb of release 0.1.0 wrote those.
 #pragma once
 #include <optional>
 #include <string>

@@ -33,8 +33,8 @@ BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, con
             .on_writing = observer.writing};
 }
 
-// Opens sources one after the other. Each of our files becomes a member as it is; other neighbours are packed
-// together.
+// Opens sources one after the other. Each database becomes a member as it is; neighbouring sequence files are
+// packed together.
 class Members {
 public:
     // Half of what a process may usually have open.
@@ -43,14 +43,10 @@ public:
     Members(const Hardware& hardware, const Observer& observer) : hardware_(hardware), observer_(observer) {}
 
     void add(const Source& source) {
-        if (source.kind == Source::Kind::strandline && members_.size() < kMostOpenFiles) {
-            pack_waiting();
-            std::shared_ptr<const Database> file = open_strandline(source, database_memory(hardware_));
-            // The first decides how all IDs are found and printed.
-            if (members_.empty() || file->info().parse_ids == members_.front()->info().parse_ids)
-                return admit(source, std::move(file));
-        }
-        waiting_.push_back(source);
+        if (source.kind == Source::Kind::sequence_file || members_.size() >= kMostOpenFiles)
+            return waiting_.push_back(source);
+        pack_waiting();
+        admit(source, open_in_place(source, database_memory(hardware_)));
     }
 
     [[nodiscard]] std::vector<std::shared_ptr<const Database>> take() {
@@ -63,7 +59,6 @@ private:
         if (waiting_.empty()) return;
         const std::vector<Source> sources = std::exchange(waiting_, {});
         SequenceInput input = read_sources(sources, observer_.warn);
-        if (!members_.empty()) input.parse_ids = members_.front()->info().parse_ids;
         Observer observer = observer_;
         if (sources.front().role == Source::Role::blast_subjects) observer.warn = nullptr;
         // Without a sequence it may have no type, and is packed only for the sake of warnings.
@@ -92,21 +87,24 @@ std::shared_ptr<const Database> open_databases(const std::vector<std::string>& n
 std::shared_ptr<const Database> open_sources(const std::vector<Source>& sources, const Hardware& hardware,
                                              const Observer& observer) {
     if (sources.empty()) throw Error(Fault::usage, "no database was named");
-    const std::size_t ours = std::ranges::count(sources, Source::Kind::strandline, &Source::kind);
-    // The members share the memory. There may be a packed one on either side of each file of ours.
-    const std::size_t shares = std::min({sources.size(), 2 * ours + 1, Members::kMostOpenFiles + 1});
+    if (are_one_blast_database(sources)) return open_blast(sources, database_memory(hardware));
+    const std::size_t databases =
+        sources.size() - std::ranges::count(sources, Source::Kind::sequence_file, &Source::kind);
+    // The members share the memory. There may be a packed one on either side of each database.
+    const std::size_t shares = std::min({sources.size(), 2 * databases + 1, Members::kMostOpenFiles + 1});
     Hardware each = hardware;
     each.memory = (hardware.memory + shares - 1) / shares;
     Members opened(each, observer);
     for (const Source& source : sources) opened.add(source);
     std::vector<std::shared_ptr<const Database>> members = opened.take();
 
-    const bool may_be_empty = ours > 0 || sources.front().role == Source::Role::blast_subjects;
+    const bool may_be_empty = databases > 0 || sources.front().role == Source::Role::blast_subjects;
     if (members.empty() || (!may_be_empty && members.front()->totals().count == 0))
         throw Error(Fault::input, (members.empty() ? names_of(sources) : members.front()->info().title) +
                                       ": holds no sequence");
     if (members.size() == 1) return members.front();
-    return join_databases(std::move(members), names_of(sources), {.memory = database_memory(hardware)});
+    return std::make_shared<JoinedDatabase>(std::move(members), names_of(sources),
+                                            OpenOptions{.memory = database_memory(hardware)});
 }
 
 std::shared_ptr<const Database> pack(const SequenceInput& input, const Hardware& hardware,

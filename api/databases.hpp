@@ -11,9 +11,8 @@
 
 namespace strandline {
 
-// All of them as one, in this order. Strandline's files are read in place, unless they parse IDs otherwise
-// than the first or are hundreds. The rest is packed into temporary ones, and the observer hears of that and
-// of repeated IDs.
+// All of them as one, in this order. Databases are read in place, unless they are hundreds. The rest is
+// packed into temporary ones, and the observer hears of that and of repeated IDs.
 [[nodiscard]] std::shared_ptr<const Database> open_databases(const std::vector<std::string>& names,
                                                              const Hardware& hardware = {},
                                                              const Observer& observer = {});

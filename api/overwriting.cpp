@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
-#include "index/blast/aliases.hpp"
 #include "index/blast/file_names.hpp"
 #include "support/error.hpp"
 
@@ -15,11 +15,14 @@ namespace strandline {
 namespace {
 
 std::vector<std::string> files_of(const Source& source) {
-    if (source.kind != Source::Kind::blast || !source.alphabet) return {source.path};
-    std::vector<std::string> files = {blast_file(source.path, *source.alphabet, "al")};
-    for (const blast::SelectedVolume& volume : blast::list_volumes(source.path, *source.alphabet).volumes)
-        for (const char* const ending : {"in", "hr", "sq"})
-            files.push_back(blast_file(volume.prefix, *source.alphabet, ending));
+    if (source.kind != Source::Kind::blast) return {source.path};
+    blast::VolumeList list = volumes_of({&source, 1});
+    std::vector<std::string> files = std::move(list.other_files);
+    for (const auto& [head, filters] : list.volumes) {
+        for (const char* const ending : {"in", "hr", "sq", "si", "sd", "ni", "nd"})
+            files.push_back(blast_file(head.prefix, head.alphabet, ending));
+        files.push_back(std::filesystem::path(head.prefix).replace_filename(head.accession_file));
+    }
     return files;
 }
 

@@ -26,9 +26,8 @@ Report::Report(const Search& search, const OutputFormat& format, const ByteSink&
     : pool_(search.searcher().pool()) {
     const DatabaseInfo& database = search.searcher().database().info();
     if (style.database_name.empty()) style.database_name = database.title;
-    reporter_ = make_reporter(
-        format, {std::move(style), search.options(), &search.subjects(), database.title, database.parse_ids},
-        out);
+    reporter_ =
+        make_reporter(format, {std::move(style), search.options(), &search.subjects(), database.title}, out);
 }
 
 void Report::write(std::span<const QueryResult> results) {

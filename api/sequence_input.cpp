@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "api/excerpt.hpp"
+#include "scan/subject_set.hpp"
 #include "sequence/reader.hpp"
 
 namespace strandline {
@@ -29,14 +30,17 @@ auto share_of(std::uint64_t all_sequences) {
 
 SequenceInput read_database(const Source& source) {
     // Little of the file need stay resident, since each sequence is read once.
-    const std::shared_ptr<const Database> database = open_strandline(source, 64 << 20);
-    auto next = [database, position = std::uint64_t{0}](Sequence& sequence) mutable {
-        if (position == database->totals().count) return false;
-        sequence = whole_subject(*database, database->subject_at(position++));
-        return true;
+    const std::shared_ptr<const Database> database = open_in_place(source, 64 << 20);
+    const SubjectSet subjects(*database);
+    auto next = [database, subjects, position = std::uint64_t{0}](Sequence& sequence) mutable {
+        while (const std::optional<std::uint64_t> subject = subjects.next_in_input(position)) {
+            sequence = whole_subject(*database, *subject);
+            if (!sequence.letters.empty()) return true;
+        }
+        return false;
     };
     return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids,
-            share_of(database->totals().count)};
+            share_of(subjects.totals().count)};
 }
 
 SequenceInput input_of(const std::shared_ptr<SequenceReader>& reader, const std::string& title) {
@@ -158,11 +162,8 @@ SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const 
 }
 
 SequenceInput read_source(const Source& source, const MessageSink& warn) {
-    if (source.kind == Source::Kind::strandline) return read_database(source);
-    if (source.kind == Source::Kind::sequence_file) return read_sequence_file(source, warn);
-    BlastDatabase database = open_blast(source);
-    return {database.alphabet, std::move(database.next), database.title, database.parse_ids,
-            share_of(database.most_sequences)};
+    return source.kind == Source::Kind::sequence_file ? read_sequence_file(source, warn)
+                                                      : read_database(source);
 }
 
 SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <set>
@@ -74,10 +75,29 @@ std::unique_ptr<DatabaseFile> open_strandline(const Source& source, std::uint64_
     return database;
 }
 
-BlastDatabase open_blast(const Source& source) {
-    std::optional<BlastDatabase> database = open_blast_database(source.path, source.alphabet);
-    if (!database) throw Error(Fault::database, source.path + ": no BLAST database of that name");
-    return std::move(*database);
+std::unique_ptr<BlastDatabase> open_blast(std::span<const Source> sources, std::uint64_t memory) {
+    return std::make_unique<BlastDatabase>(volumes_of(sources), OpenOptions{.memory = memory});
+}
+
+std::unique_ptr<Database> open_in_place(const Source& source, std::uint64_t memory) {
+    if (source.kind == Source::Kind::blast) return open_blast({&source, 1}, memory);
+    return open_strandline(source, memory);
+}
+
+bool are_one_blast_database(std::span<const Source> sources) {
+    return std::ranges::all_of(sources, [](const Source& source) {
+        return source.kind == Source::Kind::blast && source.role == Source::Role::blast_subjects;
+    });
+}
+
+blast::VolumeList volumes_of(std::span<const Source> sources) {
+    const Alphabet alphabet = sources.front().alphabet.value_or(Alphabet::protein);
+    std::vector<std::string> prefixes;
+    for (const Source& source : sources) {
+        require_same_type(source, source.alphabet.value_or(alphabet), alphabet);
+        prefixes.push_back(source.path);
+    }
+    return blast::list_volumes(prefixes, alphabet, blast_search_path());
 }
 
 void require_same_type(const Source& source, Alphabet alphabet, Alphabet before) {

@@ -2,9 +2,11 @@
 #pragma once
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "index/blast/aliases.hpp"
 #include "index/blast_database.hpp"
 #include "index/database_file.hpp"
 
@@ -40,9 +42,18 @@ struct Source {
 [[nodiscard]] std::vector<Source> locate_databases(const std::vector<std::string>& names,
                                                    std::optional<Alphabet> alphabet = std::nullopt);
 
-// Each opens a source of its kind. `memory` is as in OpenOptions.
+// Each opens sources of its kind, in place. `memory` is as in OpenOptions. Several of BLAST's make one
+// database, as they do for BLAST: each volume counts once, and volumes come in the order of their names.
 [[nodiscard]] std::unique_ptr<DatabaseFile> open_strandline(const Source& source, std::uint64_t memory = 0);
-[[nodiscard]] BlastDatabase open_blast(const Source& source);
+[[nodiscard]] std::unique_ptr<BlastDatabase> open_blast(std::span<const Source> sources,
+                                                        std::uint64_t memory = 0);
+// Either of those.
+[[nodiscard]] std::unique_ptr<Database> open_in_place(const Source& source, std::uint64_t memory = 0);
+
+// Whether one of BLAST's programs named them, and all are BLAST's.
+[[nodiscard]] bool are_one_blast_database(std::span<const Source> sources);
+// Of BLAST databases, whose type is known.
+[[nodiscard]] blast::VolumeList volumes_of(std::span<const Source> sources);
 
 // Throws Fault::input unless the source, which holds `alphabet`, can follow others that hold `before`.
 void require_same_type(const Source& source, Alphabet alphabet, Alphabet before);

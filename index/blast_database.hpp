@@ -1,25 +1,49 @@
-// Reads the sequences of an NCBI BLAST database: version 4 or 5, in one volume or several.
+// NCBI's BLAST databases, read in place: versions 4 and 5, with volumes and aliases.
 #pragma once
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "sequence/sequence.hpp"
+#include "index/blast/ids/id_index.hpp"
+#include "index/blast/selection.hpp"
+#include "index/joined_database.hpp"
 
 namespace strandline {
 
-struct BlastDatabase {
-    Alphabet alphabet = Alphabet::protein;
-    std::string title;
-    std::string date;        // As makeblastdb wrote it in the first volume.
-    bool parse_ids = false;  // Built with -parse_seqids, so that titles begin with BLAST's identifiers.
-    std::uint64_t most_sequences = 0;  // Those of its volumes, of which an alias may select fewer.
-    SequenceStream next;               // In the database's order; good for one pass.
-};
+// Subjects and input positions are both BLAST's ordinals. Opening reads the alias files and the head of each
+// volume; all else is read when it is needed. Damage throws Fault::database, whenever it is met.
+class BlastDatabase final : public JoinedDatabase {
+public:
+    BlastDatabase(const blast::VolumeList& list, const OpenOptions& options);
 
-// `prefix` is the path without .pin, .nin, .pal or .nal. Empty if there is no such database of that alphabet.
-// With no alphabet given, a prefix that names one of each is refused. Damage, and an alias file that selects
-// sequences in a way that is not supported, throw Fault::database, here or from `next`.
-[[nodiscard]] std::optional<BlastDatabase> open_blast_database(const std::string& prefix,
-                                                               std::optional<Alphabet> alphabet);
+    [[nodiscard]] const std::vector<blast::OpenVolume>& volumes() const { return volumes_; }
+    [[nodiscard]] std::uint64_t file_bytes() const;
+
+    [[nodiscard]] std::uint64_t fingerprint() const override;
+    [[nodiscard]] bool fits_in_memory() const override { return fits_in_memory_; }
+    [[nodiscard]] std::string title(std::uint64_t subject) const override;
+    [[nodiscard]] IdMatch match(std::string_view id) const override;
+    [[nodiscard]] bool leaves_out_subjects() const override { return is_filtered_; }
+    void for_each_included(const std::function<void(Range)>& visit) const override;
+    [[nodiscard]] StatedSize stated_size() const override { return stated_size_; }
+
+private:
+    BlastDatabase(const blast::VolumeList& list, std::vector<blast::OpenVolume> volumes,
+                  const OpenOptions& options);
+
+    [[nodiscard]] const blast::Selection& selection() const;
+    [[nodiscard]] std::vector<std::uint64_t> ordinals_of(std::string_view id) const;
+    [[nodiscard]] std::vector<std::uint64_t> ordinals_of_unindexed_name(std::string_view id) const;
+
+    std::vector<blast::OpenVolume> volumes_;
+    std::vector<std::string> other_files_;
+    StatedSize stated_size_;
+    blast::IdIndex ids_;
+    bool is_filtered_ = false, fits_in_memory_ = true;
+    mutable std::mutex selection_mutex_;
+    mutable std::optional<blast::Selection> selection_;
+};
 
 }  // namespace strandline

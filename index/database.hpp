@@ -9,8 +9,7 @@ namespace strandline {
 
 struct DatabaseInfo {
     std::string title;
-    bool parse_ids = false;         // Built by makeblastdb -parse_seqids.
-    std::uint64_t fingerprint = 0;  // Of the whole content.
+    bool parse_ids = false;  // All of it was built by makeblastdb -parse_seqids.
 };
 
 class Database : public SubjectCatalog, public ChunkSource {
@@ -18,12 +17,17 @@ public:
     [[nodiscard]] const SubjectCatalog& catalog() const final { return *this; }
 
     [[nodiscard]] virtual const DatabaseInfo& info() const = 0;
+    // Tells its content from that of other databases.
+    [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
+    [[nodiscard]] bool has_parsed_id(std::uint64_t /*subject*/) const override { return info().parse_ids; }
 };
 
 struct OpenOptions {
     std::uint64_t memory = 0;  // Bytes of the files that may be resident; 0 means what is available.
 
     [[nodiscard]] bool has_room_for(std::uint64_t bytes) const;
+    // For what is looked up again and again.
+    [[nodiscard]] std::uint64_t cache_bytes() const;
 };
 
 }  // namespace strandline

@@ -14,11 +14,6 @@ namespace {
 
 using format::Section;
 
-std::uint64_t cache_bytes(std::uint64_t memory) {
-    constexpr std::uint64_t kMost = 256 << 20;
-    return memory > 0 ? std::min(memory / 8, kMost) : kMost;
-}
-
 std::vector<LengthRun> read_lengths(const ContainerReader& file) {
     std::vector<LengthRun> runs;
     Table<format::LengthCount>(file, Section::lengths).for_each([&](const format::LengthCount& run) {
@@ -43,7 +38,7 @@ SubjectTotals totals_of(std::span<const LengthRun> runs) {
 class StoredDatabase final : public DatabaseFile {
 public:
     StoredDatabase(std::unique_ptr<RandomAccessBytes> source, std::string name, const OpenOptions& options)
-        : file_(std::move(source), std::move(name), cache_bytes(options.memory)) {
+        : file_(std::move(source), std::move(name), options.cache_bytes()) {
         read_summary();
         const std::uint64_t bytes = file_.size(Section::letters);
         if (bytes != packed_bytes(totals_.letters, alphabet_) || positions_.size() != totals_.count ||
@@ -54,6 +49,7 @@ public:
     }
 
     [[nodiscard]] const DatabaseInfo& info() const override { return info_; }
+    [[nodiscard]] std::uint64_t fingerprint() const override { return file_.fingerprint(); }
     [[nodiscard]] std::uint32_t format_version() const override { return file_.version(); }
     [[nodiscard]] std::uint64_t file_bytes() const override { return file_.file_bytes(); }
     [[nodiscard]] Alphabet alphabet() const override { return alphabet_; }
@@ -117,20 +113,11 @@ public:
     }
 
     [[nodiscard]] IdMatch match(std::string_view id) const override {
-        unsigned looseness = 0;
-        const IdKeys id_keys{alphabet_, info_.parse_ids};
-        for (const std::string& key : id_keys.of_query(id)) {
-            std::vector<std::uint64_t> by_main_key, by_alias;
-            for (const std::uint64_t position : positions_under(key)) {
-                const std::vector<std::string> keys = id_keys.of_title(title_at(position));
-                if (std::ranges::count(keys, key) > 0)
-                    (keys.front() == key ? by_main_key : by_alias).push_back(subject_at(position));
-            }
-            if (!by_main_key.empty()) return {by_main_key, looseness};
-            if (!by_alias.empty()) return {by_alias, looseness + 1};
-            looseness += 2;
-        }
-        return {};
+        return match_by_keys(*this, {alphabet_, info_.parse_ids}, id, [&](std::string_view key) {
+            std::vector<std::uint64_t> subjects = positions_under(key);
+            for (std::uint64_t& subject : subjects) subject = subject_at(subject);
+            return subjects;
+        });
     }
 
     void verify(ThreadPool& pool) const override {
@@ -147,8 +134,7 @@ private:
         file_.read(Section::summary, 0, sizeof summary, &summary);
         if (summary.alphabet > 1 || summary.parse_ids > 1) file_.damaged("its summary makes no sense");
         alphabet_ = static_cast<Alphabet>(summary.alphabet);
-        info_ = {std::string(file_.size(Section::summary) - sizeof summary, ' '), summary.parse_ids == 1,
-                 file_.fingerprint()};
+        info_ = {std::string(file_.size(Section::summary) - sizeof summary, ' '), summary.parse_ids == 1};
         file_.read(Section::summary, sizeof summary, info_.title.size(), info_.title.data());
     }
 

@@ -54,4 +54,21 @@ std::vector<std::string> IdKeys::of_query(std::string_view id) const {
     return keys;
 }
 
+IdMatch match_by_keys(const SubjectCatalog& catalog, const IdKeys& id_keys, std::string_view id,
+                      const KeyIndex& candidates_under) {
+    unsigned looseness = 0;
+    for (const std::string& key : id_keys.of_query(id)) {
+        std::vector<std::uint64_t> by_main_key, by_alias;
+        for (const std::uint64_t subject : candidates_under(key)) {
+            const std::vector<std::string> keys = id_keys.of_title(catalog.title(subject));
+            if (std::ranges::count(keys, key) > 0)
+                (keys.front() == key ? by_main_key : by_alias).push_back(subject);
+        }
+        if (!by_main_key.empty()) return {by_main_key, looseness};
+        if (!by_alias.empty()) return {by_alias, looseness + 1};
+        looseness += 2;
+    }
+    return {};
+}
+
 }  // namespace strandline

@@ -1,9 +1,11 @@
 // The keys under which the ID index files a sequence, and under which an ID is looked for.
 #pragma once
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scan/catalog.hpp"
 #include "sequence/alphabet.hpp"
 
 namespace strandline {
@@ -18,5 +20,12 @@ struct IdKeys {
     // To be tried in turn.
     [[nodiscard]] std::vector<std::string> of_query(std::string_view id) const;
 };
+
+// Gives, in input order, the subjects that may have a key.
+using KeyIndex = std::function<std::vector<std::uint64_t>(std::string_view key)>;
+
+// SubjectCatalog::match for a catalog whose subjects are filed under these keys.
+[[nodiscard]] IdMatch match_by_keys(const SubjectCatalog& catalog, const IdKeys& id_keys, std::string_view id,
+                                    const KeyIndex& candidates_under);
 
 }  // namespace strandline

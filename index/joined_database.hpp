@@ -1,4 +1,4 @@
-// Several databases as one, without copying a letter.
+// Several databases as one, each read in place.
 #pragma once
 #include <memory>
 #include <string>
@@ -8,9 +8,53 @@
 
 namespace strandline {
 
-// It behaves as a database made from the inputs of all the members in turn. There is at least one, and they
-// agree in their alphabet and in whether IDs are parsed.
-[[nodiscard]] std::unique_ptr<Database> join_databases(std::vector<std::shared_ptr<const Database>> members,
-                                                       std::string title, const OpenOptions& options = {});
+// A member's subjects and input positions follow those of the members before it. So do its letters, from the
+// next packing unit on.
+class JoinedDatabase : public Database {
+public:
+    // There is at least one member, and all have one alphabet.
+    JoinedDatabase(std::vector<std::shared_ptr<const Database>> members, std::string title,
+                   const OpenOptions& options = {});
+
+    [[nodiscard]] const DatabaseInfo& info() const override { return info_; }
+    [[nodiscard]] std::uint64_t fingerprint() const override;
+
+    [[nodiscard]] Alphabet alphabet() const final { return members_.front().database->alphabet(); }
+    [[nodiscard]] SubjectTotals totals() const final { return totals_; }
+    [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override;
+    [[nodiscard]] std::string title(std::uint64_t subject) const override;
+    [[nodiscard]] bool has_parsed_id(std::uint64_t subject) const override;
+    [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override;
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override;
+    [[nodiscard]] IdMatch match(std::string_view id) const override;
+    [[nodiscard]] bool leaves_out_subjects() const override;
+    void for_each_included(const std::function<void(Range)>& visit) const override;
+    [[nodiscard]] StatedSize stated_size() const override;
+
+    [[nodiscard]] std::uint64_t letter_end() const override { return letter_end_; }
+    void read(Range letters, Letter* out) const override;
+    void read_packed(Range letters, std::byte* out) const override;
+    [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range letters) const override;
+    [[nodiscard]] std::vector<Interval> lowercase(Range letters) const override;
+    void prefetch(Range letters) const override;
+    [[nodiscard]] bool fits_in_memory() const override { return fits_in_memory_; }
+
+private:
+    struct Member {
+        std::shared_ptr<const Database> database;
+        std::uint64_t first_subject, first_letter;
+    };
+
+    // Of a subject or an input position.
+    [[nodiscard]] const Member& owner_of(std::uint64_t number) const;
+    template <class Visitor>
+    void for_each_share(Range letters, Visitor visit) const;
+
+    std::vector<Member> members_;
+    DatabaseInfo info_;
+    SubjectTotals totals_;
+    std::uint64_t letter_end_ = 0;
+    bool fits_in_memory_ = true;
+};
 
 }  // namespace strandline

@@ -6,12 +6,10 @@
 #include <array>
 #include <filesystem>
 #include <map>
-#include <optional>
-#include <sstream>
+#include <set>
 
+#include "index/blast/alias_file.hpp"
 #include "index/blast/file_names.hpp"
-#include "index/blast/volume.hpp"
-#include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/words.hpp"
 
@@ -20,124 +18,137 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostAliasBytes = 1 << 20, kDeepestAlias = 16;
+constexpr std::size_t kDeepestAlias = 16;
 constexpr std::size_t kLongestTitle = 4096;  // Of one that is joined from others.
 constexpr std::size_t kMostNames = 20'000;   // In all DBLISTs, which can multiply as they nest.
-// These describe the database, or offer masks that a search must ask for. They select nothing.
-constexpr std::array<std::string_view, 6> kDescriptiveKeys = {"NSEQ",           "LENGTH",         "MAXOID",
-                                                              "MIN_SEQ_LENGTH", "MAX_SEQ_LENGTH", "MASKLIST"};
 
-class AliasFile {
-public:
-    // `selection` is what the files above it have made.
-    AliasFile(const std::string& path, Selection outer) : selection(std::move(outer)), path_(path) {
-        const RandomAccessFile file(path);
-        if (file.size() > kMostAliasBytes) fail("it is too large for an alias file");
-        std::string text(file.size(), ' ');
-        file.read(0, text.size(), text.data());
-        std::istringstream lines(text);
-        for (std::string line; std::getline(lines, line);) {
-            const std::string_view words = trimmed(line),
-                                   key = words.substr(0, words.find_first_of(kWhiteSpace));
-            if (words.find('\r') != words.npos) fail("a carriage return stands inside a line");
-            if (!key.empty() && !key.starts_with('#')) apply(key, trimmed(words.substr(key.size())));
-        }
-        if (names.empty()) fail("it has no DBLIST");
+constexpr std::array<std::pair<const char*, ListKind>, 4> kListKeys = {{{"SEQIDLIST", ListKind::ids},
+                                                                        {"GILIST", ListKind::gis},
+                                                                        {"TILIST", ListKind::traces},
+                                                                        {"TAXIDLIST", ListKind::taxa}}};
+
+// What a volume or an alias says of itself. An alias takes from its members whatever it does not state.
+struct Statement {
+    std::string title;
+    SubjectCount size, for_statistics = {};
+    bool needs_counting = false;  // A list or a mask makes the size wrong.
+
+    void add(const Statement& member) {
+        if (title.size() < kLongestTitle && !member.title.empty())
+            title.append(title.empty() ? "" : "; ").append(member.title);
+        size += member.size;
+        for_statistics += member.for_statistics;
+        needs_counting = needs_counting || member.needs_counting;
     }
-
-    [[nodiscard]] std::string beside(std::string_view name) const {
-        return fs::path(path_).parent_path() / name;
-    }
-    [[noreturn]] void fail(const std::string& cause) const {
-        throw Error(Fault::database, path_ + ": " + cause);
-    }
-
-    std::optional<std::string> title;
-    std::vector<std::string> names;
-    Selection selection;
-
-private:
-    void apply(std::string_view key, std::string_view value) {
-        if (key == "TITLE")
-            title = value;
-        else if (key == "DBLIST")
-            names = split_quoted(value);
-        else if (key == "OIDLIST")
-            add_mask(value);
-        else if (key == "FIRST_OID")
-            selection.first = std::max(selection.first, number(key, value));
-        else if (key == "LAST_OID")
-            selection.last = std::min(selection.last, number(key, value));
-        else if (key == "MEMB_BIT")
-            selection.membership_bit = number(key, value);
-        else if (std::ranges::count(kDescriptiveKeys, key) == 0)
-            fail(
-                fmt::format("{:.40} is not supported in an alias file; write the sequences out with NCBI's "
-                            "blastdbcmd -entry all, and use that file",
-                            key));
-    }
-
-    void add_mask(std::string_view name) {
-        if (selection.mask_files.size() == kDeepestAlias) fail("it has too many OIDLISTs");
-        selection.mask_files.push_back(beside(name));
-    }
-
-    [[nodiscard]] std::uint64_t number(std::string_view key, std::string_view text) const {
-        const auto value = parse_number<std::uint64_t>(text);
-        if (!value) fail(fmt::format("{} is not a number", key));
-        return *value;
-    }
-
-    std::string path_;
 };
+
+Statement statement_of(const AliasFile& alias, const Statement& members, bool has_list) {
+    const std::optional<std::uint64_t> count = alias.number("NSEQ"), letters = alias.number("LENGTH");
+    return {alias.text("TITLE").value_or(members.title),
+            {count.value_or(members.size.count), letters.value_or(members.size.letters)},
+            {alias.number("STATS_NSEQ").value_or(members.for_statistics.count),
+             alias.number("STATS_TOTLEN").value_or(members.for_statistics.letters)},
+            !(count && letters) && (has_list || members.needs_counting)};
+}
+
+// `filter` is what the files above this one have made.
+AliasFilter narrowed(AliasFilter filter, const AliasFile& alias) {
+    filter.first = std::max(filter.first, alias.number("FIRST_OID").value_or(1));
+    filter.last = std::min(filter.last, alias.number("LAST_OID").value_or(filter.last));
+    filter.membership_bit = alias.number("MEMB_BIT").value_or(filter.membership_bit);
+    if (const auto name = alias.text("OIDLIST")) filter.mask_files.push_back(alias.beside(*name));
+    for (const auto& [key, kind] : kListKeys)
+        if (const auto name = alias.text(key)) filter.lists.push_back({kind, alias.beside(*name)});
+    return filter;
+}
 
 class VolumeFinder {
 public:
-    explicit VolumeFinder(Alphabet alphabet) : alphabet_(alphabet) {}
+    VolumeFinder(Alphabet alphabet, const std::vector<std::string>& folders)
+        : alphabet_(alphabet), folders_(folders) {}
 
-    // Returns the title. An alias file hides a volume of the same name from everything but itself.
-    std::string visit(const std::string& prefix, const Selection& selection) {
-        const std::string path = blast_file(prefix, alphabet_, "al");
-        if (!is_file(path)) return add_volume(prefix, selection);
-        const fs::path identity = resolved(path);
-        if (!chain_.empty() && chain_.back() == identity) return add_volume(prefix, selection);
-
-        const AliasFile alias(path, selection);
-        if (std::ranges::count(chain_, identity) > 0) alias.fail("its DBLIST leads back to itself");
-        if (chain_.size() == kDeepestAlias || (name_count_ += alias.names.size()) > kMostNames)
-            alias.fail("the alias files nest too deeply or name too many volumes");
-        chain_.push_back(identity);
-        std::string titles;
-        for (const std::string& name : alias.names) {
-            if (!database_exists(alias.beside(name), alphabet_))
-                alias.fail(fmt::format("its DBLIST names '{}', which is missing", name));
-            const std::string title = visit(alias.beside(name), alias.selection);
-            if (titles.size() < kLongestTitle) titles.append(titles.empty() ? "" : "; ").append(title);
-        }
-        chain_.pop_back();
-        return alias.title.value_or(titles);
-    }
-
-    VolumeList list(const std::string& prefix) && {
-        VolumeList list{visit(prefix, {}), {}};
+    VolumeList list(const std::vector<std::string>& prefixes) && {
+        const Statement all = visit_all(prefixes, {});
+        VolumeList list{all.title, {std::nullopt, all.for_statistics}, {}, {files_.begin(), files_.end()}};
+        if (!all.needs_counting) list.size.reported = all.size;
         for (auto& [place, volume] : volumes_) list.volumes.push_back(std::move(volume));
         return list;
     }
 
 private:
-    std::string add_volume(const std::string& prefix, const Selection& selection) {
-        SelectedVolume& volume =
+    [[nodiscard]] bool has(const std::string& prefix, std::string_view ending) const {
+        return is_file(blast_file(prefix, alphabet_, ending));
+    }
+
+    // An alias file hides a volume of the same name from everything but itself.
+    [[nodiscard]] bool is_alias(const std::string& prefix) const {
+        return has(prefix, "al") &&
+               (chain_.empty() || chain_.back() != resolved(blast_file(prefix, alphabet_, "al")));
+    }
+
+    // In BLAST's titles the aliases come before the volumes.
+    Statement visit_all(const std::vector<std::string>& prefixes, const AliasFilter& filter) {
+        Statement all{};
+        std::set<const FilteredVolume*> counted;
+        for (const std::string& prefix : prefixes)
+            if (is_alias(prefix)) all.add(visit_alias(prefix, filter));
+        for (const std::string& prefix : prefixes) {
+            if (is_alias(prefix)) continue;
+            const FilteredVolume& volume = add_volume(prefix, filter);
+            if (counted.insert(&volume).second)
+                all.add({volume.head.title, {volume.head.sequence_count, volume.head.letter_count}});
+        }
+        return all;
+    }
+
+    Statement visit_alias(const std::string& prefix, const AliasFilter& outer) {
+        const std::string path = blast_file(prefix, alphabet_, "al");
+        const AliasFile alias(path);
+        std::vector<std::string> members = split_quoted(alias.text("DBLIST").value_or(""));
+        if (members.empty()) alias.fail("it has no DBLIST");
+        if (std::ranges::count(chain_, resolved(path)) > 0) alias.fail("its DBLIST leads back to itself");
+        if (chain_.size() == kDeepestAlias || (name_count_ += members.size()) > kMostNames)
+            alias.fail("the alias files nest too deeply or name too many volumes");
+        for (std::string& member : members) member = find_member(alias, member);
+
+        const AliasFilter filter = narrowed(outer, alias);
+        files_.insert(path);
+        files_.insert(filter.mask_files.begin(), filter.mask_files.end());
+        for (const ListFile& list : filter.lists) files_.insert(list.path);
+        chain_.push_back(resolved(path));
+        const Statement of_members = visit_all(members, filter);
+        chain_.pop_back();
+        return statement_of(alias, of_members,
+                            filter.mask_files != outer.mask_files || filter.lists != outer.lists);
+    }
+
+    // BLAST looks for a volume in the working folder before it looks beside the alias.
+    [[nodiscard]] std::string find_member(const AliasFile& alias, const std::string& name) const {
+        const std::string beside = alias.beside(name), here = fs::path(name).filename();
+        if (has(beside, "al")) return beside;
+        if (here == name && has(here, "in") && !has(here, "al")) return here;
+        if (has(beside, "in")) return beside;
+        if (has(here, "in")) return here;
+        for (const std::string& folder : folders_)
+            if (std::string path = fs::path(folder) / name; database_exists(path, alphabet_)) return path;
+        alias.fail(fmt::format("Could not find volume or alias file ({}) that its DBLIST names", name));
+    }
+
+    const FilteredVolume& add_volume(const std::string& prefix, const AliasFilter& filter) {
+        FilteredVolume& volume =
             volumes_[{fs::path(prefix).filename(), resolved(blast_file(prefix, alphabet_, "in"))}];
-        volume.prefix = prefix;
-        volume.selections.push_back(selection);
-        return Volume(prefix, alphabet_).title();
+        if (volume.filters.empty()) volume.head = read_volume_head(prefix, alphabet_);
+        if (std::ranges::count(volume.filters, filter) == 0) volume.filters.push_back(filter);
+        return volume;
     }
 
     Alphabet alphabet_;
+    const std::vector<std::string>& folders_;
     std::vector<fs::path> chain_;
     std::size_t name_count_ = 0;
+    std::set<std::string> files_;
     // BLAST orders volumes by name and then by folder, whatever their order in a DBLIST.
-    std::map<std::pair<std::string, std::string>, SelectedVolume> volumes_;
+    std::map<std::pair<std::string, std::string>, FilteredVolume> volumes_;
 };
 
 }  // namespace
@@ -146,8 +157,9 @@ bool database_exists(const std::string& prefix, Alphabet alphabet) {
     return is_file(blast_file(prefix, alphabet, "al")) || is_file(blast_file(prefix, alphabet, "in"));
 }
 
-VolumeList list_volumes(const std::string& prefix, Alphabet alphabet) {
-    return VolumeFinder(alphabet).list(prefix);
+VolumeList list_volumes(const std::vector<std::string>& prefixes, Alphabet alphabet,
+                        const std::vector<std::string>& folders) {
+    return VolumeFinder(alphabet, folders).list(prefixes);
 }
 
 }  // namespace strandline::blast

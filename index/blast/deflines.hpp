@@ -15,6 +15,7 @@ struct Defline {
     std::string id;  // A word that parse_seq_id reads; empty if makeblastdb left the ID in `text`.
     std::string text;
     std::vector<std::uint32_t> memberships;  // Bits, from the lowest of the first word on.
+    std::uint32_t taxon = 0;                 // 0 if none is stated.
 
     // Bits count from 1.
     [[nodiscard]] bool is_member(std::uint64_t bit) const {

@@ -3,174 +3,231 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
-#include <utility>
+#include <memory>
 
 #include "index/blast/big_endian.hpp"
 #include "index/blast/file_names.hpp"
-#include "sequence/sequence.hpp"
-#include "support/error.hpp"
+#include "index/blast/letter_codes.hpp"
+#include "index/format.hpp"
+#include "index/id_keys.hpp"
+#include "index/packing.hpp"
+#include "sequence/seq_id.hpp"
 
 namespace strandline::blast {
 namespace {
 
-// By NCBIstdaa code. Its gap, the first, becomes X.
-constexpr std::array<Letter, 256> kResidues = [] {
-    std::array<Letter, 256> letters{};
-    letters.fill(kNotALetter);
-    std::ranges::transform(std::string_view("XABCDEFGHIKLMNPQRSTVWXYZU*OJ"), letters.begin(),
-                           [](char c) { return kProteinLetters.find(c); });
-    return letters;
-}();
-
-// By NCBI4na code, which is the set of bases. Its gap, the empty set, becomes N.
-constexpr std::array<Letter, 16> kBaseSets = [] {
-    std::array<Letter, 16> letters = {kAnyBase};
-    for (Letter base = 0; base <= kAnyBase; ++base) letters[base_set(base)] = base;
-    return letters;
-}();
-
-// A byte holds four bases, the first in its highest bits.
-constexpr std::array<std::array<Letter, 4>, 256> kFourBases = [] {
-    std::array<std::array<Letter, 4>, 256> table{};
-    for (unsigned byte = 0; byte < table.size(); ++byte)
-        for (unsigned i = 0; i < 4; ++i) table[byte][i] = byte >> (6 - 2 * i) & 3;
-    return table;
-}();
-
-// A zero byte follows the residues.
-bool decode_residues(std::string_view bytes, std::vector<Letter>& letters) {
-    if (!bytes.ends_with('\0')) return false;
-    letters.resize(bytes.size() - 1);
-    std::ranges::transform(bytes.substr(0, letters.size()), letters.begin(),
-                           [](unsigned char code) { return kResidues[code]; });
-    return letters.empty() || std::memchr(letters.data(), kNotALetter, letters.size()) == nullptr;
-}
-
-// The lowest two bits of the last byte count the bases in it.
-bool decode_bases(std::string_view bytes, std::vector<Letter>& letters) {
-    if (bytes.empty() || bytes.size() > kMaxSequenceLength / 4) return false;
-    letters.resize(4 * bytes.size());
-    for (std::size_t i = 0; i < bytes.size(); ++i)
-        std::memcpy(&letters[4 * i], &kFourBases[static_cast<unsigned char>(bytes[i])], 4);
-    letters.resize(letters.size() - 4 + (bytes.back() & 3));
-    return true;
-}
-
-// A count of 32-bit words comes first, and its top bit selects the layout of the runs. Bits of letter, length
-// less one, and position: 4, 4 and 24, or 4, 12 and 48.
-bool apply_ambiguities(std::string_view bytes, std::vector<Letter>& letters) {
-    if (bytes.empty()) return true;
-    const bool wide = big_endian(bytes) >> 31 != 0;
-    const std::uint64_t words = big_endian(bytes) & 0x7fff'ffff;
-    if (bytes.size() != 4 + 4 * words || (wide && words % 2 != 0)) return false;
-    for (bytes.remove_prefix(4); !bytes.empty(); bytes.remove_prefix(wide ? 8 : 4)) {
-        const std::uint64_t word = big_endian(bytes);
-        const std::uint64_t length = (wide ? word >> 16 & 0xfff : word >> 24 & 0xf) + 1;
-        const std::uint64_t position =
-            wide ? (word & 0xffff) << 32 | big_endian(bytes.substr(4)) : word & 0xff'ffff;
-        if (position + length > letters.size()) return false;
-        std::fill_n(&letters[position], length, kBaseSets[word >> 28]);
-    }
-    return true;
-}
+// Letters are converted in steps that stay in the cache.
+constexpr std::uint64_t kStepLetters = 64 << 10;
 
 }  // namespace
 
-std::string_view FileWindow::view(std::uint64_t offset, std::uint64_t bytes) {
-    constexpr std::uint64_t kReadAhead = 64 << 10;
-    if (offset < offset_ || offset + bytes > offset_ + bytes_.size()) {
-        if (offset + bytes > file_.size())
-            throw_damaged(file_.path(), "it ends too soon; is the file truncated?");
-        bytes_.resize(std::min(std::max(bytes, kReadAhead), file_.size() - offset));
-        file_.read(offset, bytes_.size(), bytes_.data());
-        offset_ = offset;
+std::string title_of(const std::vector<Defline>& deflines) {
+    std::string title;
+    for (const Defline& defline : deflines) {
+        if (!title.empty()) title += '\x01';
+        title += defline.id;
+        if (!defline.id.empty() && !defline.text.empty()) title += ' ';
+        title += defline.text;
     }
-    return std::string_view(bytes_).substr(offset - offset_, bytes);
+    std::ranges::replace_if(
+        title, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    title.erase(title.find_last_not_of(' ') + 1);
+    return title;
 }
 
-std::uint32_t FileWindow::number_at(std::uint64_t offset) { return big_endian(view(offset, 4)); }
+Volume::Volume(VolumeHead head, std::uint64_t cache_bytes)
+    : head_(std::move(head)),
+      index_(blast_file(head_.prefix, head_.alphabet, "in")),
+      headers_(blast_file(head_.prefix, head_.alphabet, "hr")),
+      sequences_(blast_file(head_.prefix, head_.alphabet, "sq")),
+      table_(head_, index_, sequences_, cache_bytes) {
+    check_sizes();
+    info_ = {head_.title, true};
+    if (head_.sequence_count == 0) return;
+    const std::string first_id = deflines(0).front().id;
+    info_.parse_ids = !first_id.empty();
+    has_entry_names_ = !parse_seq_id(first_id, head_.alphabet).name.empty();
+}
 
-Volume::Volume(const std::string& prefix, Alphabet alphabet)
-    : alphabet_(alphabet),
-      index_(blast_file(prefix, alphabet, "in")),
-      headers_(blast_file(prefix, alphabet, "hr")),
-      sequences_(blast_file(prefix, alphabet, "sq")) {
-    read_index_head();
-    const std::uint64_t tables = alphabet == Alphabet::protein ? 2 : 3;
-    if (tables_offset_ + 4 * tables * (std::uint64_t{sequence_count_} + 1) != index_.size())
-        throw_damaged(index_.path(), "its size does not fit its number of sequences; is the file truncated?");
-    for (const auto& [table, file] : {std::pair{header_starts, &headers_}, {sequence_starts, &sequences_}})
-        if (offset_in(table, sequence_count_) != file->size())
+void Volume::check_sizes() const {
+    for (const auto& [table, file] :
+         {std::pair{VolumeHead::header_starts, &headers_}, {VolumeHead::sequence_starts, &sequences_}})
+        if (index_.number_at(head_.place_of(table, head_.sequence_count)) != file->size())
             throw_damaged(file->path(),
                           "its size is not the one in " + index_.path() + "; is the file truncated?");
+    // A zero byte stands before the first protein and after each.
+    const bool has_its_letters = head_.alphabet == Alphabet::dna
+                                     ? head_.letter_count <= letter_end()
+                                     : head_.letter_count + head_.sequence_count + 1 == letter_end();
+    if (head_.sequence_count > 0 && !has_its_letters)
+        throw_damaged(index_.path(), "its number of letters does not fit " + sequences_.path());
 }
 
-void Volume::read_index_head() {
-    FileWindow window(index_);
-    std::uint64_t offset = 0;
-    const auto take = [&](std::uint64_t bytes) {
-        return window.view(std::exchange(offset, offset + bytes), bytes);
-    };
-    const auto take_number = [&] { return big_endian(take(4)); };
-    const auto take_text = [&] {
-        const std::string_view padded = take(take_number());
-        return std::string(padded.substr(0, padded.find('\0')));
-    };
+std::uint64_t Volume::file_bytes() const { return index_.size() + headers_.size() + sequences_.size(); }
 
-    const std::uint32_t version = take_number();
-    if (version != 4 && version != 5)
-        throw Error(Fault::database, index_.path() + ": not the index of a BLAST database of version 4 or 5");
-    if (take_number() != (alphabet_ == Alphabet::protein ? 1 : 0))
-        throw_damaged(index_.path(), fmt::format("it is not marked as {}", name_of(alphabet_)));
-    if (version == 5) take_number();  // Of the volume.
-    title_ = take_text();
-    if (version == 5) take_text();  // The name of the file that indexes accessions.
-    date_ = take_text();
-    sequence_count_ = take_number();
-    std::memcpy(&letter_count_, take(8).data(), 8);  // The one number that is little-endian.
-    take_number();                                   // The greatest length.
-    tables_offset_ = offset;
+std::uint64_t Volume::fingerprint() const {
+    return format::hash(
+        format::bytes_of(std::array{index_.fingerprint(), headers_.fingerprint(), sequences_.fingerprint()}));
 }
 
-std::uint32_t Volume::offset_in(Table table, std::uint64_t number) {
-    return tables_[table].number_at(tables_offset_ +
-                                    4 * (table * (std::uint64_t{sequence_count_} + 1) + number));
+SubjectTotals Volume::totals() const {
+    return {head_.sequence_count, head_.letter_count, std::min(head_.longest, 1U), head_.longest};
 }
 
-std::string_view Volume::slice(FileWindow& window, std::uint32_t begin, std::uint32_t end) const {
-    if (begin > end) throw_damaged(index_.path(), "its offsets are out of order");
-    return window.view(begin, end - begin);
+LengthRun Volume::run_from(std::uint64_t subject) const {
+    const auto [first_byte, length] = table_.extent_of(subject);
+    return {subject, first_byte * letters_per_byte(), 1, length};
 }
 
-std::vector<Defline> Volume::deflines(std::uint32_t number) {
-    const std::uint32_t begin = offset_in(header_starts, number), end = offset_in(header_starts, number + 1);
-    auto deflines = decode_deflines(slice(header_window_, begin, end), alphabet_);
+std::vector<Defline> Volume::deflines(std::uint64_t subject) const {
+    const std::string offsets = index_.read(head_.place_of(VolumeHead::header_starts, subject), 8);
+    const std::uint32_t begin = big_endian(offsets), end = big_endian(offsets.substr(4));
+    if (begin > end || end > headers_.size())
+        throw_damaged(index_.path(), fmt::format("the header of sequence {} is out of place", subject + 1));
+    auto deflines = decode_deflines(headers_.read(begin, end - begin), head_.alphabet);
     if (!deflines)
-        throw_damaged(headers_.path(), fmt::format("the header of sequence {} is malformed", number + 1));
+        throw_damaged(headers_.path(), fmt::format("the header of sequence {} is malformed", subject + 1));
     return *std::move(deflines);
 }
 
-void Volume::read_letters(std::uint32_t number, std::vector<Letter>& letters) {
-    const std::uint32_t begin = offset_in(sequence_starts, number),
-                        end = offset_in(sequence_starts, number + 1);
-    bool is_sound = false;
-    if (alphabet_ == Alphabet::protein) {
-        is_sound = decode_residues(slice(sequence_window_, begin, end), letters);
-    } else {
-        const std::uint32_t middle = offset_in(ambiguity_starts, number);
-        is_sound = decode_bases(slice(sequence_window_, begin, middle), letters) &&
-                   apply_ambiguities(slice(sequence_window_, middle, end), letters);
+std::string Volume::title(std::uint64_t subject) const { return title_of(deflines(subject)); }
+
+IdMatch Volume::match(std::string_view id) const {
+    const IdKeys id_keys{head_.alphabet, info_.parse_ids};
+    if (const std::lock_guard lock(keys_mutex_); keys_.empty()) {
+        decltype(keys_) keys;
+        for (std::uint32_t subject = 0; subject < head_.sequence_count; ++subject)
+            for (const std::string& key : id_keys.of_title(title(subject)))
+                keys.emplace_back(format::hash(key), subject);
+        std::ranges::sort(keys);
+        if (!keys.empty()) keys_ = std::move(keys);
     }
-    if (!is_sound) throw_damaged(sequences_.path(), fmt::format("sequence {} is malformed", number + 1));
-    letters_read_ += letters.size();
+    return match_by_keys(*this, id_keys, id, [&](std::string_view key) {
+        const auto hash = static_cast<std::uint32_t>(format::hash(key));
+        std::vector<std::uint64_t> subjects;
+        for (auto entry = std::ranges::lower_bound(keys_, std::pair(hash, 0U));
+             entry != keys_.end() && entry->first == hash; ++entry)
+            if (subjects.empty() || subjects.back() != entry->second) subjects.push_back(entry->second);
+        return subjects;
+    });
 }
 
-void Volume::check_letter_count() const {
-    if (letters_read_ != letter_count_)
-        throw_damaged(sequences_.path(), fmt::format("it holds {} letters, but {} says {}", letters_read_,
-                                                     index_.path(), letter_count_));
+Range Volume::bytes_of(Range letters) const {
+    const std::uint64_t each = letters_per_byte();
+    return {letters.begin / each, (letters.end + each - 1) / each};
+}
+
+void Volume::read(Range letters, Letter* out) const {
+    for (std::uint64_t begin = letters.begin; begin < letters.end; begin += kStepLetters) {
+        const Range step{begin, std::min(letters.end, begin + kStepLetters)};
+        if (head_.alphabet == Alphabet::protein)
+            read_residues(step, out + (begin - letters.begin));
+        else
+            read_bases(step, out + (begin - letters.begin));
+    }
+}
+
+// The zero bytes around each sequence are the one sign that the index fits the file, so a byte more is read
+// on either side.
+void Volume::read_residues(Range letters, Letter* out) const {
+    const Range wider{std::max<std::uint64_t>(letters.begin, 1) - 1, std::min(letters.end + 1, letter_end())};
+    const auto codes = std::make_unique_for_overwrite<std::uint8_t[]>(wider.size());
+    sequences_.read(wider.begin, wider.size(), codes.get());
+    const std::vector<SequencePlace> places = table_.places_within(wider);
+    for (const SequencePlace& place : places)
+        if (place.end <= wider.end && codes[place.end - 1 - wider.begin] != 0) malformed(place.number);
+    if (decode_residues({codes.get() + (letters.begin - wider.begin), letters.size()}, out)) return;
+    const std::uint64_t at = letters.begin + (std::find(out, out + letters.size(), kNotALetter) - out);
+    const auto owner = std::ranges::upper_bound(places, at, {}, &SequencePlace::end);
+    malformed(owner == places.end() ? 0 : owner->number);
+}
+
+void Volume::read_bases(Range letters, Letter* out) const {
+    const Range bytes = bytes_of(letters);
+    const std::size_t groups = (bytes.size() + 1) / 2;
+    const auto packed = std::make_unique<std::byte[]>(2 * groups);
+    const auto bases = std::make_unique_for_overwrite<Letter[]>(groups * kGroupLetters);
+    sequences_.read(bytes.begin, bytes.size(), packed.get());
+    reorder_bases({packed.get(), bytes.size()});
+    unpack_groups(packed.get(), groups, Alphabet::dna, bases.get());
+    std::copy_n(bases.get() + letters.begin % 4, letters.size(), out);
+    for (const AmbiguityRun& run : ambiguities(letters))
+        std::fill_n(out + (run.first_letter - letters.begin), run.length, run.letter);
+}
+
+void Volume::read_packed(Range letters, std::byte* out) const {
+    if (head_.alphabet == Alphabet::dna) {
+        const Range bytes = bytes_of(letters);
+        sequences_.read(bytes.begin, bytes.size(), out);
+        reorder_bases({out, bytes.size()});
+        // BLAST stores a random base in the place of an ambiguous one.
+        for (const AmbiguityRun& run : ambiguities(letters))
+            for (std::uint64_t at = run.first_letter - letters.begin, end = at + run.length; at < end; ++at)
+                out[at / 4] &= ~(std::byte{3} << at % 4 * 2);
+        return;
+    }
+    const std::size_t most = in_whole_units(std::min(kStepLetters, letters.size()));
+    std::vector<Letter> residues(most);
+    std::vector<std::byte> packed(packed_bytes(most, Alphabet::protein) + kPackingSlack);
+    for (std::uint64_t begin = letters.begin; begin < letters.end; begin += kStepLetters) {
+        const std::uint64_t count = std::min(kStepLetters, letters.end - begin);
+        read_residues({begin, begin + count}, residues.data());
+        pack_groups(residues.data(), in_whole_units(count) / kGroupLetters, Alphabet::protein, packed.data());
+        out = std::copy_n(packed.data(), packed_bytes(count, Alphabet::protein), out);
+    }
+}
+
+std::vector<AmbiguityRun> Volume::ambiguities(Range letters) const {
+    std::vector<AmbiguityRun> runs;
+    if (head_.alphabet == Alphabet::dna)
+        for (const SequencePlace& place : table_.places_within(bytes_of(letters)))
+            if (place.end < place.next) add_ambiguities(place, letters, runs);
+    return runs;
+}
+
+void Volume::add_ambiguities(const SequencePlace& place, Range letters,
+                             std::vector<AmbiguityRun>& runs) const {
+    KeptRuns& kept = kept_runs_[place.number % kept_runs_.size()];
+    const std::lock_guard lock(kept.mutex);
+    if (kept.subject != place.number) {
+        auto decoded = decode_ambiguities(sequences_.read(place.end, place.next - place.end),
+                                          table_.extent_of(place.number).length);
+        if (!decoded) malformed(place.number);
+        kept.subject = place.number;
+        kept.runs = *std::move(decoded);
+    }
+    const std::uint64_t first = place.begin * letters_per_byte();
+    const auto end_of = [&](const AmbiguityRun& run) { return first + run.first_letter + run.length; };
+    for (auto run = std::ranges::upper_bound(kept.runs, letters.begin, {}, end_of);
+         run != kept.runs.end() && first + run->first_letter < letters.end; ++run) {
+        const std::uint64_t begin = std::max(first + run->first_letter, letters.begin);
+        runs.push_back(
+            {begin, static_cast<std::uint32_t>(std::min(end_of(*run), letters.end) - begin), run->letter});
+    }
+}
+
+void Volume::prefetch(Range letters) const {
+    const Range bytes = bytes_of(letters);
+    if (bytes.begin < sequences_.size())
+        sequences_.prefetch(bytes.begin, std::min(bytes.end, sequences_.size()) - bytes.begin);
+}
+
+void Volume::verify() const {
+    std::uint64_t letter_count = 0;
+    for (std::uint32_t subject = 0; subject < head_.sequence_count; ++subject) {
+        std::ignore = deflines(subject);
+        letter_count += run_from(subject).length;
+    }
+    if (letter_count != head_.letter_count)
+        throw_damaged(sequences_.path(), fmt::format("it holds {} letters, but {} says {}", letter_count,
+                                                     index_.path(), head_.letter_count));
+    std::vector<Letter> letters(kStepLetters);
+    for (std::uint64_t begin = 0; begin < letter_end(); begin += kStepLetters)
+        read({begin, std::min(letter_end(), begin + kStepLetters)}, letters.data());
+}
+
+void Volume::malformed(std::uint64_t subject) const {
+    throw_damaged(sequences_.path(), fmt::format("sequence {} is malformed", subject + 1));
 }
 
 }  // namespace strandline::blast

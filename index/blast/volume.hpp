@@ -1,56 +1,84 @@
-// One volume of a BLAST database: an index file (.pin, .nin), a header file and a sequence file.
+// One volume of a BLAST database, read in place: an index file (.pin, .nin), a header file and a sequence
+// file.
 #pragma once
+#include <array>
 #include <cstdint>
+#include <mutex>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "index/blast/deflines.hpp"
-#include "index/random_access.hpp"
+#include "index/blast/sequence_table.hpp"
+#include "index/database.hpp"
 
 namespace strandline::blast {
 
-// Makes many small reads, in ascending order, out of few large ones.
-class FileWindow {
+// Ctrl-A separates the headers of a sequence that has several, as in NCBI's FASTA files.
+[[nodiscard]] std::string title_of(const std::vector<Defline>& deflines);
+
+// Subjects come in the file's order, whatever their lengths. Letters are numbered by their place in the
+// sequence file, so what lies between two sequences counts as letters of none.
+class Volume final : public Database {
 public:
-    explicit FileWindow(const RandomAccessFile& file) : file_(file) {}
-    // The bytes last until the next call.
-    [[nodiscard]] std::string_view view(std::uint64_t offset, std::uint64_t bytes);
-    [[nodiscard]] std::uint32_t number_at(std::uint64_t offset);  // Big-endian.
+    // Keeps up to about `cache_bytes` of its index.
+    Volume(VolumeHead head, std::uint64_t cache_bytes);
+
+    [[nodiscard]] const VolumeHead& head() const { return head_; }
+    [[nodiscard]] std::uint64_t file_bytes() const;
+    [[nodiscard]] std::uint64_t sequence_bytes() const { return sequences_.size(); }
+    [[nodiscard]] std::vector<Defline> deflines(std::uint64_t subject) const;
+    // As UniProt's sequences have, judging by the first.
+    [[nodiscard]] bool has_entry_names() const { return has_entry_names_; }
+    // Reads everything, and compares it with the head: the files have no checksums.
+    void verify() const;
+
+    [[nodiscard]] const DatabaseInfo& info() const override { return info_; }
+    [[nodiscard]] std::uint64_t fingerprint() const override;
+    [[nodiscard]] Alphabet alphabet() const override { return head_.alphabet; }
+    [[nodiscard]] SubjectTotals totals() const override;
+    [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override;
+    [[nodiscard]] std::string title(std::uint64_t subject) const override;
+    [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override { return subject; }
+    [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override { return position; }
+    // For a volume without an index of IDs: the first call reads all headers.
+    [[nodiscard]] IdMatch match(std::string_view id) const override;
+
+    [[nodiscard]] std::uint64_t letter_end() const override { return sequences_.size() * letters_per_byte(); }
+    void read(Range letters, Letter* out) const override;
+    void read_packed(Range letters, std::byte* out) const override;
+    [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range letters) const override;
+    [[nodiscard]] std::vector<Interval> lowercase(Range) const override { return {}; }
+    void prefetch(Range letters) const override;
+    [[nodiscard]] bool fits_in_memory() const override {
+        return OpenOptions().has_room_for(sequences_.size());
+    }
 
 private:
-    const RandomAccessFile& file_;
-    std::uint64_t offset_ = 0;
-    std::string bytes_;
-};
+    // An extension asks for a few letters of a chromosome at a time, which may have many thousands of runs.
+    struct KeptRuns {
+        std::mutex mutex;
+        std::optional<std::uint32_t> subject;
+        std::vector<AmbiguityRun> runs;
+    };
 
-// Sequences are numbered from 0, and are quickest to read in that order. Damage throws Fault::database.
-class Volume {
-public:
-    Volume(const std::string& prefix, Alphabet alphabet);
+    [[nodiscard]] std::uint64_t letters_per_byte() const { return head_.alphabet == Alphabet::dna ? 4 : 1; }
+    [[nodiscard]] Range bytes_of(Range letters) const;
+    void check_sizes() const;
+    void read_residues(Range letters, Letter* out) const;
+    void read_bases(Range letters, Letter* out) const;
+    void add_ambiguities(const SequencePlace& place, Range letters, std::vector<AmbiguityRun>& runs) const;
+    [[noreturn]] void malformed(std::uint64_t subject) const;
 
-    [[nodiscard]] const std::string& title() const { return title_; }
-    [[nodiscard]] const std::string& date() const { return date_; }
-    [[nodiscard]] std::uint32_t sequence_count() const { return sequence_count_; }
-
-    [[nodiscard]] std::vector<Defline> deflines(std::uint32_t number);
-    void read_letters(std::uint32_t number, std::vector<Letter>& letters);
-
-    // The files have no checksums, so this is the one test of the whole: call it when all was read once.
-    void check_letter_count() const;
-
-private:
-    enum Table { header_starts, sequence_starts, ambiguity_starts };
-    void read_index_head();
-    [[nodiscard]] std::uint32_t offset_in(Table table, std::uint64_t number);
-    [[nodiscard]] std::string_view slice(FileWindow& window, std::uint32_t begin, std::uint32_t end) const;
-
-    Alphabet alphabet_;
-    RandomAccessFile index_, headers_, sequences_;
-    std::vector<FileWindow> tables_{3, FileWindow(index_)};
-    FileWindow header_window_{headers_}, sequence_window_{sequences_};
-    std::string title_, date_;
-    std::uint32_t sequence_count_ = 0;
-    std::uint64_t letter_count_ = 0, letters_read_ = 0, tables_offset_ = 0;
+    const VolumeHead head_;
+    const VolumeFile index_, headers_, sequences_;
+    const SequenceTable table_;
+    DatabaseInfo info_;
+    bool has_entry_names_ = false;
+    mutable std::array<KeptRuns, 64> kept_runs_;
+    mutable std::mutex keys_mutex_;
+    mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> keys_;  // A key's hash and its subject.
 };
 
 }  // namespace strandline::blast

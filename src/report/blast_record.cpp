@@ -19,7 +19,9 @@ RecordName subject_record_name(const Label& label, const Hit& hit, const ReportC
     } else if (context.is_subject_file) {
         name.accession = "Subject_" + std::to_string(hit.input_position + 1);
     } else {
-        name.accession = std::to_string(hit.input_position);
+        name.accession =
+            std::to_string(context.is_blast_program ? context.subjects->catalog().input_position(hit.subject)
+                                                    : hit.input_position);
         name.id = "gnl|BL_ORD_ID|" + name.accession;
     }
     return name;
@@ -28,7 +30,7 @@ RecordName subject_record_name(const Label& label, const Hit& hit, const ReportC
 }  // namespace
 
 RecordName query_record_name(const QueryResult& result, const ReportContext& context) {
-    const Label label = query_label(result, context);
+    const Label label = tidied(query_label(result, context), context);
     const std::string id =
         label.is_parsed() ? std::string(label.versioned()) : "Query_" + std::to_string(result.number + 1);
     return {id, title_of(label, query_alphabet(context.options.mode))};
@@ -38,7 +40,9 @@ std::vector<RecordName> subject_record_names(const Hit& hit, const ReportContext
     const std::vector<Label> labels = all_subject_labels(hit, context);
     std::vector<RecordName> names;
     names.reserve(labels.size());
-    for (const Label& label : labels) names.push_back(subject_record_name(label, hit, context));
+    for (const Label& label : labels)
+        names.push_back(
+            subject_record_name(context.is_subject_file ? tidied(label, context) : label, hit, context));
     return names;
 }
 

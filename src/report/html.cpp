@@ -82,8 +82,8 @@ private:
         json.text("version", STRANDLINE_VERSION);
         json.text("mode", program_name(options.mode));
         json.text("database", database_title(context_));
-        json.integer("sequences", context_.subjects->totals().count);
-        json.integer("letters", context_.subjects->totals().letters);
+        json.integer("sequences", context_.subjects->reported_size().count);
+        json.integer("letters", context_.subjects->reported_size().letters);
         json.text("matrix", printable(options.scoring.matrix_name));
         json.integer("match", options.scoring.match);
         json.integer("mismatch", options.scoring.mismatch);

@@ -16,10 +16,10 @@ namespace {
 std::vector<std::string> subject_file_ids(const ReportContext& context) {
     std::vector<std::string> ids;
     if (!context.is_subject_file) return ids;
-    for (const std::uint64_t subject : context.subjects->in_input_order()) {
-        const std::string title = context.parse_subject_ids ? context.subjects->catalog().title(subject) : "";
-        ids.emplace_back(subject_label(title, ids.size(), context).versioned());
-    }
+    for (const std::uint64_t subject : context.subjects->in_input_order())
+        ids.push_back(context.subjects->catalog().has_parsed_id(subject)
+                          ? std::string(subject_label(subject, ids.size(), context).versioned())
+                          : "Subject_" + std::to_string(ids.size() + 1));
     return ids;
 }
 
@@ -136,7 +136,7 @@ private:
         for (const RecordName& name : subject_record_names(hit, context_)) {
             json.begin_object();
             json.text("id", name.id);
-            if (!context_.is_subject_file || (context_.parse_subject_ids && name.accession != name.id))
+            if (!context_.is_subject_file || (hit.has_parsed_id && name.accession != name.id))
                 json.text("accession", name.accession);
             json.text("title", name.title);
             json.end();
@@ -178,8 +178,8 @@ private:
         constexpr double kLargestInteger = 9e18;
         json.begin_object("stat");
         if (!context_.is_subject_file) {
-            json.integer("db_num", context_.subjects->totals().count);
-            json.integer("db_len", context_.subjects->totals().letters);
+            json.integer("db_num", context_.subjects->reported_size().count);
+            json.integer("db_len", context_.subjects->reported_size().letters);
         }
         json.integer("hsp_len", result.length_adjustment);
         json.integer("eff_space", std::llround(std::min(result.effective_space, kLargestInteger)));

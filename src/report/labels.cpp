@@ -7,6 +7,19 @@
 #include "report/text.hpp"
 
 namespace strandline {
+namespace {
+
+Label first_label(std::string_view title, std::uint64_t input_position, bool is_parsed,
+                  const ReportContext& context) {
+    if (title.empty() || id_of(title.substr(0, 1)).empty())
+        return {("Subject_" + std::to_string(input_position + 1)).append(title), std::nullopt};
+    if (is_parsed) return {title.substr(0, title.find('\x01')), subject_alphabet(context.options.mode)};
+    Label label(title, std::nullopt);
+    if (context.is_blast_program && !context.is_subject_file) label.drop_final_punctuation_from_word();
+    return label;
+}
+
+}  // namespace
 
 std::string_view program_name(SearchMode mode) {
     constexpr std::array<std::string_view, 5> kNames = {"blastp", "blastn", "blastx", "tblastn", "tblastx"};
@@ -37,6 +50,20 @@ std::string Label::display() const {
     return description().empty() ? id_->versioned : id_->versioned + ' ' + std::string(description());
 }
 
+std::size_t Label::length_without_final_punctuation() const {
+    const std::size_t last = title().find_last_not_of(".,;~ ");
+    return last == std::string_view::npos ? header_.size() : header_.size() - title().size() + last + 1;
+}
+
+void Label::drop_final_punctuation() {
+    drop_final_punctuation_from_word();
+    header_.erase(length_without_final_punctuation());
+}
+
+void Label::drop_final_punctuation_from_word() {
+    word_length_ = std::min(word_length_, length_without_final_punctuation());
+}
+
 Label query_label(const QueryResult& result, const ReportContext& context) {
     const std::string& title = result.query.title;
     if (id_of(title).empty()) return {"Query_" + std::to_string(result.number + 1) + title, std::nullopt};
@@ -44,20 +71,27 @@ Label query_label(const QueryResult& result, const ReportContext& context) {
     return {title, query_alphabet(context.options.mode)};
 }
 
-Label subject_label(std::string_view title, std::uint64_t input_position, const ReportContext& context) {
-    if (title.empty() || id_of(title.substr(0, 1)).empty())
-        return {("Subject_" + std::to_string(input_position + 1)).append(title), std::nullopt};
-    if (!context.parse_subject_ids) return {title, std::nullopt};
-    return {title.substr(0, title.find('\x01')), subject_alphabet(context.options.mode)};
+Label subject_label(const Hit& hit, const ReportContext& context) {
+    return first_label(hit.title, hit.input_position, hit.has_parsed_id, context);
+}
+
+Label subject_label(std::uint64_t subject, std::uint64_t input_position, const ReportContext& context) {
+    const SubjectCatalog& catalog = context.subjects->catalog();
+    return first_label(catalog.title(subject), input_position, catalog.has_parsed_id(subject), context);
+}
+
+Label tidied(Label label, const ReportContext& context) {
+    if (context.is_blast_program) label.drop_final_punctuation();
+    return label;
 }
 
 std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context) {
     std::vector<Label> labels = {subject_label(hit, context)};
-    if (!context.parse_subject_ids || context.is_subject_file) return labels;
+    if (!hit.has_parsed_id || context.is_subject_file) return labels;
     std::string_view rest = hit.title;
     for (std::size_t end = 0; (end = rest.find('\x01')) != std::string_view::npos;) {
         rest.remove_prefix(end + 1);
-        if (!id_of(rest).empty()) labels.push_back(subject_label(rest, hit.input_position, context));
+        if (!id_of(rest).empty()) labels.push_back(first_label(rest, hit.input_position, true, context));
     }
     return labels;
 }

@@ -52,7 +52,14 @@ public:
     // The header, with a parsed ID as accession.version.
     [[nodiscard]] std::string display() const;
 
+    // BLAST takes . , ; and ~ from the end of a title in some places, and in others only from an ID that is
+    // the whole title.
+    void drop_final_punctuation();
+    void drop_final_punctuation_from_word();
+
 private:
+    [[nodiscard]] std::size_t length_without_final_punctuation() const;
+
     std::string header_;
     std::size_t word_length_;
     std::optional<SeqId> id_;
@@ -60,11 +67,12 @@ private:
 
 // A sequence without a header is named after its position.
 [[nodiscard]] Label query_label(const QueryResult& result, const ReportContext& context);
-[[nodiscard]] Label subject_label(std::string_view title, std::uint64_t input_position,
+[[nodiscard]] Label subject_label(const Hit& hit, const ReportContext& context);
+// `input_position` is as in Hit.
+[[nodiscard]] Label subject_label(std::uint64_t subject, std::uint64_t input_position,
                                   const ReportContext& context);
-[[nodiscard]] inline Label subject_label(const Hit& hit, const ReportContext& context) {
-    return subject_label(hit.title, hit.input_position, context);
-}
+// Without its final punctuation under BLAST's names.
+[[nodiscard]] Label tidied(Label label, const ReportContext& context);
 
 // With parsed IDs, one for each of the headers that Ctrl-A joins in a non-redundant database.
 [[nodiscard]] std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context);

@@ -55,8 +55,8 @@ public:
         emit(
             fmt::format("  Database: {}\n    Posted date:  Unknown\n  Number of letters in database: {}\n"
                         "  Number of sequences in database:  {}\n\n\n\nMatrix: {}\n",
-                        database_title(context_), with_commas(context_.subjects->totals().letters),
-                        with_commas(context_.subjects->totals().count), matrix_label(scoring)));
+                        database_title(context_), with_commas(context_.subjects->reported_size().letters),
+                        with_commas(context_.subjects->reported_size().count), matrix_label(scoring)));
         if (scoring.gaps == kNoGaps) return;
         const auto [open, extend] = shown_gap_costs(scoring);
         emit(fmt::format("Gap Penalties: Existence: {}, Extension: {}\n", open, extend));
@@ -109,15 +109,15 @@ private:
         return fmt::format(
             "{}\n\n\nReference: {}\n\n\n\nDatabase: {}{}\n           {} sequences; {} total letters\n\n\n\n",
             blast_banner(context_.options.mode), kProducer, database_title(context_),
-            context_.is_subject_file ? "." : "", with_commas(context_.subjects->totals().count),
-            with_commas(context_.subjects->totals().letters));
+            context_.is_subject_file ? "." : "", with_commas(context_.subjects->reported_size().count),
+            with_commas(context_.subjects->reported_size().letters));
     }
 
     void append_description(std::string& out, const HitPart& part) const {
         if (part.rank == 0)
             out += fmt::format("{:{}}  Score     E\n{:{}} (Bits)  Value\n\n", "", kTitleWidth,
                                "Sequences producing significant alignments:", kTitleWidth);
-        const Label label = subject_label(part.hit, context_);
+        const Label label = tidied(subject_label(part.hit, context_), context_);
         const Hsp& best = part.hit.hsps.front();
         out += fmt::format("{}  {:<6}  {:<5}\n",
                            fitted((resembles_keyword(label) ? "  " : "") + label.display(), kTitleWidth),
@@ -126,7 +126,7 @@ private:
 
     void append_subject(std::string& out, const Hit& hit) const {
         const std::vector<Label> labels = all_subject_labels(hit, context_);
-        const Label& label = labels.front();
+        const Label label = context_.is_subject_file ? tidied(labels.front(), context_) : labels.front();
         const bool has_blank = (context_.is_subject_file && !label.is_parsed()) || resembles_keyword(label);
         out += fmt::format(">{}{}\n", has_blank ? " " : "", label.display());
         for (const Label& other : std::span(labels).subspan(1)) out += fmt::format(" {}\n", other.display());

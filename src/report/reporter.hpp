@@ -49,6 +49,9 @@ struct ReportStyle {
     std::string database_name = {};  // As the user gave it.
     bool is_subject_file = false;    // BLAST's -subject.
     bool parse_query_ids = false;    // BLAST's -parse_deflines.
+    // Under one of BLAST's names, titles lose their final punctuation where BLAST's do, and an ordinal ID
+    // counts through the whole database.
+    bool is_blast_program = false;
     std::string command_line = {};
     Screen screen = {};
 };
@@ -56,8 +59,7 @@ struct ReportStyle {
 struct ReportContext : ReportStyle {
     SearchOptions options;
     const SubjectSet* subjects = nullptr;
-    std::string database_title;      // As it was built.
-    bool parse_subject_ids = false;  // The database was built with -parse_seqids.
+    std::string database_title;  // As it was built.
 };
 
 class Reporter {

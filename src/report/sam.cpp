@@ -119,7 +119,7 @@ std::vector<SamReference> subject_references(const ReportContext& context) {
     std::vector<SamReference> references;
     for (const std::uint64_t subject : context.subjects->in_input_order()) {
         const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
-        const Label label = subject_label(subjects.title(subject), references.size(), context);
+        const Label label = subject_label(subject, references.size(), context);
         references.push_back({std::string(label.versioned()), length});
     }
     return references;

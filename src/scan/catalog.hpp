@@ -2,6 +2,8 @@
 #pragma once
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +22,7 @@ struct LengthRun {
     [[nodiscard]] Range letters() const { return {first_letter, first_letter + count * length}; }
 };
 
-// All are 0 if there is no subject.
+// All are 0 if there is no subject. A catalog that does not know its shortest subject gives a lower bound.
 struct SubjectTotals {
     std::uint64_t count = 0, letters = 0;
     std::uint32_t shortest = 0, longest = 0;
@@ -35,6 +37,21 @@ struct SubjectTotals {
     void add(const LengthRun& run) {
         add(SubjectTotals{run.count, run.letters().size(), run.length, run.length});
     }
+};
+
+struct SubjectCount {
+    std::uint64_t count = 0, letters = 0;
+
+    void operator+=(const SubjectCount& more) {
+        count += more.count;
+        letters += more.letters;
+    }
+};
+
+// What BLAST's alias files say of a database's size, in place of what its subjects add up to.
+struct StatedSize {
+    std::optional<SubjectCount> reported = std::nullopt;  // Of the whole database.
+    SubjectCount for_statistics = {};                     // Of any part of it; 0 where nothing is stated.
 };
 
 struct IdMatch {
@@ -52,15 +69,25 @@ public:
 
     [[nodiscard]] virtual Alphabet alphabet() const = 0;
     [[nodiscard]] virtual SubjectTotals totals() const = 0;
-    // This subject, and any number of those after it that have its length.
+    // This subject, and any number of those after it that have its length, which may be 0.
     [[nodiscard]] virtual LengthRun run_from(std::uint64_t subject) const = 0;
     [[nodiscard]] virtual std::string title(std::uint64_t subject) const = 0;
+    // Whether the title begins with one of NCBI's IDs, as after makeblastdb -parse_seqids.
+    [[nodiscard]] virtual bool has_parsed_id(std::uint64_t /*subject*/) const { return false; }
     // Its number in the input from which the database was made, and the way back.
     [[nodiscard]] virtual std::uint64_t input_position(std::uint64_t subject) const = 0;
     [[nodiscard]] virtual std::uint64_t subject_at(std::uint64_t input_position) const = 0;
     // If IDs are parsed, case does not count, and an accession with or without its version, an entry name or
     // a GI number will do.
     [[nodiscard]] virtual IdMatch match(std::string_view id) const = 0;
+
+    // An alias of BLAST's may leave some subjects out. They keep their numbers and count in totals(), but no
+    // ID matches them and no SubjectSet holds them.
+    [[nodiscard]] virtual bool leaves_out_subjects() const { return false; }
+    virtual void for_each_included(const std::function<void(Range)>& visit) const {
+        visit({0, totals().count});
+    }
+    [[nodiscard]] virtual StatedSize stated_size() const { return {}; }
 
     [[nodiscard]] std::vector<std::uint64_t> find(std::string_view id) const { return match(id).subjects; }
     // As the database's ChunkSource numbers them.

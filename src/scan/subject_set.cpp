@@ -4,32 +4,9 @@
 #include <bit>
 #include <utility>
 
+#include "support/bitmap.hpp"
+
 namespace strandline {
-namespace {
-
-constexpr std::uint64_t kWordBits = 64, kAllBits = ~std::uint64_t{0};
-
-struct Bitmap {
-    Bitmap(std::uint64_t size, bool value)
-        : words((size + kWordBits - 1) / kWordBits, value ? kAllBits : 0) {}
-
-    [[nodiscard]] bool get(std::uint64_t bit) const { return words[bit / kWordBits] >> bit % kWordBits & 1; }
-    void set(std::uint64_t bit, bool value) {
-        if (get(bit) != value) words[bit / kWordBits] ^= std::uint64_t{1} << bit % kWordBits;
-    }
-
-    // The first bit that has the value, or bits.end.
-    [[nodiscard]] std::uint64_t find(bool value, Range bits) const {
-        for (std::uint64_t at = bits.begin; at < bits.end; at += kWordBits - at % kWordBits)
-            if (const std::uint64_t rest = (words[at / kWordBits] ^ (value ? 0 : kAllBits)) >> at % kWordBits)
-                return std::min(at + std::countr_zero(rest), bits.end);
-        return bits.end;
-    }
-
-    std::vector<std::uint64_t> words;
-};
-
-}  // namespace
 
 struct SubjectSet::Members {
     Members(std::uint64_t size, bool value) : by_subject(size, value), by_position(size, value) {}
@@ -44,7 +21,30 @@ struct SubjectSet::Members {
 };
 
 SubjectSet::SubjectSet(const SubjectCatalog& catalog)
-    : catalog_(&catalog), bounds_{0, catalog.totals().count}, totals_(catalog.totals()) {}
+    : catalog_(&catalog),
+      bounds_{0, catalog.totals().count},
+      totals_(catalog.totals()),
+      stated_(catalog.stated_size()) {
+    if (!catalog.leaves_out_subjects()) return;
+    Members members(totals_.count, false);
+    catalog.for_each_included([&](Range subjects) {
+        for (std::uint64_t subject = subjects.begin; subject < subjects.end; ++subject)
+            members.set(catalog, subject, true);
+    });
+    const StatedSize stated = stated_;
+    *this = with(std::move(members));
+    stated_ = stated;
+}
+
+SubjectCount SubjectSet::reported_size() const {
+    return stated_.reported.value_or(SubjectCount{totals_.count, totals_.letters});
+}
+
+SubjectCount SubjectSet::size_for_statistics() const {
+    const SubjectCount reported = reported_size(), stated = stated_.for_statistics;
+    return {stated.count != 0 ? stated.count : reported.count,
+            stated.letters != 0 ? stated.letters : reported.letters};
+}
 
 SubjectSet SubjectSet::only(std::span<const std::uint64_t> listed) const {
     Members members(catalog_->totals().count, false);
@@ -69,32 +69,36 @@ SubjectSet SubjectSet::within(Range subjects) const {
 }
 
 std::optional<LengthRun> SubjectSet::next_run(std::uint64_t subject) const {
-    subject = std::max(subject, bounds_.begin);
-    if (members_) subject = members_->by_subject.find(true, {subject, bounds_.end});
-    if (subject >= bounds_.end) return std::nullopt;
-    LengthRun run = catalog_->run_from(subject);
-    run.count = std::min(run.count, bounds_.end - subject);
-    if (members_) run.count = members_->by_subject.find(false, run.subjects()) - subject;
-    return run;
+    for (subject = std::max(subject, bounds_.begin);; ++subject) {
+        if (members_) subject = members_->by_subject.find(true, {subject, bounds_.end});
+        if (subject >= bounds_.end) return std::nullopt;
+        LengthRun run = catalog_->run_from(subject);
+        if (run.length == 0) continue;
+        run.count = std::min(run.count, bounds_.end - subject);
+        if (members_) run.count = members_->by_subject.find(false, run.subjects()) - subject;
+        return run;
+    }
 }
 
 std::uint64_t SubjectSet::position_of(std::uint64_t subject) const {
-    const std::uint64_t position = catalog_->input_position(subject), word = position / kWordBits;
+    const std::uint64_t position = catalog_->input_position(subject), word = position / Bitmap::kWordBits;
     if (!members_) return position;
-    const std::uint64_t earlier_bits = ~(kAllBits << position % kWordBits);
+    const std::uint64_t earlier_bits = ~(Bitmap::kAllBits << position % Bitmap::kWordBits);
     return members_->before_word[word] + std::popcount(members_->by_position.words[word] & earlier_bits);
+}
+
+std::optional<std::uint64_t> SubjectSet::next_in_input(std::uint64_t& position) const {
+    for (const std::uint64_t end = catalog_->totals().count; position < end;) {
+        if (members_ && (position = members_->by_position.find(true, {position, end})) == end) break;
+        if (const std::uint64_t subject = catalog_->subject_at(position++); contains(subject)) return subject;
+    }
+    return std::nullopt;
 }
 
 std::vector<std::uint64_t> SubjectSet::in_input_order() const {
     std::vector<std::uint64_t> order;
     order.reserve(totals_.count);
-    const std::uint64_t end = catalog_->totals().count;
-    const auto next = [&](std::uint64_t from) {
-        return members_ ? members_->by_position.find(true, {from, end}) : from;
-    };
-    for (std::uint64_t position = next(0); position < end; position = next(position + 1))
-        if (const std::uint64_t subject = catalog_->subject_at(position); contains(subject))
-            order.push_back(subject);
+    for (std::uint64_t position = 0; const auto subject = next_in_input(position);) order.push_back(*subject);
     return order;
 }
 
@@ -119,6 +123,7 @@ SubjectSet SubjectSet::with(Members members) const {
 }
 
 void SubjectSet::count() {
+    stated_.reported.reset();
     totals_ = {};
     for_each_run([this](const LengthRun& run) { totals_.add(run); });
 }

@@ -14,6 +14,7 @@ namespace strandline {
 // must outlive it.
 class SubjectSet {
 public:
+    // All that the catalog includes.
     explicit SubjectSet(const SubjectCatalog& catalog);
 
     // The listed subjects may come in any order, and more than once.
@@ -25,10 +26,14 @@ public:
     [[nodiscard]] const SubjectCatalog& catalog() const { return *catalog_; }
     [[nodiscard]] const SubjectTotals& totals() const { return totals_; }
     [[nodiscard]] bool empty() const { return totals_.count == 0; }
+    // Both are the totals, unless the catalog states another size.
+    [[nodiscard]] SubjectCount reported_size() const;
+    [[nodiscard]] SubjectCount size_for_statistics() const;
+    [[nodiscard]] bool contains(std::uint64_t subject) const;
     // No member lies outside.
     [[nodiscard]] Range bounds() const { return bounds_; }
 
-    // The first run of members from this subject on.
+    // The first run of members from this subject on. Those without letters are passed over.
     [[nodiscard]] std::optional<LengthRun> next_run(std::uint64_t subject) const;
     template <class Visitor>
     void for_each_run(Visitor visit) const {
@@ -37,6 +42,8 @@ public:
 
     // How many members come before this one in the input.
     [[nodiscard]] std::uint64_t position_of(std::uint64_t subject) const;
+    // The first member from this input position on, which moves past it.
+    [[nodiscard]] std::optional<std::uint64_t> next_in_input(std::uint64_t& position) const;
     [[nodiscard]] std::vector<std::uint64_t> in_input_order() const;
 
     // One bit for each subject of the catalog, whatever the bounds; empty if none was ever left out.
@@ -48,7 +55,6 @@ public:
 
 private:
     struct Members;
-    [[nodiscard]] bool contains(std::uint64_t subject) const;
     [[nodiscard]] SubjectSet with(Members members) const;
     void count();
 
@@ -56,6 +62,7 @@ private:
     std::shared_ptr<const Members> members_;  // Null means all.
     Range bounds_;
     SubjectTotals totals_;
+    StatedSize stated_;
 };
 
 }  // namespace strandline

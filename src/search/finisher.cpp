@@ -276,8 +276,10 @@ FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector
     if (const std::uint64_t limit = subject.query->hsp_limit(); limit != 0 && hsps.size() > limit)
         hsps.resize(limit);
     const std::uint64_t number = subject.candidates.front().subject;
-    return {Hit{context_.subjects.position_of(number), context_.subjects.catalog().title(number),
-                static_cast<std::uint32_t>(subject.letters.size()), std::move(hsps), capped, number},
+    const SubjectCatalog& catalog = context_.subjects.catalog();
+    return {Hit{context_.subjects.position_of(number), catalog.title(number),
+                static_cast<std::uint32_t>(subject.letters.size()), std::move(hsps), capped, number,
+                catalog.has_parsed_id(number)},
             capped};
 }
 

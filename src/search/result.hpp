@@ -33,9 +33,10 @@ struct Hit {
     std::uint64_t input_position = 0;  // Of the subject among those searched, from 0.
     std::string title;
     std::uint32_t length = 0;
-    std::vector<Hsp> hsps;      // Best first; never empty.
-    bool capped = false;        // The limit on the alignments of a pair was reached.
-    std::uint64_t subject = 0;  // Its number in the database.
+    std::vector<Hsp> hsps;       // Best first; never empty.
+    bool capped = false;         // The limit on the alignments of a pair was reached.
+    std::uint64_t subject = 0;   // Its number in the database.
+    bool has_parsed_id = false;  // As in SubjectCatalog.
 };
 
 struct QueryResult {

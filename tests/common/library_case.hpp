@@ -41,8 +41,9 @@ struct LibraryCase {
     // The subjects as three databases.
     [[nodiscard]] std::shared_ptr<const Database> joined() const {
         const auto cut = subjects.begin() + std::ssize(subjects) / 2;
-        return join_databases(
-            {packed({subjects.begin(), cut}), packed({cut, cut + 1}), packed({cut + 1, subjects.end()})},
+        return std::make_shared<JoinedDatabase>(
+            std::vector{packed({subjects.begin(), cut}), packed({cut, cut + 1}),
+                        packed({cut + 1, subjects.end()})},
             "subjects");
     }
 

@@ -1,12 +1,31 @@
 // The input is the files of a BLAST database with "<file>" between them: index, headers, sequences and,
-// if there is one, an alias file. They are read as protein and as DNA.
+// if there is one, an alias file and a mask or list that it may name as "list". They are read as protein and
+// as DNA.
 #include "index/blast_database.hpp"
 
 #include "common/scratch_folder.hpp"
 #include "fuzz/checks.hpp"
+#include "scan/subject_set.hpp"
 
 namespace strandline::fuzz {
 namespace {
+
+void read_as_a_search_does(const BlastDatabase& database) {
+    SubjectSet(database).for_each_run([&](const LengthRun& run) {
+        require(run.length <= database.totals().longest && run.letters().end <= database.letter_end(),
+                "a sequence keeps to the stated sizes");
+        Sequence sequence{database.title(run.first_subject), std::vector<Letter>(run.length), {}};
+        database.read(run.letters(), sequence.letters.data());
+        require_valid(sequence, database.alphabet());
+        std::ignore = database.find(id_of(sequence.title));
+    });
+    const Range all{0, database.letter_end()};
+    std::vector<std::byte> packed(packed_bytes(all.size(), database.alphabet()));
+    database.read_packed(all, packed.data());
+    for (const AmbiguityRun& run : database.ambiguities(all))
+        require(run.first_letter + run.length <= all.end, "ambiguous bases lie within the range");
+    for (const blast::OpenVolume& open : database.volumes()) open.volume->verify();
+}
 
 void try_blast_database(std::string_view input, Alphabet alphabet) {
     constexpr std::string_view kSeparator = "<file>";
@@ -22,9 +41,9 @@ void try_blast_database(std::string_view input, Alphabet alphabet) {
         std::filesystem::remove(folder.path(name));  // Some file systems flush a file that is overwritten.
         folder.write(name, file);
     }
-    const auto database = open_blast_database(folder.path(prefix), alphabet);
-    if (!database) return;
-    for (Sequence sequence; database->next(sequence);) require_valid(sequence, alphabet);
+    std::filesystem::remove(folder.path("list"));
+    folder.write("list", input);
+    read_as_a_search_does({blast::list_volumes({folder.path(prefix)}, alphabet, {}), {}});
 }
 
 }  // namespace

@@ -63,6 +63,15 @@ def databases(program: str, scratch: Path) -> list[bytes]:
     return files
 
 
+ALIAS_LISTS = [
+    (b"MEMB_BIT 1\nOIDLIST", b"\0\0\0\x01\xc0\0\0\0"),
+    (b"SEQIDLIST", b"# IDs\nP12345 a\n"),
+    (b"SEQIDLIST", b"\0\x20" + bytes(7) + b"\x01" + bytes(20) + b"\x01a"),
+    (b"GILIST", b"\xff\xff\xff\xff\0\0\0\x01\0\0\0\x05"),
+    (b"TAXIDLIST", b"0\n"),
+]
+
+
 def blast_databases(scratch: Path) -> list[bytes]:
     files = []
     for kind, fasta in FASTA.items():
@@ -70,7 +79,8 @@ def blast_databases(scratch: Path) -> list[bytes]:
             run("makeblastdb", "-dbtype", kind, "-title", "t", "-out", scratch / "v", *options, given=fasta)
             parts = [(scratch / f"v.{kind[0]}{ending}").read_bytes() for ending in ("in", "hr", "sq")]
             files.append(b"<file>".join(parts))
-        files.append(files[-1] + b'<file># alias\nTITLE both\nDBLIST volume "volume"\nNSEQ 4\n')
+        alias = files[-1] + b'<file># alias\nTITLE both\nDBLIST volume "volume"\nNSEQ 4\n'
+        files += [alias + b"%s list\n<file>%s" % pair for pair in ALIAS_LISTS]
     return files
 
 

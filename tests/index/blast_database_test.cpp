@@ -8,9 +8,10 @@ namespace {
 
 using namespace std::string_literals;
 
-std::vector<Sequence> drain(const SequenceStream& next) {
+std::vector<Sequence> drain(const Database& database) {
     std::vector<Sequence> sequences;
-    for (Sequence sequence; next(sequence);) sequences.push_back(sequence);
+    for (const std::uint64_t subject : SubjectSet(database).in_input_order())
+        sequences.push_back(sequence_of(database, subject));
     return sequences;
 }
 
@@ -20,16 +21,15 @@ protected:
     BlastDatabases() { std::filesystem::copy(committed("blast"), folder.path("")); }
 
     [[nodiscard]] BlastDatabase open(const std::string& name) const {
-        std::optional<BlastDatabase> database = open_blast_database(folder.path(name), std::nullopt);
-        if (!database) throw std::runtime_error(name + " was not found");
-        return *database;
+        const Alphabet alphabet = name.starts_with("bases") ? Alphabet::dna : Alphabet::protein;
+        return {blast::list_volumes({folder.path(name)}, alphabet, {folder.path("library")}), {}};
     }
 
     // The IDs that the alias file "alias.pal" with this text selects.
     [[nodiscard]] std::string ids_of_alias(const std::string& text) const {
         folder.write("alias.pal", text);
         std::string ids;
-        for (const Sequence& sequence : drain(open("alias").next)) ids.append(id_of(sequence.title)) += ' ';
+        for (const Sequence& sequence : drain(open("alias"))) ids.append(id_of(sequence.title)) += ' ';
         return ids;
     }
 
@@ -59,12 +59,12 @@ TEST_F(BlastDatabases, GiveBackTheirFasta) {
                               {"bases4", "Bases, version 4", Alphabet::dna, true}}) {
         SCOPED_TRACE(known.name);
         const BlastDatabase database = open(known.name);
-        EXPECT_EQ(database.title, known.title);
-        EXPECT_EQ(database.alphabet, known.alphabet);
-        EXPECT_EQ(database.parse_ids, known.parse_ids);
-        EXPECT_TRUE(database.date.ends_with('M')) << database.date;
+        EXPECT_EQ(database.info().title, known.title);
+        EXPECT_EQ(database.alphabet(), known.alphabet);
+        EXPECT_EQ(database.has_parsed_id(1), known.parse_ids);
+        EXPECT_TRUE(database.volumes().front().volume->head().date.ends_with('M'));
         std::vector<Sequence> expected = committed_sequences(known.alphabet);
-        const std::vector<Sequence> sequences = drain(database.next);
+        const std::vector<Sequence> sequences = drain(database);
         ASSERT_EQ(sequences.size(), expected.size());
         for (std::size_t i = 0; i < expected.size(); ++i) {
             if (!known.parse_ids)
@@ -73,14 +73,6 @@ TEST_F(BlastDatabases, GiveBackTheirFasta) {
             EXPECT_EQ(sequences[i].letters, expected[i].letters) << expected[i].title;
         }
     }
-}
-
-TEST_F(BlastDatabases, AreFoundByNameAndAlphabet) {
-    EXPECT_FALSE(open_blast_database(folder.path("absent"), std::nullopt));
-    EXPECT_FALSE(open_blast_database(folder.path("bases5"), Alphabet::protein));
-    folder.write("bases5.pal", "DBLIST parsed5\n");
-    EXPECT_TRUE(open_blast_database(folder.path("bases5"), Alphabet::protein));
-    EXPECT_MENTIONS(error_of([&] { std::ignore = open("bases5"); }), "state the type");
 }
 
 // The expected selections are blastdbcmd's.
@@ -95,7 +87,7 @@ TEST_F(BlastDatabases, AliasFilesSelectSequences) {
     folder.write("a folder/late.pal", "TITLE Late\nDBLIST ../parsed4\nFIRST_OID 18\n");
     folder.write("early.pal", "DBLIST parsed4\nOIDLIST some.msk\n");
     EXPECT_EQ(ids_of_alias("DBLIST \"a folder/late\" early"), "WP_000002.1 123 long ");
-    EXPECT_EQ(open("alias").title, "Late; Parsed, version 4");
+    EXPECT_EQ(open("alias").info().title, "Late; Parsed, version 4");
     EXPECT_EQ(ids_of_alias("DBLIST early\nLAST_OID 5"), "WP_000002.1 ");
 }
 
@@ -109,18 +101,45 @@ TEST_F(BlastDatabases, RangesCountThroughVolumesButMasksStartAnew) {
 TEST_F(BlastDatabases, VolumesComeOnceAndInOrderOfName) {
     EXPECT_EQ(ids_of_alias("DBLIST volumes.01 volumes.00 volumes.01"), ids_of_alias("DBLIST volumes"));
     folder.write("parsed4.pal", "DBLIST parsed4\nLAST_OID 3\n");
-    EXPECT_EQ(drain(open("parsed4").next).size(), 3);
+    EXPECT_EQ(drain(open("parsed4")).size(), 3);
 }
 
-TEST_F(BlastDatabases, WhatAnAliasFileCannotDoIsRefusedByName) {
-    for (const std::string key : {"SEQIDLIST", "GILIST", "TILIST", "TAXIDLIST", "STATS_TOTLEN", "NEW_KEY"})
-        EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\n" + key + " 1\n"),
-                        "alias.pal: " + key + " is not supported");
+TEST_F(BlastDatabases, AliasFilesApplyTheirLists) {
+    folder.write("ids.txt", "# Two\r\nP12345\r\n>loc1 absent\r\n");
+    EXPECT_EQ(ids_of_alias("DBLIST parsed5\rNEW_KEY 1\rSEQIDLIST ids.txt\r"), "sp|P12345|TEST_RABIT loc1 ");
+    EXPECT_EQ(open("alias").find("loc1").size(), 1);
+    EXPECT_TRUE(open("alias").find("WP_000002.1").empty());
+    EXPECT_EQ(ids_of_alias("DBLIST parsed5\nSEQIDLIST ids.txt\nFIRST_OID 2\n"), "loc1 ");
 
+    folder.write("gis.txt", "1\nnone\n");
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nGILIST gis.txt\n"), "gis.txt:2: ");
+    folder.write("gis.bin", "\xff\xff\xff\xff\0\0\0\x02\0\0\0\x01"s);
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nGILIST gis.bin\n"), "gis.bin: the binary list");
+}
+
+TEST_F(BlastDatabases, StatedSizesCountUntilASetIsNarrowed) {
+    const auto sizes = [](const SubjectSet& subjects) {
+        const SubjectCount reported = subjects.reported_size(), used = subjects.size_for_statistics();
+        return std::vector{reported.count, reported.letters, used.count, used.letters};
+    };
+    folder.write("alias.pal", "DBLIST parsed5\nNSEQ 7\nLENGTH 7000\nSTATS_TOTLEN 9000\n");
+    const BlastDatabase database = open("alias");
+    EXPECT_EQ(sizes(SubjectSet(database)), (std::vector<std::uint64_t>{7, 7000, 7, 9000}));
+    EXPECT_EQ(sizes(SubjectSet(database).only(database.find("loc1"))),
+              (std::vector<std::uint64_t>{1, database.letters_of(8).size(), 1, 9000}));
+}
+
+TEST_F(BlastDatabases, MembersAreSoughtAlongTheSearchPath) {
+    std::filesystem::create_directory(folder.path("library"));
+    folder.write("library/far.pal", "DBLIST ../parsed4\nLAST_OID 1\n");
+    EXPECT_EQ(ids_of_alias("DBLIST far"), "sp|P12345|TEST_RABIT ");
+}
+
+TEST_F(BlastDatabases, FaultsOfAliasFilesAreNamed) {
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nLAST_OID x\n"), "not a number");
-    EXPECT_MENTIONS(error_of_alias("DBLIST \"par\rsed5\"\n"), "a carriage return");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nOIDLIST absent.msk\n"), "absent.msk");
-    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5 absent\n"), "'absent', which is missing");
+    EXPECT_MENTIONS(error_of_alias("DBLIST parsed5 absent\n"),
+                    "Could not find volume or alias file (absent)");
     EXPECT_MENTIONS(error_of_alias("TITLE nothing\n"), "no DBLIST");
     folder.write("other.pal", "DBLIST alias\n");
     EXPECT_MENTIONS(error_of_alias("DBLIST other\n"), "leads back");
@@ -143,8 +162,9 @@ TEST_F(BlastDatabases, ChangedBytesGiveAnErrorOrValidLetters) {
         const std::string whole = folder.read(name);
         const auto read_all = [&] {
             const BlastDatabase database = open(name.substr(0, name.find('.')));
-            for (const Sequence& sequence : drain(database.next))
-                ASSERT_LT(std::ranges::max(sequence.letters), letters_of(database.alphabet).size());
+            for (const Sequence& sequence : drain(database))
+                for (const Letter letter : sequence.letters)
+                    ASSERT_LT(letter, letters_of(database.alphabet()).size());
         };
         std::mt19937 random(1);
         int refused = 0;

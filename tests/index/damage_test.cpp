@@ -171,7 +171,7 @@ TEST_P(Damage, ARebuildDoesNotDisturbAReader) {
     const std::vector<Sequence> older = sequences;
     build(5, 100, 2);
     expect_holds(*database, older);
-    EXPECT_NE(open_database_file(path)->info().fingerprint, database->info().fingerprint);
+    EXPECT_NE(open_database_file(path)->fingerprint(), database->fingerprint());
 }
 
 }  // namespace

@@ -240,8 +240,8 @@ TEST(Builder, WritesTheCommittedFileOfEveryVersion) {
         const auto built = build_temporary_database(
             stream_of(sequences),
             {.alphabet = Alphabet::dna, .title = "Format version " + number, .least_version = version}, pool);
-        EXPECT_EQ(built->info().fingerprint,
-                  open_database_file(committed("bases-v" + number + ".sldb"))->info().fingerprint);
+        EXPECT_EQ(built->fingerprint(),
+                  open_database_file(committed("bases-v" + number + ".sldb"))->fingerprint());
     }
 }
 
@@ -257,7 +257,7 @@ TEST(JoinedDatabase, HoldsItsMembersSequencesInTurn) {
             members.push_back(build_temporary_database(stream_of(some), {.alphabet = alphabet}, pool));
             all.insert(all.end(), some.begin(), some.end());
         }
-        expect_holds(*join_databases(members, ""), all);
+        expect_holds(JoinedDatabase(members, ""), all);
     }
 }
 
@@ -268,7 +268,7 @@ TEST(JoinedDatabase, PrefersAnIdToAnotherMembersAlias) {
         const auto sequences = titled({title});
         members.push_back(build_temporary_database(stream_of(sequences), {.parse_ids = true}, pool));
     }
-    EXPECT_EQ(join_databases(members, "")->find("WP_000001"), (std::vector<std::uint64_t>{1, 3}));
+    EXPECT_EQ(JoinedDatabase(members, "").find("WP_000001"), (std::vector<std::uint64_t>{1, 3}));
 }
 
 TEST(Database, RefusesWhatIsNoDatabase) {

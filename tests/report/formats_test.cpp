@@ -95,7 +95,7 @@ TEST_F(Tabular, TitlesAddNoColumn) {
 TEST_F(Tabular, ParsedIdsSplitMergedHeaders) {
     hit().hsps.resize(1);
     hit().title = "NC_000913.3 first\x01gi|5|gb|U12345.1| second";
-    context.parse_subject_ids = true;
+    hit().has_parsed_id = true;
     EXPECT_EQ(report("10 sseqid saccver stitle sallacc sallgi salltitles"),
               "ref|NC_000913.3|,NC_000913.3,first,NC_000913;U12345,0;5,first<>second\n");
 }

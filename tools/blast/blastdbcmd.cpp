@@ -15,6 +15,8 @@
 #include "blast/programs.hpp"
 #include "blast/template.hpp"
 #include "program/text.hpp"
+#include "scan/subject_set.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -24,7 +26,10 @@ namespace fs = std::filesystem;
 struct Description {
     Alphabet alphabet = Alphabet::protein;
     std::string title, date;
-    std::uint64_t sequences = 0, letters = 0, longest = 0, bytes = 0;
+    SubjectCount size;
+    std::uint64_t longest = 0, bytes = 0;
+    std::uint32_t version = 5;
+    std::vector<std::string> volumes = {};
 };
 
 // When a file was written, as BLAST prints it: "Dec 5, 2026  9:34 AM".
@@ -36,50 +41,63 @@ std::string date_of(const std::string& path) {
     return {text.data(), std::strftime(text.data(), text.size(), "%b %-d, %Y  %-I:%M %p", &time)};
 }
 
-// BLAST's own databases are counted by reading them, since an alias may select from its volumes.
-Description describe(const Source& source) {
-    if (source.kind == Source::Kind::strandline) {
-        const auto database = open_strandline(source);
-        const SubjectTotals totals = database->totals();
-        return {database->alphabet(), database->info().title, date_of(source.path),  totals.count,
-                totals.letters,       totals.longest,         database->file_bytes()};
-    }
-    const BlastDatabase database = open_blast(source);
-    Description description{database.alphabet, database.title, database.date};
-    for (Sequence sequence; database.next(sequence); ++description.sequences) {
-        description.letters += sequence.letters.size();
-        description.longest = std::max<std::uint64_t>(description.longest, sequence.letters.size());
-        description.bytes +=
-            sequence.title.size() + sequence.letters.size() / (database.alphabet == Alphabet::dna ? 4 : 1);
-    }
-    return description;
-}
-
-// Without the extension of the file that holds one of ours.
-std::string blast_name_of(const Source& source) {
-    fs::path path = fs::absolute(source.path).lexically_normal();
+// Without the extension of a Strandline file that stands in for a volume.
+std::string volume_name(const std::string& name) {
+    const fs::path given = fs::absolute(name);
+    fs::path path = resolved(given.parent_path()) / given.filename();
     if (path.extension() == ".psq" || path.extension() == ".nsq") path.replace_extension();
     return path.string();
 }
 
-std::string info_text(const std::vector<Source>& sources) {
-    Description all;
-    std::vector<std::string> titles, names;
+Description describe_any(const Database& database, std::string date, std::uint64_t bytes) {
+    const std::optional<SubjectCount> stated = database.stated_size().reported;
+    return {database.alphabet(),       database.info().title,
+            std::move(date),           stated ? *stated : SubjectSet(database).reported_size(),
+            database.totals().longest, bytes};
+}
+
+Description describe_blast(std::span<const Source> sources) {
+    const auto database = open_blast(sources);
+    const blast::VolumeHead& first = database->volumes().front().volume->head();
+    Description description = describe_any(*database, first.date, database->file_bytes());
+    description.version = first.version;
+    for (const blast::OpenVolume& open : database->volumes())
+        description.volumes.push_back(volume_name(open.volume->head().prefix));
+    return description;
+}
+
+Description describe_strandline(const Source& source) {
+    const auto database = open_strandline(source);
+    Description description = describe_any(*database, date_of(source.path), database->file_bytes());
+    description.volumes = {volume_name(source.path)};
+    return description;
+}
+
+Description describe(const std::vector<Source>& sources) {
+    if (are_one_blast_database(sources)) return describe_blast(sources);
+    std::optional<Description> all;
     for (const Source& source : sources) {
-        const Description one = describe(source);
-        if (titles.empty()) all = {one.alphabet, "", one.date};
-        all.sequences += one.sequences;
-        all.letters += one.letters;
-        all.longest = std::max(all.longest, one.longest);
-        titles.push_back(one.title);
-        names.push_back(blast_name_of(source));
+        const Description one =
+            source.kind == Source::Kind::blast ? describe_blast({&source, 1}) : describe_strandline(source);
+        if (!all) {
+            all = one;
+            continue;
+        }
+        all->title += "; " + one.title;
+        all->size += one.size;
+        all->longest = std::max(all->longest, one.longest);
+        all->volumes.insert(all->volumes.end(), one.volumes.begin(), one.volumes.end());
     }
+    return all.value_or(Description{});
+}
+
+std::string info_text(const Description& all) {
     return fmt::format(
         "Database: {0}\n\t{1} sequences; {2} total {3}\n\nDate: {4}\tLongest sequence: {5} {3}\n\n"
-        "BLASTDB Version: 5\n\nVolumes:\n\t{6}\n",
-        join(titles, "; "), with_commas(all.sequences), with_commas(all.letters),
+        "BLASTDB Version: {6}\n\nVolumes:\n\t{7}\n",
+        all.title, with_commas(all.size.count), with_commas(all.size.letters),
         all.alphabet == Alphabet::protein ? "residues" : "bases", all.date, with_commas(all.longest),
-        join(names, "\n\t"));
+        all.version, join(all.volumes, "\n\t"));
 }
 
 using NamedDatabase = std::pair<std::string, Alphabet>;
@@ -111,12 +129,11 @@ std::string list_line(const NamedDatabase& database, const std::string& format) 
     return fill_template(format, "fptdlnUv", [&](char field) -> std::string {
         if (field == 'f') return database.first;
         if (field == 'p') return std::string(blast_type_name(database.second));
-        if (field == 'v') return "5";
-        if (!description)
-            description = describe(find_databases('"' + database.first + '"', database.second).front());
+        if (!description) description = describe(find_databases('"' + database.first + '"', database.second));
         if (field == 't' || field == 'd') return field == 't' ? description->title : description->date;
         if (field == 'U') return std::to_string(description->bytes);
-        return std::to_string(field == 'l' ? description->letters : description->sequences);
+        if (field == 'v') return std::to_string(description->version);
+        return std::to_string(field == 'l' ? description->size.letters : description->size.count);
     });
 }
 
@@ -135,8 +152,7 @@ std::string list_text(const Arguments& arguments) {
 
 void blastdbcmd_command(const Arguments& arguments, Session& session) {
     const std::string output = arguments.text("out").value_or("-");
-    if (arguments.has("show_blastdb_search_path"))
-        return write_text(fs::current_path().string() + join(blast_search_path(), ":") + ":\n", output);
+    if (arguments.has("show_blastdb_search_path")) return write_text(search_path_text() + '\n', output);
     if (arguments.has("list")) return write_text(list_text(arguments), output);
 
     arguments.forbid_together("entry", "entry_batch");
@@ -144,7 +160,7 @@ void blastdbcmd_command(const Arguments& arguments, Session& session) {
         throw Error(Fault::usage, "give one of -info, -entry, -entry_batch and -list");
     const std::vector<Source> sources = find_databases(arguments.required("db"), stated_type(arguments));
     refuse_overwriting(output, sources);
-    if (arguments.has("info")) return write_text(info_text(sources), output);
+    if (arguments.has("info")) return write_text(info_text(describe(sources)), output);
 
     if (arguments.has("entry_batch"))
         refuse_overwriting(output, {{.path = arguments.required("entry_batch")}});

@@ -16,13 +16,16 @@ namespace strandline {
 // Names separated by blanks; double quotes keep one together.
 [[nodiscard]] std::vector<std::string> split_names(const std::string& names);
 
+// The folders in which databases are sought, as BLAST prints them.
+[[nodiscard]] std::string search_path_text();
+
 // Databases under BLAST's file names, or Strandline files. Throws Fault::database if one is missing.
 [[nodiscard]] std::vector<Source> find_databases(const std::string& names, std::optional<Alphabet> alphabet);
 
 // The whole of a small file, or of stdin for "-". Throws Fault::input.
 [[nodiscard]] std::string read_list_file(const std::string& path);
 
-// Plain text with an ID a line, which a '>' ends too, or blastdb_aliastool's binary form.
+// The words of a plain text, or blastdb_aliastool's binary form.
 [[nodiscard]] IdList read_blast_id_list(const std::string& path);
 
 }  // namespace strandline

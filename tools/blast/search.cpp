@@ -135,6 +135,7 @@ void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
         for (const char* const subject_flag : {"subject", "subject_loc"})
             arguments.forbid_together(database_flag, subject_flag);
     arguments.forbid_together("seqidlist", "negative_seqidlist");
+    job.is_blast_program = true;
     job.is_subject_file = arguments.has("subject");
     job.queries = arguments.text("query").value_or("-");
     job.databases = {arguments.required(job.is_subject_file ? "subject" : "db")};

@@ -11,6 +11,7 @@
 #include "job/progress.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
+#include "scan/subject_set.hpp"
 #include "support/output_file.hpp"
 
 namespace strandline {
@@ -55,8 +56,9 @@ void add_requests(const Database& database, const std::string& word, std::vector
 }
 
 void write_request(const Database& database, const GetRequest& request, OutputFile& out) {
-    const auto [from, to] =
-        request.positions.value_or(Positions{1, database.letters_of(request.subject).size()});
+    const std::uint64_t length = database.letters_of(request.subject).size();
+    if (length == 0) return;
+    const auto [from, to] = request.positions.value_or(Positions{1, length});
     const Interval part{static_cast<std::uint32_t>(std::min(from, to) - 1),
                         static_cast<std::uint32_t>(std::max(from, to))};
     Sequence sequence = excerpt(database, request.subject, part);
@@ -64,6 +66,16 @@ void write_request(const Database& database, const GetRequest& request, OutputFi
         sequence.title.insert(id_of(sequence.title).size(), fmt::format(":{}-{}", from, to));
     write_fasta(sequence.title, text_of(sequence, database.alphabet(), from > to), kFastaLineLength,
                 out.sink());
+}
+
+std::string info_text(const Database& database, std::uint64_t bytes, const std::string& format_version) {
+    SubjectTotals totals;  // A BLAST database does not state its shortest sequence.
+    SubjectSet(database).for_each_run([&](const LengthRun& run) { totals.add(run); });
+    return fmt::format(
+        "title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
+        "format version: {}\nfingerprint: {:016x}\n",
+        printable(database.info().title), name_of(database.alphabet()), totals.count, totals.letters,
+        totals.longest, totals.shortest, bytes, format_version, database.fingerprint());
 }
 
 std::string describe(const GpuInfo& gpu) {
@@ -76,19 +88,21 @@ std::string describe(const GpuInfo& gpu) {
 
 void info_command(const Arguments& arguments, Session&) {
     const Source source = locate_database(arguments.operands().front());
-    if (source.kind == Source::Kind::blast)
-        throw Error(Fault::database,
-                    source.path + ": is a BLAST database; 'strandline blastdbcmd -info' describes it");
-    ThreadPool pool(arguments.has("verify") ? all_threads(hardware_of(arguments)) : 1);
+    const bool verifies = arguments.has("verify");
+    ThreadPool pool(verifies ? all_threads(hardware_of(arguments)) : 1);
+    if (source.kind == Source::Kind::blast) {
+        const auto database = open_blast({&source, 1});
+        const std::vector<blast::OpenVolume>& volumes = database->volumes();
+        if (verifies) pool.for_each(volumes.size(), [&](std::size_t i) { volumes[i].volume->verify(); });
+        return write_text(
+            info_text(*database, database->file_bytes(),
+                      fmt::format("BLAST {}", volumes.front().volume->head().version)) +
+            (verifies ? "verified: every sequence and header is well formed; there are no checksums\n" : ""));
+    }
     const auto database = open_strandline(source);
-    if (arguments.has("verify")) database->verify(pool);
-    const SubjectTotals totals = database->totals();
-    write_text(fmt::format(
-        "title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
-        "format version: {}\nfingerprint: {:016x}\n{}",
-        printable(database->info().title), name_of(database->alphabet()), totals.count, totals.letters,
-        totals.longest, totals.shortest, database->file_bytes(), database->format_version(),
-        database->info().fingerprint, arguments.has("verify") ? "verified: every byte is intact\n" : ""));
+    if (verifies) database->verify(pool);
+    write_text(info_text(*database, database->file_bytes(), std::to_string(database->format_version())) +
+               (verifies ? "verified: every byte is intact\n" : ""));
 }
 
 void get_command(const Arguments& arguments, Session& session) {
@@ -103,9 +117,11 @@ void get_command(const Arguments& arguments, Session& session) {
     for (const std::string& word : std::span(words).subspan(1)) add_requests(*database, word, requests);
     OutputFile out(output);
     for (const GetRequest& request : requests) write_request(*database, request, out);
-    if (arguments.has("all"))
-        for (std::uint64_t position = 0; position < database->totals().count; ++position)
-            write_request(*database, {database->subject_at(position)}, out);
+    if (arguments.has("all")) {
+        const SubjectSet subjects(*database);
+        for (std::uint64_t position = 0; const auto subject = subjects.next_in_input(position);)
+            write_request(*database, {*subject}, out);
+    }
     out.commit();
 }
 

@@ -86,6 +86,7 @@ Report open_report(const SearchJob& job, const Search& search, const Session& se
             {.database_name = join(job.databases, " "),
              .is_subject_file = job.is_subject_file,
              .parse_query_ids = job.parse_query_ids,
+             .is_blast_program = job.is_blast_program,
              .command_line = join(session.words, " "),
              .screen = screen_of(out)}};
 }

@@ -27,7 +27,7 @@ struct SearchJob {
     std::string output = "-";
     OutputFormat format;
     bool table_on_terminal = false;
-    bool is_subject_file = false, parse_query_ids = false;  // As in ReportStyle.
+    bool is_subject_file = false, parse_query_ids = false, is_blast_program = false;  // As in ReportStyle.
     std::optional<std::string> stats;
     bool has_closing_line = false;
     bool resume = false;

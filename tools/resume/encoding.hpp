@@ -29,7 +29,7 @@ STRANDLINE_SERIALIZE(Interval, begin, end)
 STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
                      query_row, subject_row, identities, positives, gaps, gap_opens)
-STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject)
+STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
 STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,
                      effective_space, parameters)

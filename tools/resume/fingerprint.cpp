@@ -44,7 +44,7 @@ Fingerprint fingerprint_of(const Search& search, const std::string& query_file) 
     const std::span<const std::uint64_t> chosen = search.subjects().bitmap();
     return {.version = hash_of(STRANDLINE_VERSION, kEncodingVersion),
             .queries = hash_of_file(query_file),
-            .database = search.searcher().database().info().fingerprint,
+            .database = search.searcher().database().fingerprint(),
             .options = hash_of(to_bytes(search.options(), search.word_size()),
                                XXH3_64bits(chosen.data(), chosen.size_bytes()))};
 }

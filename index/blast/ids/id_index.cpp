@@ -125,7 +125,8 @@ private:
 
     bool has_id(const Found& found, const AskedId& id) {
         if (open_part_ != found.part) {
-            open_volume_ = std::make_unique<Volume>(found.part->volume.prefix, alphabet_);
+            open_volume_ =
+                std::make_unique<Volume>(read_volume_head(found.part->volume.prefix, alphabet_), 0);
             open_part_ = found.part;
         }
         return std::ranges::any_of(open_volume_->deflines(found.number),

@@ -87,7 +87,7 @@ public:
         std::optional<WordIndex> index;
         std::uint64_t group_letters = memory_.group_hits * kFirstGroupLettersPerHit;
         const std::uint64_t all_letters = job_.subjects.totals().letters;
-        for (std::uint64_t next = 0, letters_left = all_letters; letters_left > 0;) {
+        for (std::uint64_t next = 0, letters_left = all_letters; job_.subjects.next_run(next);) {
             const SubjectGroup group = plan_group(next, group_letters, letters_left);
             const std::uint64_t subject_letters = slices_.size() == 1 ? all_letters : group.letters;
             std::vector<UngappedHit> waiting;
@@ -102,7 +102,7 @@ public:
             extend_hits(waiting, {});
             complete_rest(group);
             next = group.end;
-            letters_left -= group.letters;
+            letters_left -= std::min(group.letters, letters_left);
             group_letters = next_group_letters(group);
         }
     }
