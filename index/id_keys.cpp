@@ -28,16 +28,24 @@ void add_keys(const SeqId& id, std::vector<std::string>& keys) {
     if (id.is_pdb) keys.push_back(lower(id.accession.substr(0, id.accession.find('_'))));
 }
 
+// A file from an earlier release may have a word of several IDs under any one of them.
+void add_keys(std::string_view word, Alphabet alphabet, std::vector<std::string>& keys) {
+    add_keys(parse_seq_id(word, alphabet), keys);
+    if (word.find('|') == std::string_view::npos) return;
+    if (const std::vector<TypedId> ids = split_id_word(word, alphabet).ids; ids.size() > 1)
+        for (const TypedId& id : ids) add_keys(names_of_id(id), keys);
+}
+
 }  // namespace
 
 std::vector<std::string> IdKeys::of_title(std::string_view title) const {
     if (!parse_ids) return {std::string(id_of(title))};
     std::vector<std::string> keys;
-    add_keys(parse_seq_id(id_of(title), alphabet), keys);
+    add_keys(id_of(title), alphabet, keys);
     // Identical sequences share one title, in which Ctrl-A separates their headers.
     for (std::size_t end = 0; (end = title.find('\x01')) != std::string_view::npos;) {
         title.remove_prefix(end + 1);
-        if (!id_of(title).empty()) add_keys(parse_seq_id(id_of(title), alphabet), keys);
+        if (!id_of(title).empty()) add_keys(id_of(title), alphabet, keys);
     }
     std::sort(keys.begin() + 1, keys.end());
     keys.erase(std::unique(keys.begin() + 1, keys.end()), keys.end());
@@ -48,6 +56,9 @@ std::vector<std::string> IdKeys::of_title(std::string_view title) const {
 std::vector<std::string> IdKeys::of_query(std::string_view id) const {
     if (!parse_ids) return {std::string(id)};
     std::vector<std::string> keys = {main_key(parse_seq_id(id, alphabet))};
+    if (const std::vector<TypedId> ids = split_id_word(id, alphabet).ids; ids.size() > 1)
+        for (const TypedId& each : ids)
+            if (each.kind != IdKind::gi) keys.push_back(main_key(names_of_id(each)));
     if (id.find_first_not_of("0123456789") == std::string_view::npos) keys.push_back("gi|" + std::string(id));
     // A local ID may look like an accession, which is spelt another way.
     if (std::string local = lower(std::string(id)); local != keys.front()) keys.push_back(std::move(local));

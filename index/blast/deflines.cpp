@@ -1,159 +1,204 @@
 #include "index/blast/deflines.hpp"
 
-#include <algorithm>
-#include <array>
-
+#include "index/blast/ber.hpp"
 #include "index/blast/big_endian.hpp"
-#include "sequence/seq_id.hpp"
+#include "sequence/typed_id.hpp"
 
 namespace strandline::blast {
 namespace {
 
 struct Malformed : std::exception {};
 
-constexpr unsigned kInteger = 0x02, kString = 0x1a, kSequence = 0x30, kConstructed = 0x20, kFirstField = 0xa0;
+// Reads elements in one pass. Each call takes one whole element, and so must each visitor.
+class BerReader {
+public:
+    explicit BerReader(std::string_view bytes) : bytes_(bytes) {}
 
-std::string_view take(std::string_view& bytes, std::uint64_t count) {
-    if (count > bytes.size()) throw Malformed();
-    const std::string_view taken = bytes.substr(0, count);
-    bytes.remove_prefix(count);
-    return taken;
-}
+    [[nodiscard]] std::string_view text() { return take(length_after(ber::kString).value_or(0)); }
+    [[nodiscard]] std::uint64_t integer() { return number_of(take(length_after(ber::kInteger).value_or(0))); }
+    [[nodiscard]] std::string digits() { return std::to_string(integer()); }
 
-std::uint64_t number_of(std::string_view bytes) {
-    if (bytes.empty() || bytes.size() > 8) throw Malformed();
-    return big_endian<std::uint64_t>(bytes);
-}
-
-// What precedes an element's content. Without a length, the content ends with two zero bytes.
-struct Opening {
-    unsigned tag;
-    std::optional<std::uint64_t> length;
-};
-
-Opening take_opening(std::string_view& bytes) {
-    const std::string_view pair = take(bytes, 2);
-    const unsigned tag = static_cast<unsigned char>(pair[0]), length = static_cast<unsigned char>(pair[1]);
-    if (length == 0x80 && (tag & kConstructed) != 0) return {tag, std::nullopt};
-    return {tag, length < 0x80 ? length : number_of(take(bytes, length - 0x80))};
-}
-
-// An element that is absent has the tag 0 and reads as empty.
-struct Element {
-    unsigned tag = 0;
-    std::string_view content = {};
-
-    static Element take_from(std::string_view& bytes) {
-        const Opening opening = take_opening(bytes);
-        if (opening.length) return {opening.tag, take(bytes, *opening.length)};
-        const std::string_view start = bytes;
-        for (std::size_t depth = 1; depth > 0;) {
-            const Opening inner = take_opening(bytes);
-            if (!inner.length) {
-                ++depth;
-                continue;
-            }
-            take(bytes, *inner.length);
-            if (inner.tag == 0) --depth;
-        }
-        return {opening.tag, start.substr(0, start.size() - bytes.size() - 2)};
+    template <class Visitor>
+    void sequence(Visitor visit) {
+        elements_in(ber::kSequence, visit);
     }
 
-    explicit operator bool() const { return tag != 0; }
-
-    [[nodiscard]] std::string_view content_of(unsigned expected_tag) const {
-        if (tag != 0 && tag != expected_tag) throw Malformed();
-        return content;
-    }
-
-    [[nodiscard]] std::string text() const { return std::string(content_of(kString)); }
-    [[nodiscard]] std::uint64_t integer() const { return number_of(content_of(kInteger)); }
-
-    // What a field or a choice wraps.
-    [[nodiscard]] Element value() const {
-        std::string_view rest = content;
-        return take_from(rest);
+    // The visitor gets the number of the alternative or field.
+    template <class Visitor>
+    void choice(Visitor visit) {
+        const unsigned tag = next_tag();
+        if (tag < ber::kFirstField || tag >= ber::kFirstField + ber::kConstructed) throw Malformed();
+        elements_in(tag, [&] { visit(tag - ber::kFirstField); });
     }
 
     template <class Visitor>
-    void for_each(Visitor visit) const {
-        for (std::string_view rest = content_of(kSequence); !rest.empty();) visit(take_from(rest));
+    void fields(Visitor visit) {
+        sequence([&] { choice(visit); });
     }
 
-    // The values of a sequence's first fields, by number.
-    [[nodiscard]] std::array<Element, 4> fields() const {
-        std::array<Element, 4> values;
-        for_each([&](Element field) {
-            if (field.tag - kFirstField < values.size()) values[field.tag - kFirstField] = field.value();
-        });
-        return values;
+    void skip() {
+        std::size_t depth = 0;
+        do {
+            const unsigned tag = next_tag();
+            const std::optional<std::uint64_t> length = length_after(tag);
+            if (tag == 0 && depth-- == 0) throw Malformed();
+            if (length)
+                take(*length);
+            else
+                ++depth;
+        } while (depth > 0);
     }
+
+private:
+    [[nodiscard]] unsigned next_tag() const {
+        if (bytes_.empty()) throw Malformed();
+        return static_cast<unsigned char>(bytes_.front());
+    }
+
+    std::string_view take(std::uint64_t count) {
+        if (count > bytes_.size()) throw Malformed();
+        const std::string_view taken(bytes_.data(), count);
+        bytes_.remove_prefix(count);
+        return taken;
+    }
+
+    static std::uint64_t number_of(std::string_view bytes) {
+        if (bytes.empty() || bytes.size() > 8) throw Malformed();
+        return big_endian<std::uint64_t>(bytes);
+    }
+
+    // Only a constructed element may lack one.
+    std::optional<std::uint64_t> length_after(unsigned tag) {
+        if (next_tag() != tag) throw Malformed();
+        const unsigned length = static_cast<unsigned char>(take(2)[1]);
+        if (length == ber::kNoLength && (tag & ber::kConstructed) != 0) return std::nullopt;
+        return length < ber::kNoLength ? length : number_of(take(length - ber::kNoLength));
+    }
+
+    template <class Visitor>
+    void elements_in(unsigned tag, Visitor visit) {
+        const std::optional<std::uint64_t> length = length_after(tag);
+        if (length && *length > bytes_.size()) throw Malformed();
+        const std::size_t bytes_after = bytes_.size() - length.value_or(0);
+        while (length ? bytes_.size() > bytes_after : next_tag() != 0) visit();
+        if (length ? bytes_.size() != bytes_after : length_after(0) != 0) throw Malformed();
+    }
+
+    std::string_view bytes_;
 };
 
-// The alternatives of NCBI's Seq-id, by their tags in FASTA headers.
-constexpr std::array<std::string_view, 20> kIdTags = {"lcl", "bbs", "bbm", "gim", "gb",  "emb", "pir",
-                                                      "sp",  "pat", "ref", "gnl", "gi",  "dbj", "prf",
-                                                      "pdb", "tpg", "tpe", "tpd", "gpp", "nat"};
-
-std::string number_or_text(Element value) {
-    if (value.tag != kInteger) return value.text();
-    return std::to_string(value.integer());
+std::string number_or_text(BerReader& reader) {
+    std::string name;
+    reader.choice(
+        [&](unsigned kind) { name = kind == ber::as_number ? reader.digits() : std::string(reader.text()); });
+    return name;
 }
 
-std::string pdb_id(Element id) {
-    const auto [entry, chain_letter, release, chain_name] = id.fields();
-    std::string chain = chain_name.text();
-    if (!chain_name && chain_letter && chain_letter.integer() > ' ')
-        chain += static_cast<char>(chain_letter.integer());
-    return "pdb|" + entry.text() + '|' + chain;
-}
-
-std::string patent_id(Element id) {
-    const auto patent = id.fields(), citation = patent[1].fields();
-    return "pat|" + citation[0].text() + '|' + citation[1].value().text() + '|' + number_or_text(patent[0]);
-}
-
-std::string text_id(std::string_view tag, Element id) {
-    const auto [name, accession, release, version] = id.fields();
-    std::string word(tag == "sp" && release.text() == "unreviewed" ? "tr" : tag);
-    word += '|' + accession.text();
-    if (accession && version && version.integer() > 0) word += '.' + number_or_text(version);
-    return word + '|' + name.text();
-}
-
-std::string tagged_id(Element choice) {
-    if (choice.tag - kFirstField >= kIdTags.size()) throw Malformed();
-    const std::string tag(kIdTags[choice.tag - kFirstField]);
-    const Element id = choice.value();
-    if (tag == "gnl") {
-        const auto fields = id.fields();
-        return "gnl|" + fields[0].text() + '|' + number_or_text(fields[1].value());
+void read_accession_field(BerReader& reader, unsigned field, TypedId& id) {
+    if (field == ber::name) {
+        id.name = reader.text();
+    } else if (field == ber::accession) {
+        id.main = reader.text();
+    } else if (field == ber::release) {
+        if (reader.text() == "unreviewed" && id.kind == IdKind::sp) id.review = TypedId::Review::unreviewed;
+    } else if (field == ber::version) {
+        if (const std::uint64_t version = reader.integer(); version > 0 && !id.main.empty())
+            id.version = std::to_string(version);
+    } else {
+        reader.skip();
     }
-    if (tag == "lcl") return "lcl|" + number_or_text(id.value());
-    if (tag == "gim") return "gim|" + number_or_text(id.fields()[0]);
-    if (tag == "pdb") return pdb_id(id);
-    if (tag == "pat") return patent_id(id);
-    return id.tag == kInteger ? tag + '|' + number_or_text(id) : text_id(tag, id);
 }
 
-// The accession alone, as blastdbcmd prints it, wherever that loses nothing.
-std::string shortened(std::string word, Alphabet alphabet) {
-    if (std::ranges::count(word, '|') > 2) return word;
-    SeqId id = parse_seq_id(word, alphabet);
-    const bool is_enough = id.name.empty() && parse_seq_id(id.versioned, alphabet).seqid == id.seqid;
-    return is_enough ? std::move(id.versioned) : std::move(word);
+void read_general_field(BerReader& reader, unsigned field, TypedId& id) {
+    if (field == ber::database)
+        id.main = reader.text();
+    else
+        id.name = number_or_text(reader);
 }
 
-Defline decode_defline(Element element, Alphabet alphabet) {
-    const auto [title, ids, taxon, memberships] = element.fields();
-    Defline defline{"", title.text(), {}};
-    ids.for_each([&](Element choice) {
-        const std::string id = tagged_id(choice);
-        if (!id.starts_with("gnl|BL_ORD_ID|")) defline.id.append(defline.id.empty() ? "" : "|").append(id);
+// The chain's name comes after its letter, and overrides it.
+void read_pdb_field(BerReader& reader, unsigned field, TypedId& id) {
+    if (field == ber::entry)
+        id.main = reader.text();
+    else if (field == ber::chain_letter)
+        id.name.assign(1, static_cast<char>(reader.integer()));
+    else if (field == ber::chain_name)
+        id.name = reader.text();
+    else
+        reader.skip();
+    if (id.name.size() == 1 && id.name[0] <= ' ') id.name.clear();
+}
+
+void read_patent_field(BerReader& reader, unsigned field, TypedId& id) {
+    if (field == ber::sequence_number) {
+        id.version = reader.digits();
+        return;
+    }
+    reader.fields([&](unsigned part) {
+        if (part == ber::country)
+            id.main = reader.text();
+        else if (part == ber::patent_number)  // Or that of an application.
+            reader.choice([&](unsigned) { id.name = reader.text(); });
+        else
+            reader.skip();
     });
-    if (!defline.id.empty()) defline.id = shortened(std::move(defline.id), alphabet);
-    memberships.for_each([&](Element word) { defline.memberships.push_back(word.integer()); });
-    return defline;
+}
+
+// Of "gim|", whose further fields no header shows.
+void read_import_field(BerReader& reader, unsigned field, TypedId& id) {
+    if (field == 0)
+        id.main = reader.digits();
+    else
+        reader.skip();
+}
+
+void read_id(BerReader& reader, TypedId& id) {
+    const auto read_fields = [&](auto read_field) {
+        reader.fields([&](unsigned field) { read_field(reader, field, id); });
+    };
+    switch (layout_of(id.kind)) {
+        case IdLayout::local:
+            id.main = number_or_text(reader);
+            return;
+        case IdLayout::number:
+            if (id.kind == IdKind::gim) return read_fields(read_import_field);
+            id.main = reader.digits();
+            return;
+        case IdLayout::accession:
+            return read_fields(read_accession_field);
+        case IdLayout::general:
+            return read_fields(read_general_field);
+        case IdLayout::pdb:
+            return read_fields(read_pdb_field);
+        case IdLayout::patent:
+            return read_fields(read_patent_field);
+    }
+}
+
+std::string read_id_word(BerReader& reader, Alphabet alphabet) {
+    std::vector<TypedId> ids;
+    reader.fields([&](unsigned kind) {
+        if (kind >= kIdKindCount) throw Malformed();
+        TypedId id{static_cast<IdKind>(kind)};
+        read_id(reader, id);
+        if (id.kind != IdKind::gnl || id.main != ber::kOrdinalDatabase) ids.push_back(std::move(id));
+    });
+    return id_word_of(ids, alphabet);
+}
+
+void read_defline(BerReader& reader, Alphabet alphabet, Defline& defline) {
+    reader.fields([&](unsigned field) {
+        if (field == ber::title)
+            defline.text = reader.text();
+        else if (field == ber::ids)
+            defline.id = read_id_word(reader, alphabet);
+        else if (field == ber::taxon)
+            defline.taxon = reader.integer();
+        else if (field == ber::memberships)
+            reader.sequence([&] { defline.memberships.push_back(reader.integer()); });
+        else
+            reader.skip();
+    });
 }
 
 }  // namespace
@@ -161,8 +206,8 @@ Defline decode_defline(Element element, Alphabet alphabet) {
 std::optional<std::vector<Defline>> decode_deflines(std::string_view record, Alphabet alphabet) {
     std::vector<Defline> deflines;
     try {
-        Element::take_from(record).for_each(
-            [&](Element element) { deflines.push_back(decode_defline(element, alphabet)); });
+        BerReader reader(record);
+        reader.sequence([&] { read_defline(reader, alphabet, deflines.emplace_back()); });
     } catch (const Malformed&) {
         return std::nullopt;
     }

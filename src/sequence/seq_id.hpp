@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/typed_id.hpp"
 
 namespace strandline {
 
 struct SeqId {
     std::string seqid;      // "ref|WP_000002.1|", and "loc1" for "lcl|loc1": the column sseqid.
     std::string accession;  // "WP_000002": sacc.
-    std::string versioned;  // "WP_000002.1": saccver. makeblastdb refuses two that differ only in case.
+    std::string versioned;  // "WP_000002.1": saccver.
     std::string name = {};  // "AATM_RABIT" of "sp|P12345|AATM_RABIT"; blastdbcmd finds entries by it too.
     std::uint64_t gi = 0;   // 0 if there is none.
     bool is_local = false, is_pdb = false;
@@ -21,7 +22,10 @@ struct SeqId {
 };
 
 // `word` is id_of(title). A bare accession is known only in a sequence of its own `alphabet`.
-// The keys of a database's ID index derive from the result, so it must not change for any word.
+// Of several IDs in the word, the result has the GI and the one that BLAST's reports show.
 [[nodiscard]] SeqId parse_seq_id(std::string_view word, Alphabet alphabet);
+
+// The keys of a database's ID index derive from the result, so it must not change for any ID.
+[[nodiscard]] SeqId names_of_id(const TypedId& id);
 
 }  // namespace strandline

@@ -26,6 +26,27 @@ TEST(SeqId, ReadsTaggedForms) {
     EXPECT_EQ(parse_seq_id("gi|13|sp|P1|N_X", Alphabet::protein).name, "N_X");
 }
 
+TEST(SeqId, ShowsTheIdThatBlastChoosesAmongSeveral) {
+    EXPECT_EQ(names("gnl|a|b|lcl|c"), "c c c");
+    EXPECT_EQ(names("ref|NP_1.1||gb|A1|"), "gb|A1| A1 A1");
+    EXPECT_EQ(names("gb|A1||emb|C1.1|"), "emb|C1.1| C1 C1.1");
+    EXPECT_EQ(names("pdb|1ABC|gi|4"), "gi|4|pdb|1ABC|  1ABC 1ABC");
+    EXPECT_EQ(names("gi|9|gi|10"), "gi|9 9 9");
+}
+
+TEST(SeqId, AWordIsSpeltWithoutItsTagWhereThatLosesNothing) {
+    const auto respelt = [](std::string_view word) {
+        return id_word_of(split_id_word(word, Alphabet::protein).ids, Alphabet::protein);
+    };
+    EXPECT_EQ(respelt("ref|WP_000002.1|"), "WP_000002.1");
+    EXPECT_EQ(respelt("pdb|1ABC|a"), "1ABC_a");
+    EXPECT_EQ(respelt("lcl|12"), "12");
+    for (const char* word :
+         {"lcl|WP_000002.1", "lcl|1ABC", "lcl|a[1]", "a|b", "gb|WP_000002.1|", "tr|P12345|", "gi|5",
+          "pir|A1.2|N", "gnl|dbSNP|rs1|x", "pdb|1ABC||gi|4", "gb|A1|gb|gi|4"})
+        EXPECT_EQ(respelt(word), word);
+}
+
 TEST(SeqId, KnowsBareAccessionsOfItsOwnAlphabet) {
     EXPECT_EQ(names("WP_000002.1"), "ref|WP_000002.1| WP_000002 WP_000002.1");
     EXPECT_EQ(names("A0A024R162"), "sp|A0A024R162| A0A024R162 A0A024R162");

@@ -10,7 +10,7 @@ from pathlib import Path
 from example_case import PROTEINS, QUERIES, ROOT, STRANDLINE, ExampleCase, read_fasta
 
 SCRIPTS = ROOT / "tools" / "scripts"
-SEQ_ID = ROOT / "src" / "sequence" / "seq_id.cpp"
+ISSUERS = ROOT / "src" / "sequence" / "accession_issuer.cpp"
 OUR_PROGRAMS = Path(STRANDLINE).parent / "blast"
 
 
@@ -31,16 +31,16 @@ class AccessionTable(ExampleCase):
 
     def test_the_program_follows_the_printed_table(self):
         printed = self.script(OUR_PROGRAMS)
-        self.assertIn("".join(printed.split()), "".join(SEQ_ID.read_text().split()))
+        self.assertIn("".join(printed.split()), "".join(ISSUERS.read_text().split()))
 
     def test_a_changed_letter_is_found(self):
-        changed = self.folder / "seq_id.cpp"
-        changed.write_text(SEQ_ID.read_text().replace('"ddddd"', '"dddde"'))
+        changed = self.folder / "changed.cpp"
+        changed.write_text(ISSUERS.read_text().replace('"ddddd"', '"dddde"'))
         self.assertIn("kTwoLetterIssuers, row 15", self.script(OUR_PROGRAMS, "--check", changed, status=1))
 
     @unittest.skipUnless(NCBI, "NCBI BLAST+ 2.12 is not installed")
     def test_blast_gives_the_table_and_differs_only_as_documented(self):
-        *differences, verdict = self.script(NCBI, "--check", SEQ_ID, "--compare", OUR_PROGRAMS).splitlines()
+        *differences, verdict = self.script(NCBI, "--check", ISSUERS, "--compare", OUR_PROGRAMS).splitlines()
         self.assertEqual(verdict, "The table agrees.")
         self.assertEqual(
             ", ".join(line.partition(":")[0] for line in differences),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes or checks the table of accession issuers in src/sequence/seq_id.cpp.
+"""Makes or checks the table of accession issuers in src/sequence/accession_issuer.cpp.
 
 BLAST knows a bare accession, such as AB123456, by its first letters and its shape. This script packs made-up
 accessions with makeblastdb -parse_seqids, and reads from blastdbcmd which database each was ascribed to.
@@ -12,7 +12,7 @@ that two sets of programs read differently; docs/formats.md names those that are
 
 examples:
   tools/scripts/accession_table.py /usr/bin
-  tools/scripts/accession_table.py /usr/bin --check src/sequence/seq_id.cpp --compare build/blast
+  tools/scripts/accession_table.py /usr/bin --check src/sequence/accession_issuer.cpp --compare build/blast
 """
 
 import argparse
