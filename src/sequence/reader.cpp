@@ -93,8 +93,9 @@ struct SequenceReader::State {
     void take_record(Sequence& sequence) {
         parser->letters().move_to(sequence);
         ++sequences;
-        sequence.title = parser->title();
-        if (sequence.title.empty() || sequence.title[0] == '\x01') {
+        const bool as_written = options.manner == Manner::makeblastdb;
+        sequence.title = as_written ? parser->title_as_written() : parser->title();
+        if (!as_written && (sequence.title.empty() || sequence.title[0] == '\x01')) {
             sequence.title.insert(0, options.unnamed_prefix + std::to_string(records + 1));
             note(Note::no_id, sequence);
         }

@@ -15,7 +15,9 @@ namespace strandline {
 enum class Manner {
     native,
     blast_search,  // Silent about comments, missing headers and IDs, and what proteins resemble.
-    makeblastdb,   // Silent about empty records too. A '-' is an unknown letter, and so keeps its position.
+    // Silent about empty records too. A '-' is an unknown letter, and so keeps its position. A title keeps
+    // its outer blanks, and may be empty.
+    makeblastdb,
 };
 
 struct ReaderOptions {

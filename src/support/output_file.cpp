@@ -32,7 +32,7 @@ struct NameSlot {
     std::atomic<bool> taken, filled;
     std::array<char, PATH_MAX> name;
 };
-std::array<NameSlot, 16> name_slots;
+std::array<NameSlot, 512> name_slots;  // A database in volumes has hundreds of files.
 
 // An unused hidden name. Whatever bears it is removed by the destructor or by remove_temporary_outputs().
 class TemporaryName {
@@ -186,18 +186,26 @@ struct OutputFile::State {
         return ::linkat(AT_FDCWD, proc_link(file).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
     }
 
+    // A link cannot replace a file; a rename can.
+    const char* hidden_name() {
+        if (temporary) return temporary->c_str();
+        const char* name = temporary.emplace(folder_of(target)).c_str();
+        if (!link_as(name)) fail("create");
+        return name;
+    }
+
+    void sync() const {
+        if (::fdatasync(file.get()) != 0 && errno != EINVAL) fail("write");
+    }
+
     void publish() {
         // A caller that made an empty file for us often holds it open, and would not see a new one.
         std::error_code absent;
         if (fs::file_size(target, absent) == 0) return copy_into_target();
         // A power cut must not take the older file and the new one too.
-        if (!absent && ::fdatasync(file.get()) != 0 && errno != EINVAL) fail("write");
-        if (!temporary) {
-            if (link_as(target.c_str())) return;
-            temporary.emplace(folder_of(target));  // A link cannot replace a file; a rename can.
-            if (!link_as(temporary->c_str())) fail("create");
-        }
-        if (::rename(temporary->c_str(), target.c_str()) == 0) return;
+        if (!absent) sync();
+        if (!temporary && link_as(target.c_str())) return;
+        if (::rename(hidden_name(), target.c_str()) == 0) return;
         if (errno != EBUSY) fail("replace");
         copy_into_target();  // The file is a mount point, as in a container.
     }
@@ -206,6 +214,11 @@ struct OutputFile::State {
 OutputFile::OutputFile(const std::string& path, Staging staging) : state_(std::make_unique<State>()) {
     state_->path = path;
     state_->open(staging);
+}
+
+OutputFile::OutputFile(const std::string& path, NamedLater) : state_(std::make_unique<State>()) {
+    state_->target = state_->path = path;
+    state_->stage(Staging::unnamed_if_possible);
 }
 
 OutputFile::~OutputFile() = default;
@@ -227,6 +240,29 @@ void OutputFile::commit() {
     if (is_staged()) state_->publish();
     state_->temporary.reset();
     state_->target.clear();
+}
+
+void OutputFile::finish() {
+    flush();
+    state_->buffer.shrink_to_fit();
+}
+
+void OutputFile::prepare(bool durably) {
+    finish();
+    state_->check_close(state_->file);
+    if (durably) state_->sync();
+    state_->hidden_name();
+}
+
+void OutputFile::commit_as(const std::string& path) {
+    state_->path = path;
+    if (::rename(state_->hidden_name(), path.c_str()) != 0) state_->fail("replace");
+    state_->temporary.reset();
+    state_->target.clear();
+}
+
+std::string OutputFile::staged_path() const {
+    return state_->temporary ? state_->temporary->c_str() : proc_link(state_->file);
 }
 
 int OutputFile::descriptor() const { return state_->file.get(); }

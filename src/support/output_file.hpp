@@ -19,6 +19,10 @@ enum class Staging { unnamed_if_possible, named };
 class OutputFile {
 public:
     explicit OutputFile(const std::string& path, Staging staging = Staging::unnamed_if_possible);
+    // One of several files that are to appear together, by prepare() and commit_as(). It waits in the folder
+    // of `path`, which only names it in messages.
+    struct NamedLater {};
+    OutputFile(const std::string& path, NamedLater);
     ~OutputFile();  // Discards what was not committed.
 
     void write(std::string_view bytes);  // Buffered.
@@ -27,6 +31,13 @@ public:
     }
     void flush();
     void commit();
+
+    void finish();  // Flushes, and frees the buffer.
+    // Does all that a full disk can make fail. `durably` waits until the bytes are on the disk.
+    void prepare(bool durably);
+    void commit_as(const std::string& path);
+    // By which a library can open the file while it waits.
+    [[nodiscard]] std::string staged_path() const;
 
     [[nodiscard]] int descriptor() const;  // To ask about, not to write to.
     [[nodiscard]] const std::string& path() const;

@@ -197,9 +197,7 @@ class DatabaseTest(BlastCase):
         )
         self.assertEqual(set(self.files()) - set(before), {"d.fna.nin", "d.fna.nhr", "d.fna.nsq"})
         self.assertEqual(self.rows("blastn -query q.fna -db d.fna", "sseqid"), ["minus"])
-        self.assertEqual(
-            self.blast("makeblastdb -dbtype nucl -in d.fna -out new/d -hash_index -logfile log"), ""
-        )
+        self.assertEqual(self.blast("makeblastdb -dbtype nucl -in d.fna -out new/d -logfile log"), "")
         endings = sorted(path.suffix for path in (self.folder / "new").iterdir())
         self.assertEqual(endings, [".ndb", ".nhr", ".nin", ".not", ".nsq", ".ntf", ".nto"])
         with mock.patch.dict(os.environ, BLASTDB=f"absent:{self.folder / 'new'}"):
@@ -247,7 +245,7 @@ class DatabaseTest(BlastCase):
         self.assert_fails(1, "damaged", *line.split(), "-seqidlist", "ids")
 
         make = "makeblastdb -in bad.faa -dbtype prot"
-        for ids in [("twin", "twin"), ("a|b|c", "d")]:
+        for ids in [("TWIN", "twin"), ("a|b|c", "d")]:
             self.write_fasta("bad.faa", [(name, self.protein) for name in ids])
             self.assert_fails(1, ids[0], *make.split(), "-out", "d", "-parse_seqids")
             self.blast(make)
@@ -318,8 +316,8 @@ class BesideNcbiTest(BlastCase):
             "blastn -query q.fna -db d.fna -task blastn -outfmt 6",
         )
         self.blast(make)
-        self.assertEqual(self.ncbi(search, status=2), "")
         ours = self.blast(search, "-evalue", "1e-5")
+        self.assertEqual(self.ncbi(search + " -evalue 1e-5"), ours)
         self.ncbi(make)
         self.assertEqual(self.ncbi(search + " -evalue 1e-5"), ours)
         self.assertEqual(self.blast(search, "-evalue", "1e-5"), ours)

@@ -5,6 +5,7 @@ endif()
 
 # The database readers without the scan, whose kernels take minutes to instrument.
 get_target_property(index_sources strandline_index SOURCES)
+list(FILTER index_sources EXCLUDE REGEX /blast/write/)
 add_library(index_readers STATIC ${index_sources} ${PROJECT_SOURCE_DIR}/src/scan/subject_set.cpp)
 target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)

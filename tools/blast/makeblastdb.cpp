@@ -1,67 +1,30 @@
-// makeblastdb: a Strandline database under BLAST's file names (see api/blast_names.hpp).
+// makeblastdb: writes a BLAST database, and reports on it in NCBI's words.
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 
-#include <algorithm>
-#include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "api/blast_names.hpp"
-#include "api/databases.hpp"
+#include "api/blast_writing.hpp"
 #include "api/overwriting.hpp"
+#include "api/sequence_input.hpp"
 #include "blast/databases.hpp"
 #include "blast/programs.hpp"
-#include "sequence/seq_id.hpp"
+#include "support/letter_case.hpp"
 #include "support/output_file.hpp"
 #include "support/paths.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 namespace {
 
-// Where BLAST reads its format's number this has text, so BLAST refuses the database.
-constexpr std::string_view kPlaceholder =
-    "This is a placeholder. Strandline's makeblastdb keeps the whole database in the .psq or .nsq file of "
-    "the\n"
-    "same name, which NCBI's programs cannot read.\n";
+bool reads_databases(const Arguments& arguments) { return arguments.text("input_type") == "blastdb"; }
 
-// The endings, after .p or .n, of every file but the sequences' that NCBI's makeblastdb may write.
-constexpr std::array<std::string_view, 21> kOtherEndings = {"al", "in", "hr", "db", "ot", "tf", "to",
-                                                            "og", "os", "sd", "si", "nd", "ni", "hd",
-                                                            "hi", "pd", "pi", "aa", "ab", "ac", "js"};
-
-std::vector<std::string_view> placeholder_endings(const Arguments& arguments) {
-    std::vector<std::string_view> endings = {"in", "hr"};
-    if (arguments.text("blastdb_version") == "4") return endings;
-    endings.insert(endings.end(), {"db", "ot", "tf", "to"});
-    if (arguments.has("parse_seqids")) endings.insert(endings.end(), {"og", "os"});
-    return endings;
-}
-
-// What may be left of an older database of NCBI's under the name, which would shadow ours or mix with it.
-std::vector<std::string> older_files(const std::string& name, Alphabet alphabet) {
-    std::vector<std::string> files;
-    const auto add_others = [&](const std::string& prefix) {
-        for (const std::string_view ending : kOtherEndings)
-            files.push_back(blast_file(prefix, alphabet, ending));
-    };
-    add_others(name);
-    if (!is_file(blast_file(name, alphabet, "al"))) return files;
-    for (int number = 0;; ++number) {
-        const std::string volume = fmt::format("{}.{:02}", name, number);
-        if (!is_file(blast_file(volume, alphabet, "sq"))) return files;
-        files.push_back(blast_file(volume, alphabet, "sq"));
-        add_others(volume);
-    }
-}
-
-void remove_file(const std::string& path) {
-    std::error_code error;
-    std::filesystem::remove(path, error);
-    if (error)
-        throw Error(Fault::output, path + ": cannot remove the old database's file: " + error.message());
-}
-
-std::vector<Source> input_sources(const Arguments& arguments, const std::string& names, Alphabet alphabet) {
-    if (arguments.text("input_type") == "blastdb") return find_databases(names, alphabet);
+std::vector<Source> input_sources(const Arguments& arguments, Alphabet alphabet) {
+    const std::string names = arguments.text("in").value_or("-");
+    if (reads_databases(arguments)) return find_databases(names, alphabet);
     std::error_code ignored;
     const bool is_one_file = std::filesystem::exists(names, ignored);  // Even if its name has blanks.
     std::vector<Source> sources;
@@ -70,23 +33,56 @@ std::vector<Source> input_sources(const Arguments& arguments, const std::string&
     return sources;
 }
 
-// BLAST's databases have no lower case, and with parsed IDs none that is malformed.
-SequenceStream as_blast_stores(SequenceStream next, Alphabet alphabet, bool parse_ids) {
-    return [next = std::move(next), alphabet, parse_ids](Sequence& sequence) {
-        if (!next(sequence)) return false;
-        sequence.lowercase.clear();
-        if (!parse_ids) return true;
-        const std::string_view word = id_of(sequence.title);
-        if (const std::string_view fault = parse_seq_id(word, alphabet).fault; !fault.empty())
-            throw Error(Fault::input,
-                        fmt::format("ID '{}' {}, which -parse_seqids does not allow", word, fault));
-        return true;
-    };
+std::string output_name(const Arguments& arguments, const std::vector<Source>& sources) {
+    const bool has_default =
+        sources.size() == 1 && sources.front().path != "-" && !reads_databases(arguments);
+    return has_default && !arguments.has("out") ? sources.front().path : arguments.required("out");
 }
 
-void create_folder_of(const std::string& name) {
-    std::error_code ignored;  // Writing the database will tell.
-    std::filesystem::create_directories(std::filesystem::path(name).parent_path(), ignored);
+// NCBI's units: KB or K is 1000 bytes, and KiB 1024.
+std::optional<double> bytes_of_size(const std::string& size) {
+    const std::size_t digits = std::min(size.find_first_not_of("+.0123456789"), size.size());
+    const std::optional<double> number = parse_number<double>(size.substr(0, digits));
+    const std::string unit = upper_case(trimmed(size.substr(digits)));
+    if (!number || unit.empty() || unit == "B") return number;
+    const std::size_t prefix = std::string_view("KMGT").find(unit.front());
+    const std::string rest = unit.substr(1);
+    if (prefix == std::string_view::npos || (!rest.empty() && rest != "B" && rest != "IB"))
+        return std::nullopt;
+    return std::round(*number * std::pow(rest == "IB" ? 1024 : 1000, prefix + 1));
+}
+
+std::uint64_t stated_file_bytes(const Arguments& arguments) {
+    const std::optional<double> bytes = bytes_of_size(arguments.text("max_file_sz").value_or("0"));
+    if (!bytes || *bytes > BlastDatabaseOptions::kMostFileBytes)
+        arguments.reject("max_file_sz", "a size below 4 GiB, such as 500MB");
+    return *bytes < 1 ? BlastDatabaseOptions::kUsualFileBytes : static_cast<std::uint64_t>(*bytes);
+}
+
+// The files of all volumes stay open until the database is whole.
+void allow_many_open_files() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+std::string log_text(const Arguments& arguments, const BlastDatabaseOptions& options,
+                     const BlastDatabaseTotals& totals, double seconds) {
+    const std::string name = std::filesystem::absolute(options.name).lexically_normal();
+    const std::string_view type = blast_type_name(options.alphabet);
+    const std::tm start = fmt::localtime(std::time(nullptr) - static_cast<std::time_t>(seconds));
+    std::string text = fmt::format(
+        "\n\nBuilding a new DB, current time: {:%m/%d/%Y %H:%M:%S}\n"
+        "New DB name:   {}\nNew DB title:  {}\nSequence type: {}\n",
+        start, name, options.title, type);
+    if (totals.replaced_older)
+        text += fmt::format("Deleted existing {} BLAST database named {}\n", type, name);
+    return text + fmt::format(
+                      "Keep MBits: T\nMaximum file size: {}B\n"
+                      "Adding sequences from {}; added {} sequences in {:g} seconds.\n\n\n",
+                      options.file_bytes, reads_databases(arguments) ? "raw db source" : "FASTA",
+                      totals.sequences, seconds);
 }
 
 }  // namespace
@@ -95,45 +91,31 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     const Alphabet alphabet = arguments.required("dbtype") == "prot" ? Alphabet::protein : Alphabet::dna;
     if (arguments.count("taxid").value_or(0) != 0)
         arguments.reject("taxid", "0 in Strandline, which has no taxonomy");
-    const std::string names = arguments.text("in").value_or("-");
-    const std::vector<Source> sources = input_sources(arguments, names, alphabet);
-    const bool has_default_name =
-        sources.size() == 1 && names != "-" && arguments.text("input_type") != "blastdb";
-    const std::string name =
-        has_default_name && !arguments.has("out") ? sources.front().path : arguments.required("out");
-    const std::string file = blast_file(name, alphabet, "sq"),
-                      log_file = arguments.text("logfile").value_or("-");
+    const std::vector<Source> sources = input_sources(arguments, alphabet);
+    BlastDatabaseOptions options{.name = output_name(arguments, sources),
+                                 .alphabet = alphabet,
+                                 .version = arguments.text("blastdb_version") == "4" ? 4U : 5U,
+                                 .hash_index = arguments.has("hash_index"),
+                                 .file_bytes = stated_file_bytes(arguments)};
+    const std::string log_file = arguments.text("logfile").value_or("-");
     refuse_overwriting(log_file, sources);
-    const std::vector<std::string> older = older_files(name, alphabet);
-    const auto check = [&](const std::string& path) {
+    const std::filesystem::path log_path = resolved(log_file);
+    const auto spare_inputs_and_log = [&](const std::string& path) {
         refuse_overwriting(path, sources);
-        if (resolved(path) == resolved(log_file))
+        if (log_file != "-" && resolved(path) == log_path)
             throw Error(Fault::usage, log_file + ": is a file of the database, so it cannot be the log");
     };
-    check(file);
-    std::ranges::for_each(older, check);
 
-    SequenceInput input = never_empty(read_sources(sources, session.console.warnings()));
-    input.parse_ids = input.parse_ids || arguments.has("parse_seqids");
-    input.title = arguments.text("title").value_or(input.title);
-    input.next = as_blast_stores(std::move(input.next), alphabet, input.parse_ids);
-    Observer observer;
-    if (input.parse_ids)
-        observer.warn = [](const std::string& repeats) {
-            throw Error(Fault::input, repeats + ", which -parse_seqids does not allow");
-        };
-    create_folder_of(name);
+    const SequenceInput input = never_empty(read_sources(sources, session.console.warnings()));
+    options.parse_ids = input.parse_ids || arguments.has("parse_seqids");
+    options.title = arguments.text("title").value_or(input.title);
+    std::error_code ignored;  // Writing will tell. The log may be in that folder too.
+    std::filesystem::create_directories(std::filesystem::path(options.name).parent_path(), ignored);
     OutputFile log(log_file);
-    const BuildTotals totals = make_database(input, file, {}, observer);
-
-    std::ranges::for_each(older, remove_file);
-    for (const std::string_view ending : placeholder_endings(arguments))
-        write_text(std::string(kPlaceholder), blast_file(name, alphabet, ending));
-    log.write(fmt::format("\n\nBuilding a new DB, in the format of Strandline " STRANDLINE_VERSION "\n"
-                          "New DB name:   {}\nNew DB title:  {}\nSequence type: {}\n"
-                          "Adding sequences from FASTA; added {} sequences in {:g} seconds.\n\n\n",
-                          std::filesystem::absolute(name).string(), input.title, blast_type_name(alphabet),
-                          totals.sequences, session.clock.seconds()));
+    allow_many_open_files();
+    const BlastDatabaseTotals totals =
+        make_blast_database(input, options, spare_inputs_and_log, session.console.warnings());
+    log.write(log_text(arguments, options, totals, session.clock.seconds()));
     log.commit();
 }
 

@@ -30,6 +30,7 @@ public:
 
     // These describe the record last read, or as much of it as came before an exception.
     [[nodiscard]] std::string_view title() const { return trimmed(title_, kBlanks); }
+    [[nodiscard]] std::string_view title_as_written() const { return title_; }
     [[nodiscard]] LetterBuffer& letters() { return letters_; }
     [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
 
