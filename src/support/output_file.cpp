@@ -247,10 +247,14 @@ void OutputFile::finish() {
     state_->buffer.shrink_to_fit();
 }
 
-void OutputFile::prepare(bool durably) {
+void OutputFile::sync() {
+    flush();
+    state_->sync();
+}
+
+void OutputFile::prepare() {
     finish();
     state_->check_close(state_->file);
-    if (durably) state_->sync();
     state_->hidden_name();
 }
 

@@ -32,9 +32,9 @@ public:
     void flush();
     void commit();
 
-    void finish();  // Flushes, and frees the buffer.
-    // Does all that a full disk can make fail. `durably` waits until the bytes are on the disk.
-    void prepare(bool durably);
+    void finish();   // Flushes, and frees the buffer.
+    void sync();     // Waits until the bytes are on the disk.
+    void prepare();  // Does all that a full disk can make fail.
     void commit_as(const std::string& path);
     // By which a library can open the file while it waits.
     [[nodiscard]] std::string staged_path() const;

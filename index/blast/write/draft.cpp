@@ -113,9 +113,15 @@ std::vector<std::string> Draft::files_in_the_way() const {
 
 bool Draft::publish() {
     const std::vector<std::string> older = files_in_the_way();
+    if (!older.empty()) {
+        // A power cut must not take the older database and the new one too. Writes that start together share
+        // their wait for the disk.
+        for (const File& file : files_)
+            ::sync_file_range(file.output->descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        for (const File& file : files_) file.output->sync();
+    }
     const SignalPause pause;
-    // A power cut must not take the older database and the new one too.
-    for (const File& file : files_) file.output->prepare(!older.empty());
+    for (const File& file : files_) file.output->prepare();
 
     // What a database is found by goes first and comes last, so that nobody opens a mixture.
     for (const std::string& path : older)
