@@ -165,9 +165,7 @@ void blastdbcmd_command(const Arguments& arguments, Session& session) {
     if (arguments.has("entry_batch"))
         refuse_overwriting(output, {{.path = arguments.required("entry_batch")}});
     OutputFile out(output);
-    const std::vector<std::string> missing = write_entries(arguments, sources, out, session.console);
-    out.commit();  // As in BLAST, the entries that were found are printed even so.
-    if (!missing.empty()) throw Error(Fault::input, "Entry not found: " + join(missing, ", "));
+    write_entries(arguments, sources, out, session.console);
 }
 
 }  // namespace strandline

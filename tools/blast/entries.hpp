@@ -7,9 +7,9 @@
 
 namespace strandline {
 
-// Returns the IDs that were not found.
-[[nodiscard]] std::vector<std::string> write_entries(const Arguments& arguments,
-                                                     const std::vector<Source>& sources, OutputFile& out,
-                                                     Console& console);
+// Commits `out`. As in BLAST, entries that are not found end the run only after the others were printed: each
+// gets a message, of which the last is thrown as Fault::input.
+void write_entries(const Arguments& arguments, const std::vector<Source>& sources, OutputFile& out,
+                   Console& console);
 
 }  // namespace strandline

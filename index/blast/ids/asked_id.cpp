@@ -16,13 +16,6 @@ std::string_view pdb_chain(std::string_view accession) {
     return accession.substr(pdb_entry(accession).size());
 }
 
-// "gnl|db|x" of "gi|7|gnl|db|x".
-std::string_view without_gi(const SeqId& id) {
-    const std::string_view seqid = id.seqid;
-    const std::size_t bar = id.gi == 0 ? std::string_view::npos : seqid.find('|', 3);
-    return bar == std::string_view::npos ? seqid : seqid.substr(bar + 1);
-}
-
 // "x" of "gnl|db|x", and empty for other kinds.
 std::string_view general_tag(const SeqId& id) {
     const std::string_view seqid = without_gi(id);
@@ -35,6 +28,12 @@ void add_key(std::vector<IndexKey>& keys, std::string text, bool is_vague = fals
 }
 
 }  // namespace
+
+std::string_view without_gi(const SeqId& id) {
+    const std::string_view seqid = id.seqid;
+    const std::size_t bar = id.gi == 0 ? std::string_view::npos : seqid.find('|', 3);
+    return bar == std::string_view::npos ? seqid : seqid.substr(bar + 1);
+}
 
 AskedId::AskedId(std::string_view word, Alphabet alphabet)
     : word_(word),
