@@ -109,7 +109,7 @@ void IntakeBatch::write_keys(const IdKeys& id_keys, Spool& out) const {
         const std::string_view title = titles().substr(title_begin, member.title_end - title_begin);
         std::uint64_t alias = 0;
         for (const std::string& key : id_keys.of_title(title))
-            keys.push_back({format::hash(key), position | std::exchange(alias, HashedKey::kAlias)});
+            keys.push_back({id_keys.stored_hash(key), position | std::exchange(alias, HashedKey::kAlias)});
         title_begin = member.title_end;
         ++position;
     }

@@ -113,8 +113,9 @@ public:
     }
 
     [[nodiscard]] IdMatch match(std::string_view id) const override {
-        return match_by_keys(*this, {alphabet_, info_.parse_ids}, id, [&](std::string_view key) {
-            std::vector<std::uint64_t> subjects = positions_under(key);
+        const IdKeys id_keys{alphabet_, info_.parse_ids};
+        return match_by_keys(*this, id_keys, id, [&](std::string_view key) {
+            std::vector<std::uint64_t> subjects = positions_under(id_keys.stored_hash(key));
             for (std::uint64_t& subject : subjects) subject = subject_at(subject);
             return subjects;
         });
@@ -182,8 +183,8 @@ private:
     }
 
     // The input positions, ascending, of the sequences that have a key with this one's hash.
-    [[nodiscard]] std::vector<std::uint64_t> positions_under(std::string_view key) const {
-        const std::uint64_t mask = format::position_mask(totals_.count), hash = format::hash(key) & ~mask;
+    [[nodiscard]] std::vector<std::uint64_t> positions_under(std::uint64_t key_hash) const {
+        const std::uint64_t mask = format::position_mask(totals_.count), hash = key_hash & ~mask;
         std::vector<std::uint64_t> positions;
         for (std::uint64_t index =
                  ids_.partition_point([&](std::uint64_t element) { return element < hash; });

@@ -2,30 +2,32 @@
 
 #include <algorithm>
 
+#include "index/format.hpp"
 #include "sequence/seq_id.hpp"
 #include "sequence/sequence.hpp"
+#include "support/letter_case.hpp"
 
 namespace strandline {
 namespace {
 
-std::string lower(std::string text) {
-    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return text;
-}
+constexpr std::string_view kChainTag = "pdb|";
 
 std::string gi_key(std::uint64_t gi) { return "gi|" + std::to_string(gi); }
 
-// A GI number keeps its tag, which sets it apart from a local ID of the same digits.
+// A GI number and a PDB chain keep their tags, which set them apart from local IDs of the same spelling.
 std::string main_key(const SeqId& id) {
-    return id.gi != 0 && id.seqid == gi_key(id.gi) ? id.seqid : lower(id.versioned);
+    if (const std::size_t chain = id.versioned.find('_'); id.is_pdb && chain != std::string::npos)
+        return std::string(kChainTag) + lower_case(id.versioned.substr(0, chain)) +
+               id.versioned.substr(chain);
+    return id.gi != 0 && id.seqid == gi_key(id.gi) ? id.seqid : lower_case(id.versioned);
 }
 
 void add_keys(const SeqId& id, std::vector<std::string>& keys) {
     keys.push_back(main_key(id));
-    if (id.accession != id.versioned) keys.push_back(lower(id.accession));
-    if (!id.name.empty()) keys.push_back(lower(id.name));
+    if (id.accession != id.versioned) keys.push_back(lower_case(id.accession));
+    if (!id.name.empty()) keys.push_back(lower_case(id.name));
     if (id.gi != 0) keys.push_back(gi_key(id.gi));
-    if (id.is_pdb) keys.push_back(lower(id.accession.substr(0, id.accession.find('_'))));
+    if (id.is_pdb) keys.push_back(lower_case(id.accession.substr(0, id.accession.find('_'))));
 }
 
 // A file from an earlier release may have a word of several IDs under any one of them.
@@ -55,14 +57,23 @@ std::vector<std::string> IdKeys::of_title(std::string_view title) const {
 
 std::vector<std::string> IdKeys::of_query(std::string_view id) const {
     if (!parse_ids) return {std::string(id)};
-    std::vector<std::string> keys = {main_key(parse_seq_id(id, alphabet))};
+    const SeqId parsed = parse_seq_id(id, alphabet);
+    std::vector<std::string> keys = {main_key(parsed)};
+    // An ID without any capital may have lost them, its chain's too.
+    if (parsed.is_pdb && id == lower_case(id))
+        keys.push_back(main_key(parse_seq_id(upper_case(id), alphabet)));
     if (const std::vector<TypedId> ids = split_id_word(id, alphabet).ids; ids.size() > 1)
         for (const TypedId& each : ids)
             if (each.kind != IdKind::gi) keys.push_back(main_key(names_of_id(each)));
     if (id.find_first_not_of("0123456789") == std::string_view::npos) keys.push_back("gi|" + std::string(id));
     // A local ID may look like an accession, which is spelt another way.
-    if (std::string local = lower(std::string(id)); local != keys.front()) keys.push_back(std::move(local));
+    if (std::string local = lower_case(id); local != keys.front()) keys.push_back(std::move(local));
     return keys;
+}
+
+std::uint64_t IdKeys::stored_hash(std::string_view key) const {
+    return parse_ids && key.starts_with(kChainTag) ? format::hash(lower_case(key.substr(kChainTag.size())))
+                                                   : format::hash(key);
 }
 
 IdMatch match_by_keys(const SubjectCatalog& catalog, const IdKeys& id_keys, std::string_view id,

@@ -19,6 +19,9 @@ struct IdKeys {
     [[nodiscard]] std::vector<std::string> of_title(std::string_view title) const;
     // To be tried in turn.
     [[nodiscard]] std::vector<std::string> of_query(std::string_view id) const;
+    // Under which a database file holds a key. Only a key tells PDB chains such as "a" and "A" apart, not its
+    // hash.
+    [[nodiscard]] std::uint64_t stored_hash(std::string_view key) const;
 };
 
 // Gives, in input order, the subjects that may have a key.

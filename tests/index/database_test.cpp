@@ -171,6 +171,7 @@ TEST(Builder, WarnsOnceOfRepeatedIds) {
     EXPECT_EQ(warnings_of({"a", "A", "lcl|a"}, false), "");
     EXPECT_MENTIONS(warnings_of({"a", "lcl|A"}, true), "'lcl|A'");
     EXPECT_EQ(warnings_of({"WP_000001.1", "WP_000001", "WP_000001.2", "gi|5", "5"}, true), "");
+    EXPECT_EQ(warnings_of({"1ABC_a", "1ABC_A"}, true), "");
 }
 
 TEST(Database, FindsIdsAsWritten) {
@@ -196,14 +197,26 @@ TEST(Database, FindsParsedIdsInEveryForm) {
         {1, {"WP_000002", "wp_000002.1", "ref|WP_000002", "ref|WP_000002.1|"}},
         {2, {"129295", "gi|129295", "NP_000001", "NP_000001.2"}},
         {3, {"mydb:id7", "gnl|mydb|id7"}},
-        {5, {"1ABC", "1ABC_A", "pdb|1ABC|A"}},
+        {5, {"1ABC", "1ABC_A", "pdb|1ABC|A", "1abc_A", "1abc_a"}},
+        {6, {"2ABC_bb"}},
         {8, {"LOC1", "lcl|loc1"}},
         {9, {"123", "lcl|123"}},
         {16, {"XP_000003.1", "XP_000004.1", "XP_000004"}}};
     for (const auto& [position, ids] : forms)
         for (const char* id : ids) EXPECT_EQ(positions_of(id), std::vector{position}) << id;
-    for (const char* absent : {"WP_000002.2", "gi|123", "first", ""})
+    for (const char* absent : {"WP_000002.2", "1ABC_a", "2ABC_BB", "gi|123", "first", ""})
         EXPECT_TRUE(positions_of(absent).empty()) << absent;
+}
+
+TEST(Database, PdbChainsDifferByCase) {
+    ThreadPool pool(1);
+    const auto sequences = titled({"pdb|1ABC|a", "pdb|1ABC|A",
+                                   "2ABC_b x\x01"
+                                   "2ABC_B y"});
+    const auto database = build_temporary_database(stream_of(sequences), {.parse_ids = true}, pool);
+    for (const auto& [id, position] : {std::pair{"1ABC_a", 0}, {"1ABC_A", 1}, {"1abc_a", 0}, {"2ABC_B", 2}})
+        EXPECT_EQ(database->find(id), std::vector{database->subject_at(position)}) << id;
+    EXPECT_EQ(database->find("1ABC").size(), 2);
 }
 
 TEST(Database, SaysWhetherItFitsInMemory) {
