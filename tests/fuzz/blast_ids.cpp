@@ -6,6 +6,7 @@
 
 #include "common/scratch_folder.hpp"
 #include "fuzz/checks.hpp"
+#include "index/blast/ids/asked_id.hpp"
 #include "index/blast/ids/id_index.hpp"
 
 namespace strandline::fuzz {
@@ -34,7 +35,7 @@ void try_blast_ids(const std::vector<std::string_view>& parts) {
     std::uint32_t count = 0;
     std::from_chars(parts[0].data(), parts[0].data() + parts[0].size(), count);
     const std::string_view asked = parts[0].substr(parts[0].find(' ') + 1);
-    std::ignore = blast::names_id(asked, asked, Alphabet::protein);
+    std::ignore = blast::AskedId(asked, Alphabet::protein).names(asked);
 
     const blast::IdIndex index({{folder.path("volume"), is_version5 ? "volume.pdb" : "", 0, count}},
                                Alphabet::protein);

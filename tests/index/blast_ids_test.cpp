@@ -3,6 +3,7 @@
 #include <set>
 
 #include "index/blast/big_endian.hpp"
+#include "index/blast/ids/asked_id.hpp"
 #include "index/blast/ids/id_index.hpp"
 #include "index/database_fixtures.hpp"
 
@@ -81,6 +82,7 @@ TEST_P(BlastIds, AreFoundInEveryForm) {
         {"pdb|1ABC|a", "1ABC_a", "1abc_a"},
         {"pdb|1ABC|A", "1ABC_A", "1abc_A"},
         {"pdb|2xyz|B", "2xyz_B", "2XYZ_B", "2XYZ"},
+        {"gnl|lab|both|gb|AAC11111.1|", "lab:both", "AAC11111"},
         {"lcl|3abc_local", "3abc_local", "3ABC_LOCAL"}};
     std::vector<std::string> headers;
     headers.reserve(forms.size());
@@ -91,7 +93,7 @@ TEST_P(BlastIds, AreFoundInEveryForm) {
         for (const std::string& id : forms[i]) {
             EXPECT_EQ(index.find(id), Ordinals{i}) << id;
             for (std::size_t j = 0; j < forms.size(); ++j)
-                EXPECT_EQ(blast::names_id(id, headers[j], Alphabet::protein), i == j)
+                EXPECT_EQ(blast::AskedId(id, Alphabet::protein).names(headers[j]), i == j)
                     << id << ' ' << headers[j];
         }
     EXPECT_EQ(index.find("1ABC"), (Ordinals{11, 12}));

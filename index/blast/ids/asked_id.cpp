@@ -45,9 +45,13 @@ bool AskedId::has_chain() const { return id_.is_pdb && !pdb_chain(id_.accession)
 bool AskedId::is_gi_alone() const { return id_.gi != 0 && without_gi(id_).starts_with("gi|"); }
 
 bool AskedId::names(std::string_view stored_word) const {
-    const SeqId stored = parse_seq_id(stored_word, alphabet_);
+    return std::ranges::any_of(split_id_word(stored_word, alphabet_).ids,
+                               [&](const TypedId& stored) { return names_one(names_of_id(stored)); });
+}
+
+bool AskedId::names_one(const SeqId& stored) const {
     if (gi_ != 0 && gi_ == stored.gi) return true;
-    if (is_gi_alone()) return false;
+    if (is_gi_alone() || stored.gi != 0) return false;
     const std::string_view asked = id_.versioned;
     if (stored.is_pdb)
         return equal_but_for_case(pdb_entry(asked), pdb_entry(stored.accession)) &&

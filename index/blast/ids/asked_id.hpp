@@ -32,6 +32,7 @@ public:
     [[nodiscard]] std::vector<IndexKey> version4_keys() const;
 
 private:
+    [[nodiscard]] bool names_one(const SeqId& stored) const;
     [[nodiscard]] bool has_chain() const;
     [[nodiscard]] bool is_gi_alone() const;
 

@@ -163,8 +163,4 @@ bool IdIndex::covers(std::size_t volume) const {
     return files().covers(volume);
 }
 
-bool names_id(std::string_view asked, std::string_view stored_word, Alphabet alphabet) {
-    return AskedId(asked, alphabet).names(stored_word);
-}
-
 }  // namespace strandline::blast

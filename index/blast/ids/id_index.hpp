@@ -42,7 +42,4 @@ private:
     mutable std::unique_ptr<Files> files_;
 };
 
-// Whether an ID as a user writes it names a defline's ID. To test one ID against many, use AskedId.
-[[nodiscard]] bool names_id(std::string_view asked, std::string_view stored_word, Alphabet alphabet);
-
 }  // namespace strandline::blast
