@@ -38,11 +38,17 @@ Sequence excerpt(const Sequence& sequence, Interval part) {
             clipped(sequence.lowercase, part)};
 }
 
-Sequence excerpt(const Database& database, std::uint64_t subject, Interval part) {
+Sequence untitled_excerpt(const Database& database, std::uint64_t subject, Interval part) {
     const std::uint64_t first = database.letters_of(subject).begin;
     const Range letters{first + part.begin, first + part.end};
-    Sequence sequence{database.title(subject), std::vector<Letter>(part.size()), database.lowercase(letters)};
+    Sequence sequence{"", std::vector<Letter>(part.size()), database.lowercase(letters)};
     database.read(letters, sequence.letters.data());
+    return sequence;
+}
+
+Sequence excerpt(const Database& database, std::uint64_t subject, Interval part) {
+    Sequence sequence = untitled_excerpt(database, subject, part);
+    sequence.title = database.title(subject);
     return sequence;
 }
 

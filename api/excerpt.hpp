@@ -20,6 +20,7 @@ struct Positions {
 // Some letters of a sequence, under its title and with their lower case.
 [[nodiscard]] Sequence excerpt(const Sequence& sequence, Interval part);
 [[nodiscard]] Sequence excerpt(const Database& database, std::uint64_t subject, Interval part);
+[[nodiscard]] Sequence untitled_excerpt(const Database& database, std::uint64_t subject, Interval part);
 [[nodiscard]] Sequence whole_subject(const Database& database, std::uint64_t subject);
 
 // With its lower case.

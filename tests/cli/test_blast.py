@@ -255,7 +255,9 @@ class DatabaseTest(BlastCase):
         self.write_fasta("p.faa", [("gnl|mypdb|abc_1", self.protein), ("lcl|1abc-a", self.protein)])
         self.blast("makeblastdb -in p.faa -dbtype prot -out p -parse_seqids")
         self.assertEqual(self.blast("blastdbcmd -db p -entry 1abc-a -outfmt %o"), "1\n")
-        self.assert_fails(1, "not found", "blastdbcmd", "-db", "p", "-entry", "mypdb:abc")
+        self.assertIn(
+            "not found", self.strandline("blastdbcmd", "-db", "p", "-entry", "mypdb:abc", status=1).stderr
+        )
         self.assert_fails(1, "one or more IDs", "blastdbcmd", "-db", "p", "-entry", " ")
 
     def test_every_header_of_a_merged_entry_is_reported(self):

@@ -86,7 +86,7 @@ EntryWriter::EntryWriter(const Arguments& arguments, const Database& database, O
 void EntryWriter::write(std::uint64_t subject, const EntryRequest& request) {
     const Alphabet alphabet = database_.alphabet();
     const bool is_reversed = request.is_minus && alphabet == Alphabet::dna;
-    std::string title, letters, range;
+    std::string letters, range;
     if (has_field("fs")) {
         const std::uint64_t length = database_.letters_of(subject).size();
         Positions part{1, length};
@@ -97,15 +97,11 @@ void EntryWriter::write(std::uint64_t subject, const EntryRequest& request) {
         }
         const Interval interval{static_cast<std::uint32_t>(part.from - 1),
                                 static_cast<std::uint32_t>(part.to)};
-        Sequence sequence = excerpt(database_, subject, interval);
-        letters = text_of(sequence, alphabet, is_reversed);
-        title = std::move(sequence.title);
-    } else if (has_field(kHeaderFields)) {
-        title = database_.title(subject);
+        letters = text_of(untitled_excerpt(database_, subject, interval), alphabet, is_reversed);
     }
     // A format that shows nothing of the headers has one line, however many there are.
     const std::vector<Header> headers =
-        has_field(kHeaderFields) ? headers_of(subject, title, request) : std::vector<Header>(1);
+        has_field(kHeaderFields) ? headers_of(subject, request) : std::vector<Header>(1);
     if (has_field("f"))
         return write_fasta(fasta_header(headers, range, request), letters, line_length_, out_.sink());
     for (const Header& header : headers) {
@@ -120,9 +116,10 @@ bool EntryWriter::has_field(std::string_view names) const {
     return fields_.find_first_of(names) != std::string::npos;
 }
 
-std::vector<EntryWriter::Header> EntryWriter::headers_of(std::uint64_t subject, const std::string& title,
+std::vector<EntryWriter::Header> EntryWriter::headers_of(std::uint64_t subject,
                                                          const EntryRequest& request) const {
     const Alphabet alphabet = database_.alphabet();
+    const std::string title = database_.title(subject);
     if (!database_.has_parsed_id(subject)) {
         const std::string ordinal = fmt::format("gnl|BL_ORD_ID|{}", database_.input_position(subject));
         return {{parse_seq_id(ordinal, alphabet), printable(title), false}};

@@ -24,8 +24,7 @@ public:
 private:
     struct Header;
     [[nodiscard]] bool has_field(std::string_view names) const;
-    [[nodiscard]] std::vector<Header> headers_of(std::uint64_t subject, const std::string& title,
-                                                 const EntryRequest& request) const;
+    [[nodiscard]] std::vector<Header> headers_of(std::uint64_t subject, const EntryRequest& request) const;
     [[nodiscard]] std::string fasta_header(const std::vector<Header>& headers, const std::string& range,
                                            const EntryRequest& request) const;
     [[nodiscard]] std::string field(char name, const Header& header, std::uint64_t subject) const;
