@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/header_choice.hpp"
 #include "report/numbers.hpp"
 #include "sequence/input/decompression.hpp"
 #include "sequence/input/encoding.hpp"
@@ -53,6 +54,17 @@ std::vector<std::uint64_t> subjects_named(const SubjectCatalog& catalog, const I
     return subjects;
 }
 
+std::vector<std::uint64_t> subjects_excluded(const SubjectCatalog& catalog, const IdList& list,
+                                             const MessageSink& warn) {
+    std::vector<std::uint64_t> subjects = subjects_named(catalog, list, warn);
+    if (!list.chooses_headers) return subjects;
+    const HeaderChoice choice(catalog.alphabet(), std::nullopt, list);
+    std::erase_if(subjects, [&](std::uint64_t subject) {
+        return catalog.has_parsed_id(subject) && choice.chosen_of(catalog.title(subject));
+    });
+    return subjects;
+}
+
 }  // namespace
 
 IdList read_id_list(const std::string& path) {
@@ -70,7 +82,7 @@ SubjectSet choose_subjects(const SubjectCatalog& catalog, const std::optional<Id
     SubjectSet subjects(catalog);
     if (kept) subjects = subjects.only(subjects_named(catalog, *kept, warn));
     const std::optional<IdList>& last_to_drop = excluded && !(kept && subjects.empty()) ? excluded : kept;
-    if (excluded) subjects = subjects.without(subjects_named(catalog, *excluded, warn));
+    if (excluded) subjects = subjects.without(subjects_excluded(catalog, *excluded, warn));
     if (last_to_drop && subjects.empty() && warn) warn(last_to_drop->name + ": leaves no sequence to search");
     return subjects;
 }

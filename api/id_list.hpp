@@ -14,6 +14,7 @@ struct IdList {
     std::vector<std::string> ids;
     std::string name = "the list of IDs";  // For messages.
     bool warns_of_unknown = true;          // IDs that no subject has.
+    bool chooses_headers = false;  // See HeaderChoice. A subject is then excluded only with all its headers.
 };
 
 // Reads the first word of each line, without a '>' before it or quotes around it. Lines that begin with '#'

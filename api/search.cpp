@@ -56,6 +56,7 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
     : searcher_(searcher),
       observer_(std::move(observer)),
       subjects_(choose_subjects(searcher.database(), request.ids, request.excluded_ids, observer_.warn)),
+      headers_(searcher.database().alphabet(), request.ids, request.excluded_ids),
       evalue_of_best_(request.evalue_of_best),
       count_letters_(observer_.searching ? std::move(queries.count_letters) : nullptr),
       queries_(std::move(queries.next)) {
@@ -70,6 +71,7 @@ Search::Search(const Search& seeded, SequenceStream queries, Observer observer)
     : searcher_(seeded.searcher_),
       observer_(std::move(observer)),
       subjects_(seeded.subjects_),
+      headers_(seeded.headers_),
       evalue_of_best_(seeded.evalue_of_best_),
       queries_(std::move(queries)),
       options_(seeded.options_),
@@ -90,14 +92,17 @@ SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, c
     if (std::exchange(has_run_, true)) throw std::logic_error("a Search runs only once");
     std::ignore = device();
     SearchOptions options = share.subjects ? options_for_parts(options_) : options_;
-    EngineJob job{options, subjects_, queries_, write, nullptr, stop, share.subjects};
-    if (evalue_of_best_) {
-        options.evalue = std::max(options.evalue, *evalue_of_best_);
-        job.write = [&](std::vector<QueryResult> results) {
-            for (QueryResult& result : results) keep_best_and_significant(result, options_.evalue);
-            write(std::move(results));
-        };
-    }
+    if (evalue_of_best_) options.evalue = std::max(options.evalue, *evalue_of_best_);
+    const ResultSink trim_and_write = [&](std::vector<QueryResult> results) {
+        for (QueryResult& result : results) {
+            if (evalue_of_best_) keep_best_and_significant(result, options_.evalue);
+            for (Hit& hit : result.hits)
+                if (auto chosen = headers_.chosen_of(hit.title); chosen && hit.has_parsed_id)
+                    hit.title = std::move(*chosen);
+        }
+        write(std::move(results));
+    };
+    EngineJob job{options, subjects_, queries_, trim_and_write, nullptr, stop, share.subjects};
     const LetterTotal letters(queries_, count_letters_);
     if (observer_.searching)
         job.progress = [&, skipped = queries_.letters_skipped()](double cells) {

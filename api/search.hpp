@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "api/header_choice.hpp"
 #include "api/observer.hpp"
 #include "api/request.hpp"
 #include "api/searcher.hpp"
@@ -69,6 +70,7 @@ private:
     Searcher& searcher_;
     const Observer observer_;
     const SubjectSet subjects_;
+    const HeaderChoice headers_;
     const std::optional<double> evalue_of_best_;
     const LetterCounter count_letters_;
     QueryQueue queries_;

@@ -44,6 +44,10 @@ std::uint64_t JoinedDatabase::fingerprint() const {
     return hash;
 }
 
+bool JoinedDatabase::is_sorted() const {
+    return std::ranges::all_of(members_, [](const Member& one) { return one.database->is_sorted(); });
+}
+
 bool JoinedDatabase::has_parsed_id(std::uint64_t subject) const {
     const Member& member = owner_of(subject);
     return member.database->has_parsed_id(subject - member.first_subject);

@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] Alphabet alphabet() const final { return members_.front().database->alphabet(); }
     [[nodiscard]] SubjectTotals totals() const final { return totals_; }
+    [[nodiscard]] bool is_sorted() const override;
     [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override;
     [[nodiscard]] std::string title(std::uint64_t subject) const override;
     [[nodiscard]] bool has_parsed_id(std::uint64_t subject) const override;

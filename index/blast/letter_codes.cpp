@@ -25,6 +25,19 @@ constexpr std::array<Letter, 16> kLettersOfSets = [] {
     return letters;
 }();
 
+constexpr std::array<std::array<Letter, 4>, 256> kFourBases = [] {
+    std::array<std::array<Letter, 4>, 256> table{};
+    for (unsigned byte = 0; byte < table.size(); ++byte)
+        for (unsigned i = 0; i < 4; ++i) table[byte][i] = byte >> (6 - 2 * i) & 3;
+    return table;
+}();
+
+constexpr std::uint64_t with_bases_reordered(std::uint64_t bytes) {
+    constexpr std::uint64_t kLowHalves = 0x0f0f'0f0f'0f0f'0f0f, kLowBases = 0x3333'3333'3333'3333;
+    bytes = (bytes & kLowHalves) << 4 | (bytes >> 4 & kLowHalves);
+    return (bytes & kLowBases) << 2 | (bytes >> 2 & kLowBases);
+}
+
 }  // namespace
 
 bool decode_residues(std::span<const std::uint8_t> codes, Letter* out) {
@@ -33,10 +46,22 @@ bool decode_residues(std::span<const std::uint8_t> codes, Letter* out) {
 }
 
 void reorder_bases(std::span<std::byte> packed) {
-    for (std::byte& four : packed) {
-        const std::byte swapped = four << 4 | four >> 4;
-        four = (swapped & std::byte{0x33}) << 2 | (swapped >> 2 & std::byte{0x33});
+    std::size_t done = 0;
+    for (std::uint64_t word = 0; done + sizeof word <= packed.size(); done += sizeof word) {
+        std::memcpy(&word, &packed[done], sizeof word);
+        word = with_bases_reordered(word);
+        std::memcpy(&packed[done], &word, sizeof word);
     }
+    for (std::byte& four : packed.subspan(done))
+        four = static_cast<std::byte>(with_bases_reordered(static_cast<std::uint8_t>(four)));
+}
+
+void decode_bases(std::span<const std::uint8_t> packed, Range bases, Letter* out) {
+    const auto decode_one = [&] { *out++ = kFourBases[packed[bases.begin / 4]][bases.begin % 4]; };
+    for (; bases.begin < bases.end && bases.begin % 4 != 0; ++bases.begin) decode_one();
+    for (; bases.begin + 4 <= bases.end; bases.begin += 4, out += 4)
+        std::memcpy(out, &kFourBases[packed[bases.begin / 4]], 4);
+    for (; bases.begin < bases.end; ++bases.begin) decode_one();
 }
 
 // A count of 32-bit words comes first, and its top bit selects the layout of the runs. Bits of letter, length

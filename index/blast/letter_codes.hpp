@@ -17,6 +17,9 @@ namespace strandline::blast {
 // In place: BLAST has a byte's first base in its highest bits, and we have it in the lowest.
 void reorder_bases(std::span<std::byte> packed);
 
+// `bases` count from the first of `packed`.
+void decode_bases(std::span<const std::uint8_t> packed, Range bases, Letter* out);
+
 // The runs that follow the bases of a sequence of this length, counted from its start and ascending. Empty if
 // they are malformed.
 [[nodiscard]] std::optional<std::vector<AmbiguityRun>> decode_ambiguities(std::string_view bytes,

@@ -12,6 +12,7 @@
 #include "index/id_keys.hpp"
 #include "index/packing.hpp"
 #include "sequence/seq_id.hpp"
+#include "support/words.hpp"
 
 namespace strandline::blast {
 namespace {
@@ -31,8 +32,7 @@ std::string title_of(const std::vector<Defline>& deflines) {
     }
     std::ranges::replace_if(
         title, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-    title.erase(title.find_last_not_of(' ') + 1);
-    return title;
+    return std::string(trimmed(title, " "));
 }
 
 Volume::Volume(VolumeHead head, std::uint64_t cache_bytes)
@@ -144,13 +144,9 @@ void Volume::read_residues(Range letters, Letter* out) const {
 
 void Volume::read_bases(Range letters, Letter* out) const {
     const Range bytes = bytes_of(letters);
-    const std::size_t groups = (bytes.size() + 1) / 2;
-    const auto packed = std::make_unique<std::byte[]>(2 * groups);
-    const auto bases = std::make_unique_for_overwrite<Letter[]>(groups * kGroupLetters);
+    const auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(bytes.size());
     sequences_.read(bytes.begin, bytes.size(), packed.get());
-    reorder_bases({packed.get(), bytes.size()});
-    unpack_groups(packed.get(), groups, Alphabet::dna, bases.get());
-    std::copy_n(bases.get() + letters.begin % 4, letters.size(), out);
+    decode_bases({packed.get(), bytes.size()}, {letters.begin % 4, letters.begin % 4 + letters.size()}, out);
     for (const AmbiguityRun& run : ambiguities(letters))
         std::fill_n(out + (run.first_letter - letters.begin), run.length, run.letter);
 }

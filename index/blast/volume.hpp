@@ -38,6 +38,7 @@ public:
     [[nodiscard]] std::uint64_t fingerprint() const override;
     [[nodiscard]] Alphabet alphabet() const override { return head_.alphabet; }
     [[nodiscard]] SubjectTotals totals() const override;
+    [[nodiscard]] bool is_sorted() const override { return false; }
     [[nodiscard]] LengthRun run_from(std::uint64_t subject) const override;
     [[nodiscard]] std::string title(std::uint64_t subject) const override;
     [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override { return subject; }

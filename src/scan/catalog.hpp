@@ -69,6 +69,8 @@ public:
 
     [[nodiscard]] virtual Alphabet alphabet() const = 0;
     [[nodiscard]] virtual SubjectTotals totals() const = 0;
+    // Whether lengths descend, but for a few breaks. Otherwise only large chunks have many of like length.
+    [[nodiscard]] virtual bool is_sorted() const { return true; }
     // This subject, and any number of those after it that have its length, which may be 0.
     [[nodiscard]] virtual LengthRun run_from(std::uint64_t subject) const = 0;
     [[nodiscard]] virtual std::string title(std::uint64_t subject) const = 0;

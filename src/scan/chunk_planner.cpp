@@ -35,6 +35,13 @@ std::int64_t gather(Chunk& chunk, Range letters) {
 }  // namespace
 
 bool ChunkPlanner::next(Chunk& chunk) {
+    if (!next_unsorted(chunk)) return false;
+    std::ranges::stable_sort(chunk.runs, std::greater{},
+                             [](const SegmentRun& one) { return one.window.size(); });
+    return true;
+}
+
+bool ChunkPlanner::next_unsorted(Chunk& chunk) {
     chunk = {};
     std::optional<LengthRun> run = subjects_.next_run(next_.subject);
     for (; run; run = subjects_.next_run(next_.subject)) {
@@ -51,8 +58,6 @@ bool ChunkPlanner::next(Chunk& chunk) {
             add_subjects(chunk, *run);
     }
     chunk.subjects.end = run ? run->first_subject : subjects_.bounds().end;
-    std::ranges::stable_sort(chunk.runs, std::greater{},
-                             [](const SegmentRun& one) { return one.window.size(); });
     return !chunk.runs.empty();
 }
 

@@ -34,6 +34,8 @@ public:
 
     // Overwrites `chunk`; false at the end.
     bool next(Chunk& chunk);
+    // The same, but quicker, for a caller that does not need the chunk's runs in order.
+    bool next_unsorted(Chunk& chunk);
     [[nodiscard]] ChunkStart start_of_next() const { return next_; }
 
 private:

@@ -167,7 +167,7 @@ class SearchTest(BlastCase):
             (1, "together", "blastp -subject d.faa -max_target_seqs 1 -num_alignments 1"),
             (1, "absent", "blastp -subject d.faa -query absent"),
             (1, "absent/out", "blastp -subject d.faa -query q.faa -out absent/out"),
-            (2, "d.faa: no protein database", "blastp -query q.faa -db d.faa"),
+            (2, "No alias or index file found for protein database [d.faa]", "blastp -query q.faa -db d.faa"),
             (2, "absent", "blastdbcmd -db absent -info"),
             (1, "-dbtype is required", "makeblastdb -in d.faa"),
             (1, "-out is required", "makeblastdb -dbtype prot"),

@@ -10,7 +10,6 @@
 #include <unordered_set>
 
 #include "api/blast_names.hpp"
-#include "index/blast/id_lists.hpp"
 #include "program/text.hpp"
 
 namespace strandline {
@@ -64,10 +63,11 @@ std::string read_list_file(const std::string& path) {
     return bytes;
 }
 
-IdList read_blast_id_list(const std::string& path) {
-    return {.ids = blast::parse_id_list(read_list_file(path), blast::ListKind::ids, path, Fault::input),
+IdList read_blast_id_list(const std::string& path, blast::ListKind kind) {
+    return {.ids = blast::parse_id_list(read_list_file(path), kind, path, Fault::input),
             .name = path,
-            .warns_of_unknown = false};
+            .warns_of_unknown = false,
+            .chooses_headers = true};
 }
 
 }  // namespace strandline

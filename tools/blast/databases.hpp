@@ -6,6 +6,7 @@
 
 #include "api/id_list.hpp"
 #include "api/source.hpp"
+#include "index/blast/id_lists.hpp"
 #include "program/arguments.hpp"
 
 namespace strandline {
@@ -26,6 +27,6 @@ namespace strandline {
 [[nodiscard]] std::string read_list_file(const std::string& path);
 
 // The words of a plain text, or blastdb_aliastool's binary form.
-[[nodiscard]] IdList read_blast_id_list(const std::string& path);
+[[nodiscard]] IdList read_blast_id_list(const std::string& path, blast::ListKind kind);
 
 }  // namespace strandline

@@ -131,16 +131,21 @@ void set_output(const Arguments& arguments, SearchJob& job) {
 }
 
 void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
-    for (const char* const database_flag : {"db", "seqidlist", "negative_seqidlist"})
-        for (const char* const subject_flag : {"subject", "subject_loc"})
-            arguments.forbid_together(database_flag, subject_flag);
-    arguments.forbid_together("seqidlist", "negative_seqidlist");
+    constexpr std::array kListFlags = {"seqidlist", "negative_seqidlist", "gilist", "negative_gilist"};
+    for (const char* const subject_flag : {"subject", "subject_loc"}) {
+        arguments.forbid_together("db", subject_flag);
+        for (const char* const list : kListFlags) arguments.forbid_together(list, subject_flag);
+    }
+    for (std::size_t i = 0; i < kListFlags.size(); ++i)
+        for (std::size_t j = i + 1; j < kListFlags.size(); ++j)
+            arguments.forbid_together(kListFlags[i], kListFlags[j]);
     job.is_blast_program = true;
     job.is_subject_file = arguments.has("subject");
     job.queries = arguments.text("query").value_or("-");
     job.databases = {arguments.required(job.is_subject_file ? "subject" : "db")};
-    job.id_file = arguments.text("seqidlist");
-    job.excluded_id_file = arguments.text("negative_seqidlist");
+    job.id_file = arguments.text(arguments.has("gilist") ? "gilist" : "seqidlist");
+    job.excluded_id_file =
+        arguments.text(arguments.has("negative_gilist") ? "negative_gilist" : "negative_seqidlist");
     job.query_type = query_alphabet(mode);
     job.database_type = subject_alphabet(mode);
     job.request.translate_both = mode == SearchMode::tblastx;
@@ -183,7 +188,10 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
     const SearchJob job = blast_job(mode, arguments);
     Locations locations(location_of(arguments, "query_loc"), location_of(arguments, "subject_loc"));
     JobSteps steps;
-    steps.read_ids = read_blast_id_list;
+    const bool lists_gis = arguments.has("gilist") || arguments.has("negative_gilist");
+    steps.read_ids = [&](const std::string& path) {
+        return read_blast_id_list(path, lists_gis ? blast::ListKind::gis : blast::ListKind::ids);
+    };
     steps.open_queries = [&](const SearchJob&, const Observer& observer) {
         return locations.cut_queries(
             read_as(Source::Role::blast_queries, job.queries, job.query_type, observer), observer.warn);

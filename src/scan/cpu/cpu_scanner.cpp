@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t kTapeRows = 1024;
 // The work that a thread takes at a time: a millisecond or two, or less if threads would stand idle.
 constexpr std::uint64_t kBlockCells = 200'000'000, kSmallestBlockCells = 4'000'000;
-constexpr std::size_t kChunksPlannedAhead = 2048;
+constexpr std::size_t kChunksPlannedAhead = 2048, kRunsPlannedAheadByThread = 1 << 16;
 
 using Segments = std::span<const Segment>;
 
@@ -62,18 +62,25 @@ public:
     void run() {
         ChunkPlanner planner(job_.subjects, layout_.chunk_shape);
         Range too_short = job_.subjects.bounds();  // The subjects before the first chunk.
-        std::vector<Chunk> chunks;
-        do {
-            chunks.clear();
-            for (Chunk chunk; chunks.size() < kChunksPlannedAhead && planner.next(chunk);)
-                chunks.push_back(std::move(chunk));
+        for (std::vector<Chunk> chunks; !(chunks = plan_ahead(planner)).empty();) {
             scan_chunks(chunks);
-            if (!chunks.empty()) too_short.end = std::min(too_short.end, chunks.front().subjects.begin);
-        } while (chunks.size() == kChunksPlannedAhead);
+            too_short.end = std::min(too_short.end, chunks.front().subjects.begin);
+        }
         job_.listener->complete(too_short);
     }
 
 private:
+    [[nodiscard]] std::vector<Chunk> plan_ahead(ChunkPlanner& planner) const {
+        std::vector<Chunk> chunks;
+        std::size_t runs = 0;
+        for (Chunk chunk; chunks.size() < kChunksPlannedAhead &&
+                          runs < kRunsPlannedAheadByThread * pool_.size() && planner.next(chunk);) {
+            runs += chunk.runs.size();
+            chunks.push_back(std::move(chunk));
+        }
+        return chunks;
+    }
+
     void scan_chunks(std::span<const Chunk> chunks) {
         std::uint64_t residues = 0;
         for (const Chunk& chunk : chunks) residues += chunk.residues;

@@ -14,6 +14,9 @@ constexpr std::uint64_t kPlentyOfLetters = std::uint64_t{8} * kMaxLanes * kLonge
 // A multiple of every lane count and of six frames.
 constexpr std::uint64_t kSegmentUnit = 6 * kMaxLanes;
 
+// A group of lanes runs as long as its longest segment, so a chunk needs many groups to sort mixed lengths.
+constexpr std::uint64_t kUnitsOfMixedLengths = 32;
+
 // How many sequences there are of each length, longest first.
 using Lengths = std::map<std::uint32_t, std::uint64_t, std::greater<>>;
 
@@ -86,14 +89,17 @@ Layout choose_layout(const ScanJob& job, unsigned lanes) {
     // Short subjects come in greater numbers. The planner may pass the limit by one subject's frames,
     // which must not open another group of lanes.
     const std::uint64_t units =
-        std::clamp<std::uint64_t>(1024 * job.subjects.totals().count / (letters + 1), 1, 8);
+        job.subjects.catalog().is_sorted()
+            ? std::clamp<std::uint64_t>(1024 * job.subjects.totals().count / (letters + 1), 1, 8)
+            : kUnitsOfMixedLengths;
     const std::uint64_t segments = units * kSegmentUnit - (translated ? kFrames.size() : 1);
     Layout layout{false,
                   windowing,
                   {windowing, translated, job.whole_pair_limit, kPlentyOfLetters, segments, job.only_frame}};
     if (letters < kPlentyOfLetters) {
         fit_to_few_subjects(job, lanes, layout);
-        layout.chunk_shape.segments = 16 * kSegmentUnit - (translated ? kFrames.size() : 1);
+        layout.chunk_shape.segments =
+            std::max<std::uint64_t>(units, 16) * kSegmentUnit - (translated ? kFrames.size() : 1);
     } else if (job.scoring->matrix.alphabet == Alphabet::protein && !translated) {
         // The few giants among proteins would keep their neighbours' lanes waiting.
         layout.chunk_shape.windowing.length /= 2;
