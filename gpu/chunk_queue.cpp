@@ -8,7 +8,7 @@ ChunkList::ChunkList(SubjectSet subjects, const ChunkShape& shape)
     : subjects_(std::move(subjects)), shape_(shape) {
     ChunkPlanner planner(subjects_, shape_);
     Chunk chunk;
-    for (ChunkStart start; planner.next(chunk); start = planner.start_of_next()) {
+    for (ChunkStart start; planner.next_unsorted(chunk); start = planner.start_of_next()) {
         const Range middle = chunk.parts[chunk.parts.size() / 2].letters;
         entries_.push_back({start, chunk.subjects, middle.begin + middle.size() / 2});
     }
