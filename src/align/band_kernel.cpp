@@ -1,6 +1,7 @@
 #include "align/band_kernel.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <optional>
@@ -72,13 +73,13 @@ public:
           part_(part),
           open_(std::min(band.gaps.open, band.drop + kMoreThanAPair)),
           extend_(std::min(band.gaps.extend, band.drop + kMoreThanAPair)),
-          last_column_(band.subject.length() - part.subject_start),
+          last_column_(std::min(band.subject.length() - part.subject_start, part.most_columns)),
           ramp_(Mul(Iota(kTag, 0), all(extend_))) {}
 
     // Gives up if a score or a column's number outgrows 16 bits.
     std::optional<ExtensionPart> run() {
         start();
-        const std::uint32_t rows = band_.query.length() - part_.query_start;
+        const std::uint32_t rows = std::min(band_.query.length() - part_.query_start, part_.most_rows);
         const int least_gain = band_.takes_ties ? 0 : 1;
         for (std::uint32_t row = 1; row <= rows && part_.score < band_.enough; ++row) {
             const std::size_t at = std::size_t{part_.query_start} + row;
@@ -91,6 +92,7 @@ public:
             part_.columns ^= (part_.columns ^ column) & improves;
             if (row % kRowsPerCheck == 0 && ends_after(row)) break;
         }
+        note_leap();
         return part_;
     }
 
@@ -223,7 +225,14 @@ private:
 
     [[nodiscard]] HWY_INLINE Scores h_at(std::size_t j) const { return LoadU(kTag, row_.h.data() + j); }
 
+    HWY_INLINE void note_leap() {
+        const std::int64_t diagonal = std::int64_t{part_.columns} - part_.rows;
+        part_.leap = std::max<std::uint32_t>(part_.leap, std::abs(diagonal - best_diagonal_));
+        best_diagonal_ = diagonal;
+    }
+
     HWY_INLINE bool ends_after(std::uint32_t row) {
+        note_leap();
         // Gaps run on past the subject's end, as far as the last vector does.
         for (std::size_t j = last_column_ + 1; j < end_; ++j) row_.h[j] = row_.f[j] = kDead;
         while (begin_ < end_ && AllTrue(kTag, Eq(h_at(begin_), all(kDead)))) begin_ += kLanes;
@@ -264,6 +273,7 @@ private:
     const std::size_t last_column_;
     const Scores ramp_;
     std::size_t begin_ = 0, end_ = 0, prepared_ = 0, traced_ = 0;
+    std::int64_t best_diagonal_ = 0;  // At the last check.
     std::array<std::size_t, kMaxLetters> scored_{};
 };
 

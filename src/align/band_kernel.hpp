@@ -2,6 +2,7 @@
 #pragma once
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <tuple>
 #include <vector>
 
@@ -43,10 +44,12 @@ enum TraceBit : std::uint8_t {
 // An extension is computed in parts, each from a point that the alignment is known to pass.
 struct ExtensionPart {
     std::uint32_t query_start = 0, subject_start = 0;  // In the readers.
-    int score = 0;                                     // Of the best cell,
-    std::uint32_t rows = 0, columns = 0;               // and where that lies.
-    bool goes_on = false;                              // Another part should start there.
-    std::uint64_t cells = 0;                           // The work done, counted alike on every CPU.
+    std::uint32_t most_rows = std::numeric_limits<std::uint32_t>::max(), most_columns = most_rows;
+    int score = 0;                        // Of the best cell,
+    std::uint32_t rows = 0, columns = 0;  // and where that lies.
+    bool goes_on = false;                 // Another part should start there.
+    std::uint32_t leap = 0;   // The most diagonals by which the best cell has moved within a few rows.
+    std::uint64_t cells = 0;  // The work done, counted alike on every CPU.
 };
 
 // The last row of a part, in lanes of one width.

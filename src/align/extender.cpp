@@ -1,6 +1,7 @@
 #include "align/extender.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "align/score_limit.hpp"
 #include "sequence/equal_bases.hpp"
@@ -85,9 +86,27 @@ ExtensionPart Extender::next_part(const HalfExtension& half, int enough, const I
         compute_part(band_, part);
         cells_ += part.cells;
         const bool has_joined = is_taken && is_taken({half.query + part.rows, half.subject + part.columns});
-        if (has_joined) part.goes_on = false;
-        if (has_joined || look >= enough || part.score < look) return part;
+        if (has_joined) {
+            part.goes_on = false;
+            return part;
+        }
+        if (look < enough && part.score >= look) continue;
+        const bool has_dear_gap = part.leap > 0 && 4 * band_.gaps.of(part.leap) > 3 * band_.drop;
+        return has_dear_gap ? realigned(part, enough) : part;
     }
+}
+
+// A gap that costs a little more than the drop is still crossed, but in pieces, between which chance matches
+// keep the score alive. A wider band finds the best way to the same end, and does not look beyond it.
+ExtensionPart Extender::realigned(const ExtensionPart& part, int enough) {
+    ExtensionPart again{part.query_start, part.subject_start, part.rows, part.columns};
+    const int drop = std::exchange(band_.drop, band_.drop + band_.drop / 2);
+    band_.enough = enough;
+    compute_part(band_, again);
+    band_.drop = drop;
+    cells_ += again.cells;
+    again.goes_on = part.goes_on || (again.goes_on && again.rows < part.rows);
+    return again;
 }
 
 // Taking the matches that follow a point on the path never loses, since no pair scores more.

@@ -44,6 +44,7 @@ private:
     // Here is_taken gets the letters that the half spans, not their positions.
     [[nodiscard]] HalfExtension extend_one_way(std::int64_t enough, const IsTaken& is_taken);
     [[nodiscard]] ExtensionPart next_part(const HalfExtension& half, int enough, const IsTaken& is_taken);
+    [[nodiscard]] ExtensionPart realigned(const ExtensionPart& part, int enough);
     void take_matches(HalfExtension& half);
     void trace_back(const ExtensionPart& part, HalfExtension& half) const;
 
