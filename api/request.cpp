@@ -1,5 +1,6 @@
 #include "api/request.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <tuple>
@@ -24,6 +25,18 @@ void check_numbers(const SearchRequest& request) {
         require(share >= 0 && share <= 100, "identity and cover must be from 0 to 100 per cent");
     require(request.database_letters.value_or(1) > 0 && request.search_space.value_or(1) > 0,
             "the size of a database or search space must be above 0");
+    if (const std::optional<BestHitRule> rule = request.best_hit)
+        require(BestHitRule::is_valid(rule->overhang) && BestHitRule::is_valid(rule->score_edge),
+                "the overhang and the score edge must be above 0 and below 0.5");
+    if (const std::optional<XDrops> drops = request.drops)
+        require(drops->ungapped >= 0 && drops->trial >= 0 && drops->final >= 0,
+                "an X-drop must be at least 0");
+}
+
+std::optional<XDrops> usable(std::optional<XDrops> drops) {
+    if (!drops) return drops;
+    return XDrops{std::min(drops->ungapped, kMostDropBits), std::min(drops->trial, kMostDropBits),
+                  std::min(std::max(drops->trial, drops->final), kMostDropBits)};
 }
 
 SearchMode search_mode(Alphabet queries, Alphabet subjects, bool translate_both) {
@@ -75,6 +88,7 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .min_score = request.min_score.value_or(0),
         .filters = request.filters,
         .culling_limit = request.culling_limit,
+        .best_hit = request.best_hit,
         .composition = aligns_dna || !find_statistics(scoring) ? CompositionMode::none : request.composition,
         .masks = request.masks.value_or(usual_masks(mode)),
         .strands = request.strands,
@@ -82,7 +96,9 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .subject_code = request.subject_code,
         .database_letters = request.database_letters,
         .search_space = request.search_space,
-        .seeds = aligns_dna ? std::nullopt : request.seeds};
+        .seeds = aligns_dna ? std::nullopt : request.seeds,
+        .tuning = request.tuning,
+        .drops = usable(request.drops)};
 }
 
 std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode) {

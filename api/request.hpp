@@ -19,6 +19,7 @@ struct SearchRequest {
     std::optional<double> evalue_of_best = std::nullopt;
     Filters filters = {};
     unsigned culling_limit = 0;
+    std::optional<BestHitRule> best_hit = std::nullopt;
 
     ScoringChoice scoring = {};
     CompositionMode composition = CompositionMode::demote;  // Only proteins with statistics are corrected.
@@ -29,6 +30,9 @@ struct SearchRequest {
     // Only for DNA against DNA, where it overrides `seeds`: words of so many bases take the place of the full
     // scan. They run on the CPU, and may miss hits.
     std::optional<int> word_size = std::nullopt;
+    SeedTuning tuning = {};
+    // For the seeds of DNA, CompositionMode::adjust_matrix and Filters::judges_parts. Unless given, BLAST's.
+    std::optional<XDrops> drops = std::nullopt;
 
     // The types of queries and subjects choose the mode. DNA against DNA is translated only on request.
     bool translate_both = false;

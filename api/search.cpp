@@ -128,7 +128,7 @@ bool Search::has_statistics() const { return find_statistics(options_.scoring).h
 
 const ScannerReport& Search::device() {
     if (!engine_) {
-        engine_ = word_size_ ? searcher_.seed_engine(*word_size_, subjects_.totals(), options_.scoring)
+        engine_ = word_size_ ? searcher_.seed_engine(*word_size_, subjects_.totals(), options_)
                              : searcher_.exact_engine(observer_.note);
         device_ = engine_->scanner().report();
         device_.costs = {};

@@ -47,9 +47,10 @@ std::shared_ptr<Engine> Searcher::exact_engine(const MessageSink& note) {
 }
 
 std::shared_ptr<Engine> Searcher::seed_engine(int word_size, const SubjectTotals& subjects,
-                                              const Scoring& scoring) {
+                                              const SearchOptions& options) {
     return engine_with(
-        make_seed_scanner(*database_, subjects, scoring, pool_, {word_size, seed_memory(hardware_)}));
+        make_seed_scanner(*database_, subjects, options.scoring, pool_,
+                          {word_size, seed_memory(hardware_), options.x_drops(), options.tuning}));
 }
 
 void Searcher::start_gpus() {

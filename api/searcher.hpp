@@ -44,7 +44,7 @@ private:
     // Waits for the GPUs. If they cannot be used, it throws, or says why and gives the CPU.
     [[nodiscard]] std::shared_ptr<Engine> exact_engine(const MessageSink& note);
     [[nodiscard]] std::shared_ptr<Engine> seed_engine(int word_size, const SubjectTotals& subjects,
-                                                      const Scoring& scoring);
+                                                      const SearchOptions& options);
 
     void start_gpus();
     [[nodiscard]] std::shared_ptr<Engine> engine_with(std::unique_ptr<Scanner> scanner);

@@ -47,6 +47,8 @@ struct Alignment {
     int score = 0;
     Interval query, subject;
     std::vector<EditRun> path;  // Begins and ends with pairs; neighbours differ in their edit.
+    // If not 0, this is what is left of an extension that ran into a better alignment, which has this score.
+    int cut_by = 0;
 
     [[nodiscard]] Region box() const { return {query, subject}; }
     friend bool operator==(const Alignment&, const Alignment&) = default;

@@ -30,10 +30,10 @@ std::int64_t most_in_memory(const BatchServices& services) {
     return part_of_memory(services) / sizeof(Candidate);
 }
 
-// One hit more than is asked for tells whether the list was cut. Culling needs them all.
+// One hit more than is asked for tells whether the list was cut. Winnowing needs them all.
 std::uint64_t list_size(const SearchOptions& options) {
     const bool all = options.top == 0 || options.top == std::numeric_limits<std::uint64_t>::max();
-    return all || options.culling_limit != 0 ? 0 : options.top + 1;
+    return all || options.winnows() ? 0 : options.top + 1;
 }
 
 std::uint64_t most_hits(std::uint64_t candidates, const SearchOptions& options) {
@@ -380,7 +380,6 @@ QueryResult Batch::result_of(Entry& entry) const {
     result.hits = entry.hits.release();
     result.capped = entry.hits.capped();
     result.too_short = result.hits.empty() && entry.query.too_short();
-    cut_to_top(result, services_.context.options);
     if (const Statistics* statistics = entry.query.statistics())
         result.parameters = {statistics->lambda, statistics->k, statistics->entropy};
     if (!entry.query.strands().empty()) {
@@ -390,6 +389,7 @@ QueryResult Batch::result_of(Entry& entry) const {
         }
     }
     result.query = entry.query.release();
+    cut_to_top(result, services_.context.options);
     return result;
 }
 

@@ -12,15 +12,19 @@
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
 #include "search/subject_frames.hpp"
+#include "search/winnowing.hpp"
 
 namespace strandline {
 namespace {
 
 constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
+// What BLAST asks of a word of three residues, unscaled.
+constexpr int kSeedScore = 11;
 
 bool has_filters(const SearchOptions& options) {
     const Filters& filters = options.filters;
-    return filters.identity > 0 || filters.query_cover > 0 || filters.subject_cover > 0;
+    return filters.identity > 0 || filters.query_cover > 0 || filters.subject_cover > 0 ||
+           filters.best_of_subject || options.masks.only_stop_seeds || options.winnows();
 }
 
 bool is_forward(const AlignedPair& pair) {
@@ -40,11 +44,15 @@ bool reports_best_only(const SearchOptions& options) {
            !has_filters(options) && options.scoring.scale == 1;
 }
 
+// For an alignment that was found without the masks.
+int least_outside_masks(const SearchOptions& options) {
+    return options.masks.only_stop_seeds ? kSeedScore * options.scoring.scale : 1;
+}
+
 // The loss of score at which BLAST's final extension would have ended an alignment.
 std::int64_t bridge_drop(const Query& query, const SearchContext& context) {
     if (query.statistics() == nullptr) return std::numeric_limits<std::int64_t>::max();
-    const double bits = context.options.mode == SearchMode::blastn ? 100 : 25;
-    return std::llround(bits * std::numbers::ln2 / query.statistics()->lambda *
+    return std::llround(context.options.x_drops().final * std::numbers::ln2 / query.statistics()->lambda *
                         context.options.scoring.scale);
 }
 
@@ -62,6 +70,12 @@ struct Finisher::Pair {
                   *subject,
                   {strand.frame, static_cast<std::uint32_t>(query.sequence().letters.size())},
                   {candidates.front().frame, subject->stored_length()}} {}
+
+    // Otherwise the masks judge its alignments afterwards. Without a threshold, looking past a masked
+    // alignment would visit every pair of equal letters.
+    [[nodiscard]] bool is_aligned_with_masks(const SearchContext& context) const {
+        return query.has_threshold() && !context.options.masks.only_stop_seeds;
+    }
 
     // Seeds lie outside the query's mask, and as in blastn, what grows from one counts in full.
     void add_masks(PairSearch& search, const SearchContext& context) const {
@@ -90,7 +104,7 @@ Finisher::Finisher(const SearchContext& context, const Aligner& aligner, AlignRe
     : context_(context),
       aligner_(aligner),
       resources_(std::move(resources)),
-      corrector_(context.options.composition, context.options.scoring),
+      corrector_(context.options.composition, context.options.scoring, context.options.x_drops().final),
       kept_subjects_(context, resources_.memory / 8) {}
 
 std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const {
@@ -164,7 +178,8 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
             if (!is_useful) continue;
             pair->add_masks(batch.searches[i], context_);
             for (const CorrectedAlignment& one : corrected.alignments)
-                if (pair->query.has_threshold() || passes_masks(one.alignment, batch.searches[i], 1))
+                if (pair->is_aligned_with_masks(context_) ||
+                    passes_masks(one.alignment, batch.searches[i], least_outside_masks(context_.options)))
                     add_hsps(*pair, batch.searches[i], one, hsps);
         }
         finished[subject] = make_hit(subjects[subject], std::move(hsps), capped);
@@ -196,8 +211,7 @@ PairSearch Finisher::search_of(Pair& pair, double worst_useful_evalue) const {
         // The scan took the threshold for some range of lengths, and rounded it.
         search.region_score = std::min(pair.query.lowest_threshold(pair.strand) - 1, kLeastLoweredThreshold);
     }
-    // Without a threshold, looking past a masked alignment would visit every pair of equal letters.
-    if (pair.query.has_threshold()) pair.add_masks(search, context_);
+    if (pair.is_aligned_with_masks(context_)) pair.add_masks(search, context_);
     return search;
 }
 
@@ -251,6 +265,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
         if (!has_identity(hsp, options.filters)) return false;
         if (fails || !has_cover(hsp, pair.aligned, options.filters)) return true;
         hsp.score = score;
+        hsp.cut_by = one.alignment.cut_by / options.scoring.scale;
         hsp.evalue = evalue;
         // Under adjust_matrix BLAST takes the bits from the rounded score, and only E from the fractional
         // one.
@@ -273,6 +288,7 @@ FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector
                                    bool capped) const {
     if (hsps.empty()) return {std::nullopt, capped};
     sort_hsps(hsps);
+    if (context_.options.filters.best_of_subject) drop_covered(hsps, context_.options.mode);
     if (const std::uint64_t limit = subject.query->hsp_limit(); limit != 0 && hsps.size() > limit)
         hsps.resize(limit);
     const std::uint64_t number = subject.candidates.front().subject;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "scan/seed_level.hpp"
+#include "scan/seed_tuning.hpp"
 #include "scoring/scoring.hpp"
 #include "sequence/masking.hpp"
 
@@ -27,6 +28,8 @@ struct MaskOptions {
     std::optional<DustOptions> dust = std::nullopt;  // For the queries of a DNA search.
     std::optional<SegOptions> seg = std::nullopt;    // For the queries of the others.
     bool lowercase = false;                          // In queries and subjects.
+    // Whether an alignment needs only a seed outside the masks, and not a stretch that passes the threshold.
+    bool only_stop_seeds = false;
 };
 
 // Per cent. They apply to each alignment, before the cut to the top N.
@@ -34,6 +37,17 @@ struct Filters {
     double identity = 0, query_cover = 0, subject_cover = 0;
     // Whether an alignment that lacks the identity is cut at its bridges, and its parts are judged.
     bool judges_parts = true;
+    // Drops an alignment that lies, on the query, within a better one of its subject.
+    bool best_of_subject = false;
+};
+
+// Drops an alignment that lies, on the query, within another whose E-value is no higher and whose score for
+// each letter is clearly higher.
+struct BestHitRule {
+    double overhang = 0.1;    // The share of its length by which the other is taken to reach past each end.
+    double score_edge = 0.1;  // The share of its score for each letter by which the other must lead.
+
+    [[nodiscard]] static constexpr bool is_valid(double share) { return share > 0 && share < 0.5; }
 };
 
 inline constexpr std::uint64_t kDefaultTop = 500;
@@ -48,7 +62,9 @@ struct SearchOptions {
     double evalue = kDefaultEvalue;   // Has no effect if the scoring has no statistics.
     int min_score = 0;                // Unscaled.
     Filters filters = {};
-    unsigned culling_limit = 0;  // Drops an alignment whose query range lies within so many better ones.
+    // Drops an alignment if so many better ones each overlap half of it on the query; 0 means none.
+    unsigned culling_limit = 0;
+    std::optional<BestHitRule> best_hit = std::nullopt;
     CompositionMode composition = CompositionMode::none;
     MaskOptions masks = {};
     Strands strands = Strands::both;  // Of a DNA query.
@@ -58,6 +74,14 @@ struct SearchOptions {
     std::optional<double> search_space = std::nullopt;  // BLAST's -searchsp.
     // If given, seeds choose the pairs that are scored and aligned. Not for SearchMode::blastn.
     std::optional<SeedLevel> seeds = std::nullopt;
+    SeedTuning tuning = {};
+    std::optional<XDrops> drops = std::nullopt;  // In place of BLAST's defaults.
+
+    // Whether the alignments of all subjects compete. The limits on hits and alignments apply after that.
+    [[nodiscard]] bool winnows() const { return culling_limit != 0 || best_hit; }
+    [[nodiscard]] XDrops x_drops() const {
+        return drops.value_or(mode == SearchMode::blastn ? kDnaDrops : kProteinDrops);
+    }
 };
 
 }  // namespace strandline

@@ -101,7 +101,7 @@ std::vector<Interval> Query::mask_of(const Strand& strand) const {
 
 // With no threshold at all, every chance match of one letter would be a further alignment.
 std::uint64_t Query::hsp_limit() const {
-    const std::uint64_t asked = context_->options.max_hsps;
+    const std::uint64_t asked = context_->options.winnows() ? 0 : context_->options.max_hsps;
     return asked != 0 || has_threshold() ? asked : 1;
 }
 

@@ -3,32 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
+#include "search/winnowing.hpp"
+
 namespace strandline {
 namespace {
 
 // Lower is better.
 auto quality(const Hsp& hsp) { return std::pair(Rank(hsp.evalue, 0, 0).evalue(), -hsp.score); }
-
-// Drops each alignment whose query range lies within `limit` better ones. As in BLAST, the earlier subject
-// is the better of two equals here.
-void cull(std::vector<Hit>& hits, unsigned limit) {
-    std::vector<std::pair<Hsp*, std::uint64_t>> all;
-    for (Hit& hit : hits)
-        for (Hsp& hsp : hit.hsps) all.emplace_back(&hsp, hit.input_position);
-    std::ranges::stable_sort(all, {},
-                             [](const auto& one) { return std::pair(quality(*one.first), one.second); });
-    std::vector<Interval> kept;
-    for (const auto& entry : all) {
-        Interval& range = entry.first->query;
-        if (std::ranges::count_if(kept, [&](Interval better) { return better.contains(range); }) < limit)
-            kept.push_back(range);
-        else
-            range = {};
-    }
-    for (Hit& hit : hits) std::erase_if(hit.hsps, [](const Hsp& hsp) { return hsp.query.empty(); });
-    std::erase_if(hits, [](const Hit& hit) { return hit.hsps.empty(); });
-    sort_hits(hits);
-}
 
 }  // namespace
 
@@ -48,7 +29,12 @@ void sort_hsps(std::vector<Hsp>& hsps) {
 }
 
 void cut_to_top(QueryResult& result, const SearchOptions& options) {
-    if (options.culling_limit != 0) cull(result.hits, options.culling_limit);
+    if (options.winnows()) {
+        winnow(result, options);
+        for (Hit& hit : result.hits)
+            if (options.max_hsps != 0 && hit.hsps.size() > options.max_hsps)
+                hit.hsps.resize(options.max_hsps);
+    }
     if (options.top != 0 && result.hits.size() > options.top) {
         result.hits.resize(options.top);
         result.cut = true;
@@ -71,7 +57,9 @@ QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& opt
 }
 
 SearchOptions options_for_parts(SearchOptions options) {
-    if (options.culling_limit != 0) options.top = options.culling_limit = 0;
+    if (!options.winnows()) return options;
+    options.top = options.max_hsps = options.culling_limit = 0;
+    options.best_hit.reset();
     return options;
 }
 

@@ -25,6 +25,7 @@ struct Hsp {
     std::string query_row, subject_row;  // The aligned letters, in upper case, with '-' for gaps.
     std::uint32_t identities = 0, positives = 0;
     std::uint32_t gaps = 0, gap_opens = 0;  // Letters and runs, of both rows together.
+    int cut_by = 0;                         // As in Alignment, but unscaled.
 
     [[nodiscard]] std::size_t length() const { return query_row.size(); }
 };

@@ -196,6 +196,8 @@ TEST(Engine, ThreadsAndPartsOfTheDatabaseChangeNothing) {
         PlantedSearch planted = plant_hits(mode, 4, 3000);
         planted.options.top = 6;
         planted.options.culling_limit = mode == SearchMode::blastn ? 9 : 0;
+        if (mode == SearchMode::blastx) planted.options.best_hit = BestHitRule{};
+        if (planted.options.winnows()) planted.options.max_hsps = 2;
         const auto expected = rows_of(search(*planted.database, planted.options, planted.queries, 1));
         ASSERT_FALSE(expected.empty());
 

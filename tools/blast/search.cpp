@@ -6,6 +6,7 @@
 #include "blast/databases.hpp"
 #include "blast/locations.hpp"
 #include "blast/programs.hpp"
+#include "blast/tuning.hpp"
 #include "job/run.hpp"
 #include "program/text.hpp"
 #include "report/labels.hpp"
@@ -17,9 +18,10 @@ namespace {
 struct DnaTask {
     std::string_view name;
     int match, mismatch, gap_open, gap_extend, word_size;
+    double trial_drop = kDnaDrops.trial;
 };
 
-constexpr std::array<DnaTask, 5> kDnaTasks = {{{"megablast", 1, -2, 0, 0, 28},
+constexpr std::array<DnaTask, 5> kDnaTasks = {{{"megablast", 1, -2, 0, 0, 28, 25},
                                                {"dc-megablast", 2, -3, 5, 2, 11},
                                                {"blastn", 2, -3, 5, 2, 11},
                                                {"rmblastn", 2, -3, 5, 2, 11},
@@ -40,6 +42,10 @@ std::optional<Options> masking(const Arguments& arguments, std::string_view flag
     arguments.reject(flag, "yes, no or three positive numbers");
 }
 
+bool is_true(const Arguments& arguments, std::string_view flag) {
+    return arguments.text(flag).value_or("").find_first_of("TtYy1") == 0;
+}
+
 void set_dna_task(const Arguments& arguments, SearchJob& job) {
     const DnaTask& task =
         *std::ranges::find(kDnaTasks, arguments.text("task").value_or("megablast"), &DnaTask::name);
@@ -53,6 +59,8 @@ void set_dna_task(const Arguments& arguments, SearchJob& job) {
     const int word_size = arguments.integer("word_size", kMinWordSize, kMaxWordSize).value_or(task.word_size);
     job.request.filters.judges_parts = arguments.has("exact");
     if (!arguments.has("exact")) job.request.word_size = word_size;
+    job.request.tuning = seed_tuning_of(arguments, task.name, word_size);
+    job.request.drops = x_drops_of(arguments, {kDnaDrops.ungapped, task.trial_drop, kDnaDrops.final});
     job.quicker_way = "the search without -exact is far quicker";
 }
 
@@ -76,18 +84,25 @@ void set_protein_task(SearchMode mode, const Arguments& arguments, SearchJob& jo
                            .ungapped = arguments.has("ungapped") || mode == SearchMode::tblastx};
     job.request.composition = mode == SearchMode::tblastx ? CompositionMode::none : composition(arguments);
     job.request.masks = {.seg = masking<SegOptions, double>(arguments, "seg", mode != SearchMode::blastp),
-                         .lowercase = arguments.has("lcase_masking")};
+                         .lowercase = arguments.has("lcase_masking"),
+                         .only_stop_seeds = is_true(arguments, "soft_masking")};
+    job.request.drops = x_drops_of(arguments, kProteinDrops);
 }
 
 void set_protein_seeds(SearchMode mode, const Arguments& arguments, SearchJob& job) {
     const std::string fast_task = std::string(program_name(mode)) + "-fast";
     const bool is_exact = arguments.has("exact");
-    if (arguments.text("task") == fast_task && !is_exact) job.request.seeds = SeedLevel::fast;
+    const bool is_fast = arguments.text("task") == fast_task,
+               is_sensitive = is_fast && asks_for_sensitive_words(arguments);
+    if (is_fast && !is_exact && !is_sensitive) job.request.seeds = SeedLevel::fast;
 
     if (mode == SearchMode::tblastx)  // It has no tasks.
         job.quicker_way = "'strandline search --translate --fast' is far quicker";
     else if (arguments.text("task") == "blastp-short")  // Such queries are too short for seeds.
         job.quicker_way.clear();
+    else if (is_sensitive)
+        job.quicker_way =
+            "-task " + fast_task + " with its own -word_size, -threshold and -window_size is far quicker";
     else
         job.quicker_way = "-task " + fast_task + (is_exact ? " without -exact" : "") + " is far quicker";
 }
@@ -96,7 +111,6 @@ void set_thresholds(const Arguments& arguments, SearchRequest& request) {
     request.evalue = arguments.number("evalue", 0).value_or(10);
     request.min_score = arguments.integer("min_raw_gapped_score", 0).value_or(0);
     request.max_hsps = arguments.count("max_hsps", 1).value_or(0);
-    request.culling_limit = arguments.integer("culling_limit", 0).value_or(0);
     request.filters.identity = arguments.number("perc_identity", 0, 100).value_or(0);
     // BLAST adds half a per cent to the coverage before it compares.
     request.filters.query_cover = std::max(0.0, arguments.number("qcov_hsp_perc", 0, 100).value_or(0) - 0.5);
@@ -105,6 +119,20 @@ void set_thresholds(const Arguments& arguments, SearchRequest& request) {
         request.database_letters = letters;
     if (const auto space = arguments.number("searchsp", 0).value_or(0); space > 0)
         request.search_space = space;
+}
+
+void set_winnowing(const Arguments& arguments, SearchRequest& request) {
+    request.culling_limit = arguments.integer("culling_limit", 0).value_or(0);
+    request.filters.best_of_subject = arguments.has("subject_besthit");
+    for (const auto& [flag, member] : {std::pair("best_hit_overhang", &BestHitRule::overhang),
+                                       std::pair("best_hit_score_edge", &BestHitRule::score_edge)}) {
+        if (!arguments.has(flag)) continue;
+        arguments.forbid_together("culling_limit", flag);
+        const double share = parse_number<double>(arguments.required(flag)).value_or(0);
+        if (!BestHitRule::is_valid(share)) arguments.reject(flag, "a number above 0 and below 0.5");
+        request.best_hit = request.best_hit.value_or(BestHitRule{});
+        (*request.best_hit).*member = share;
+    }
 }
 
 void set_output(const Arguments& arguments, SearchJob& job) {
@@ -170,6 +198,7 @@ SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
                     "BLAST has no statistics for these scores and gap costs; 'strandline search' "
                     "takes them and ranks by raw score");
     set_thresholds(arguments, job.request);
+    set_winnowing(arguments, job.request);
     set_output(arguments, job);
     job.hardware.device = DeviceChoice::by_size;
     job.hardware.threads =

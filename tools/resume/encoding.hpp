@@ -15,7 +15,7 @@
 namespace strandline {
 
 // Counts up whenever the bytes of a value change.
-inline constexpr int kEncodingVersion = 2;
+inline constexpr int kEncodingVersion = 3;
 
 // Names all the members of a struct for cereal. The binding stops compiling if the struct gains one.
 #define STRANDLINE_SERIALIZE(Type, ...)                                  \
@@ -28,7 +28,7 @@ inline constexpr int kEncodingVersion = 2;
 STRANDLINE_SERIALIZE(Interval, begin, end)
 STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
-                     query_row, subject_row, identities, positives, gaps, gap_opens)
+                     query_row, subject_row, identities, positives, gaps, gap_opens, cut_by)
 STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
 STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,

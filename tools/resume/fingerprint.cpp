@@ -12,13 +12,16 @@ namespace strandline {
 STRANDLINE_SERIALIZE(ScoreMatrix, alphabet, rows)
 STRANDLINE_SERIALIZE(GapCosts, open, extend)
 STRANDLINE_SERIALIZE(Scoring, matrix, gaps, scale, matrix_name, match, mismatch)
-STRANDLINE_SERIALIZE(Filters, identity, query_cover, subject_cover, judges_parts)
+STRANDLINE_SERIALIZE(Filters, identity, query_cover, subject_cover, judges_parts, best_of_subject)
+STRANDLINE_SERIALIZE(BestHitRule, overhang, score_edge)
+STRANDLINE_SERIALIZE(SeedTuning, shapes, tries_every_seed, trial_must_pass, separation)
+STRANDLINE_SERIALIZE(XDrops, ungapped, trial, final)
 STRANDLINE_SERIALIZE(DustOptions, level, window, linker)
 STRANDLINE_SERIALIZE(SegOptions, window, low_cut, high_cut)
-STRANDLINE_SERIALIZE(MaskOptions, dust, seg, lowercase)
+STRANDLINE_SERIALIZE(MaskOptions, dust, seg, lowercase, only_stop_seeds)
 STRANDLINE_SERIALIZE(SearchOptions, mode, scoring, top, max_hsps, evalue, min_score, filters, culling_limit,
-                     composition, masks, strands, query_code, subject_code, database_letters, search_space,
-                     seeds)
+                     best_hit, composition, masks, strands, query_code, subject_code, database_letters,
+                     search_space, seeds, tuning, drops)
 
 namespace {
 

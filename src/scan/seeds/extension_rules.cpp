@@ -5,17 +5,13 @@
 #include <numbers>
 
 #include "scoring/karlin.hpp"
+#include "scoring/statistics.hpp"
 
 namespace strandline::seeds {
 namespace {
 
-// The defaults that blastn documents, so that alignments end where its users expect them to.
-constexpr double kUngappedDropBits = 20, kTrialDropBits = 30, kFinalDropBits = 100, kTriggerBits = 27;
-// Under megablast's linear gap costs a bit takes so much more score than without gaps.
-constexpr double kLinearGapsFactor = 1.04;
-// The diagonals that blastn and megablast want between two alignments. Linear gap costs or its long words
-// tell that megablast is meant.
-constexpr std::uint32_t kSeparation = 50, kMegablastSeparation = 6, kMegablastWord = 28;
+constexpr double kTriggerBits = 27;  // As in blastn.
+constexpr int kMegablastWord = 28;
 constexpr double kChanceAlignments = 10;
 // So much more leaves next to no chance alignments.
 constexpr double kClearBits = 12;
@@ -42,26 +38,38 @@ int find_uniform_match(const ScoreMatrix& matrix) {
     return match;
 }
 
-std::uint32_t separation_for(GapCosts gaps, unsigned word_size) {
+std::uint32_t separation_for(GapCosts gaps, const SeedOptions& options) {
     if (gaps == kNoGaps) return 1;
-    return gaps.open == 0 || word_size >= kMegablastWord ? kMegablastSeparation : kSeparation;
+    const bool is_megablast = gaps.open == 0 || options.word_size >= kMegablastWord;
+    return options.tuning.separation.value_or(is_megablast ? kMegablastSeparation : kBlastnSeparation);
 }
 
 int whole_score(double score) { return static_cast<int>(std::clamp(score, 1.0, kLargestScore)); }
 
 }  // namespace
 
-ExtensionRules::ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters,
-                               unsigned word_size)
-    : lambda_(lambda_for(matrix)),
+ExtensionRules::ExtensionRules(const Scoring& scoring, std::uint64_t database_letters,
+                               const SeedOptions& options)
+    : lambda_(lambda_for(scoring.matrix)),
       database_letters_(database_letters),
-      uniform_match_(find_uniform_match(matrix)),
-      separation_(separation_for(gaps, word_size)) {
-    const auto drop = [&](double bits) { return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_)); };
-    ungapped_drop_ = drop(kUngappedDropBits);
-    trial_drop_ = gaps == kNoGaps ? ungapped_drop_ : drop(kTrialDropBits);
-    final_drop_ =
-        gaps == kNoGaps ? ungapped_drop_ : drop(kFinalDropBits * (gaps.open == 0 ? kLinearGapsFactor : 1));
+      uniform_match_(find_uniform_match(scoring.matrix)),
+      separation_(separation_for(scoring.gaps, options)),
+      tries_every_seed_(options.tuning.tries_every_seed),
+      trial_must_pass_(options.tuning.trial_must_pass) {
+    // Bits become unscaled scores, rounded as BLAST does, so that alignments end where its users expect them
+    // to.
+    const auto without_gaps = [&](double bits) {
+        return whole_score(std::ceil(bits * std::numbers::ln2 / lambda_ / scoring.scale) * scoring.scale);
+    };
+    const std::optional<Statistics> statistics = find_statistics(scoring);
+    const auto with_gaps = [&](double bits) {
+        if (scoring.gaps == kNoGaps) return ungapped_drop_;
+        if (!statistics) return without_gaps(bits);
+        return whole_score(std::floor(bits * std::numbers::ln2 / statistics->lambda) * scoring.scale);
+    };
+    ungapped_drop_ = without_gaps(options.drops.ungapped);
+    trial_drop_ = with_gaps(options.drops.trial);
+    final_drop_ = with_gaps(options.drops.final);
 }
 
 int ExtensionRules::score_of(double bits) const {
@@ -69,10 +77,11 @@ int ExtensionRules::score_of(double bits) const {
 }
 
 int ExtensionRules::trigger(std::uint32_t query_length) const {
-    return std::min(score_of(kTriggerBits), promising(query_length));
+    return tries_every_seed_ ? 1 : std::min(score_of(kTriggerBits), promising(query_length));
 }
 
 int ExtensionRules::hopeful(std::uint32_t query_length, int threshold) const {
+    if (trial_must_pass_) return threshold;
     const int least = promising(query_length);
     const int most = least + whole_score(kClearBits * std::numbers::ln2 / lambda_);
     return std::min(threshold, std::clamp(threshold / 4 * 3, least, most));

@@ -2,14 +2,14 @@
 #pragma once
 #include <cstdint>
 
+#include "scan/seeds/seed_scanner.hpp"
 #include "scoring/scoring.hpp"
 
 namespace strandline::seeds {
 
 class ExtensionRules {
 public:
-    ExtensionRules(const ScoreMatrix& matrix, GapCosts gaps, std::uint64_t database_letters,
-                   unsigned word_size = 0);
+    ExtensionRules(const Scoring& scoring, std::uint64_t database_letters, const SeedOptions& options = {});
 
     // If not 0, all equal plain bases score this and nothing scores more, so runs of them can be skipped.
     [[nodiscard]] int uniform_match() const { return uniform_match_; }
@@ -37,6 +37,7 @@ private:
     double database_letters_;
     int uniform_match_;
     std::uint32_t separation_;
+    bool tries_every_seed_, trial_must_pass_;
     int ungapped_drop_, trial_drop_, final_drop_;
 };
 

@@ -1,7 +1,6 @@
 #include "scan/seeds/hit_finder.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <tuple>
 #include <utility>
 
@@ -75,13 +74,12 @@ std::span<const UngappedHit> take_pair(std::span<const UngappedHit>& hits) {
 
 FlankBound::FlankBound(const ScoreMatrix& matrix, int drop)
     : best_(extremes_of(matrix.rows).highest), drop_(drop) {
-    int mismatch = std::numeric_limits<int>::min();
     for (int a = 0; a < kPlainBases; ++a)
         for (int b = 0; b < kPlainBases; ++b)
-            if (a != b) mismatch = std::max(mismatch, matrix.rows[a][b]);
+            if (a != b) mismatch_ = std::max(mismatch_, matrix.rows[a][b]);
     for (unsigned byte = 0; byte < forward_.size(); ++byte) {
         const auto take = [&](Step& step, unsigned letter) {
-            step.sum += (byte >> 2 * letter & 3) == 0 ? best_ : mismatch;
+            step.sum += (byte >> 2 * letter & 3) == 0 ? best_ : mismatch_;
             step.peak = std::max(step.peak, step.sum);
         };
         for (unsigned letter = 0; letter < 4; ++letter) {
@@ -123,21 +121,34 @@ void HitFinder::find(Part subject, std::vector<UngappedHit>& hits) {
     subject_ = subject;
     hits_ = &hits;
     if (!covered_.empty()) covered_ = {};
-    const Sampling sampling = index_.sampling();
-    const std::uint32_t step = sampling.subject_step;
-    const std::uint32_t end =
-        std::min(subject.in_text(subject.owned.end) + sampling.period(), subject.text_end());
-    std::array<std::uint32_t, kBatch> probes;
-    for (std::uint32_t at = subject.in_text(subject.owned.begin); at < end;) {
+    const Sampling& sampling = index_.sampling();
+    const Interval positions{
+        subject.in_text(subject.owned.begin),
+        std::min(subject.in_text(subject.owned.end) + sampling.period(), subject.text_end())};
+    if (sampling.masks.size() == 1)
+        probe<1>(positions);
+    else
+        probe<WordShape::kMostMasks>(positions);
+    examine_pending();
+}
+
+template <std::size_t kMasks>
+void HitFinder::probe(Interval positions) {
+    const std::uint32_t step = index_.sampling().subject_step;
+    std::array<std::uint64_t, kMasks> masks;
+    std::ranges::copy_n(index_.sampling().masks.begin(), kMasks, masks.begin());
+    std::array<Probe, kBatch> probes;
+    for (std::uint32_t at = positions.begin; at < positions.end;) {
         std::size_t count = 0;
-        for (const std::uint32_t stop = std::min<std::uint32_t>(end, at + kBatch * step); at < stop;
-             at += step) {
-            probes[count] = at;
-            count += index_.may_hold(index_.hash(text_.bases(at)));
-        }
+        for (const std::uint32_t stop = std::min<std::uint32_t>(positions.end, at + kBatch / kMasks * step);
+             at < stop; at += step)
+            for (const std::uint64_t mask : masks) {
+                const std::uint64_t hash = index_.hash(text_.bases(at) & mask);
+                probes[count] = {hash, at};
+                count += index_.may_hold(hash);
+            }
         look_up({probes.data(), count});
     }
-    examine_pending();
 }
 
 inline bool HitFinder::known_to_be_covered(Cell key) const {
@@ -154,13 +165,13 @@ void HitFinder::cover(std::uint64_t part_and_diagonal, std::uint32_t end) {
     if (!recently_covered_.empty()) recently_covered_[diagonal % kRecentDiagonals] = {diagonal, end};
 }
 
-void HitFinder::look_up(std::span<const std::uint32_t> probes) {
+void HitFinder::look_up(std::span<const Probe> probes) {
     struct Bucket {
         const std::uint32_t *begin, *end;
     };
     std::array<Bucket, kBatch> buckets;
     for (std::size_t i = 0; i < probes.size(); ++i) {
-        const auto positions = index_.positions(index_.hash(text_.bases(probes[i])));
+        const auto positions = index_.positions(probes[i].hash);
         buckets[i] = {positions.data(), positions.data() + positions.size()};
         __builtin_prefetch(positions.data());
         keys_since_poll_ += positions.size();
@@ -171,11 +182,11 @@ void HitFinder::look_up(std::span<const std::uint32_t> probes) {
     }
     const std::uint64_t key_mask = letter_mask(index_.sampling().key_letters);
     for (std::size_t i = 0; i < probes.size(); ++i) {
-        if ((text_.stops(probes[i]) & key_mask) != 0) continue;
+        if ((text_.stops(probes[i].at) & key_mask) != 0) continue;
         for (const std::uint32_t at : std::span(buckets[i].begin, buckets[i].end)) {
-            if (known_to_be_covered({at, probes[i]})) continue;
+            if (known_to_be_covered({at, probes[i].at})) continue;
             index_.text().prefetch(at);
-            pending_.push_back({at, probes[i]});
+            pending_.push_back({at, probes[i].at});
             if (pending_.size() == kBatch) examine_pending();
         }
     }
@@ -193,6 +204,14 @@ inline std::uint64_t HitFinder::sure_mismatches(Cell at) const {
            ~(queries.stops(at.query) | text_.stops(at.subject));
 }
 
+inline bool HitFinder::may_reach_a_level(Cell seed, std::uint32_t length, std::uint32_t unequal) const {
+    const FlankBound& flanks = search_.flanks;
+    return flanks.of_seed(length, unequal) +
+               flanks.backward(sure_mismatches({seed.query - kWordLetters, seed.subject - kWordLetters})) +
+               flanks.forward(sure_mismatches({seed.query + length, seed.subject + length})) >=
+           search_.least_level;
+}
+
 inline void HitFinder::examine(Cell key) {
     constexpr unsigned kSpareBits = 64 - 2 * kWordLetters;
     const std::uint64_t before = mismatches({key.query - kWordLetters, key.subject - kWordLetters});
@@ -208,19 +227,27 @@ inline void HitFinder::examine(Cell key) {
                                  ~letter_mask(kWordLetters)) /
                 2;
     const std::uint32_t length = left + std::min(right, room);
-    if (length < search_.word_size) return;
+    if (length < search_.word.length) return;
 
     const Cell seed{key.query - left, key.subject - left};
-    const FlankBound& flanks = search_.flanks;
-    const std::int64_t bound =
-        std::int64_t{length} * flanks.best_score() +
-        flanks.backward(sure_mismatches({seed.query - kWordLetters, seed.subject - kWordLetters})) +
-        flanks.forward(sure_mismatches({seed.query + length, seed.subject + length}));
-    if (bound >= search_.least_level) extend(seed, length);
+    if (may_reach_a_level(seed, length, 0)) extend(seed, length);
+}
+
+inline void HitFinder::examine_spaced(Cell key) {
+    constexpr std::uint64_t kLowBits = 0x5555555555555555;
+    const WordShape& word = search_.word;
+    const std::uint64_t unequal = mismatches(key) & letter_mask(word.length);
+    if (subject_.text_end() - key.subject >= word.length &&
+        std::ranges::any_of(word.masks, [&](std::uint64_t mask) { return (unequal & mask) == 0; }) &&
+        may_reach_a_level(key, word.length, std::popcount((unequal | unequal >> 1) & kLowBits)))
+        extend(key, word.length);
 }
 
 void HitFinder::examine_pending() {
-    for (const Cell key : pending_) examine(key);
+    if (search_.word.is_spaced())
+        for (const Cell key : pending_) examine_spaced(key);
+    else
+        for (const Cell key : pending_) examine(key);
     pending_.clear();
     if (hits_->size() < cut_at_) return;
     sort_and_cut(*hits_);
@@ -250,7 +277,7 @@ void HitFinder::extend(Cell seed, std::uint32_t length) {
                      std::min(query.loaded.end - q, subject_.loaded.end - s) - length, search_.rules);
     std::int64_t score = before.score + after.score;
     const int match = search_.rules.uniform_match();
-    if (match > 0)
+    if (match > 0 && !search_.word.is_spaced())
         score += std::int64_t{length} * match;
     else
         for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];

@@ -1,9 +1,11 @@
 // Finds the seeds of some subjects and extends them without gaps.
 //
-// A seed is a maximal run of at least word_size equal, plain bases that are not masked in the query.
+// A seed is a maximal run of at least a word of equal, plain bases that are not masked in the query. With
+// a spaced shape it is a word of such bases that are equal where the shape says.
 #pragma once
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <unordered_map>
 #include <vector>
 
@@ -42,7 +44,10 @@ public:
 
     FlankBound(const ScoreMatrix& matrix, int drop);
 
-    [[nodiscard]] int best_score() const { return best_; }
+    // The most that so many pairs can score, if so many of them are unequal.
+    [[nodiscard]] std::int64_t of_seed(std::int64_t length, std::int64_t unequal) const {
+        return (length - unequal) * best_ + unequal * mismatch_;
+    }
     // `differences` holds kWordLetters letters, 0 where they may be equal.
     [[nodiscard]] std::int64_t forward(std::uint64_t differences) const;
     [[nodiscard]] std::int64_t backward(std::uint64_t differences) const;
@@ -52,7 +57,7 @@ private:
         int sum = 0, peak = 0;
     };
 
-    int best_, drop_;
+    int best_, mismatch_ = std::numeric_limits<int>::min(), drop_;
     std::array<Step, 256> forward_, backward_;  // For each four letters.
 };
 
@@ -65,7 +70,7 @@ struct HitSearch {
     const ChunkSource& source;
     ScanListener& listener;
     std::span<const QueryStrand> strands;
-    unsigned word_size;
+    const WordShape& word;
     const ExtensionRules& rules;
     FlankBound flanks;
     std::vector<StrandLevels> levels = {};  // A hit is kept if it reaches the trigger or the threshold.
@@ -90,15 +95,25 @@ private:
         std::uint32_t query, subject;
     };
 
+    // A key of the subject.
+    struct Probe {
+        std::uint64_t hash;
+        std::uint32_t at;
+    };
+
     struct Cover {
         std::uint32_t diagonal, end;
     };
 
     [[nodiscard]] bool known_to_be_covered(Cell key) const;
     void cover(std::uint64_t part_and_diagonal, std::uint32_t end);
-    void look_up(std::span<const std::uint32_t> probes);
+    template <std::size_t kMasks>
+    void probe(Interval positions);
+    void look_up(std::span<const Probe> probes);
     void examine_pending();
     void examine(Cell key);
+    void examine_spaced(Cell key);
+    [[nodiscard]] bool may_reach_a_level(Cell seed, std::uint32_t length, std::uint32_t unequal) const;
     void extend(Cell seed, std::uint32_t length);
     [[nodiscard]] std::uint64_t mismatches(Cell at) const;
     [[nodiscard]] std::uint64_t sure_mismatches(Cell at) const;

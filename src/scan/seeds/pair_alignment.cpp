@@ -96,23 +96,28 @@ bool is_worse(const Alignment& a, const Alignment& b) {
 // What the alignments so far, which are better, leave to the next.
 class EarlierAlignments {
 public:
+    struct Taken {
+        std::vector<Interval> positions;
+        int by = 0;  // The score of the alignment that shares an end.
+    };
+
     explicit EarlierAlignments(const ExtensionRules& rules) : paths_(rules.separation()) {}
 
     void add(const Alignment& alignment, bool is_reported) {
-        starts_[start_of(alignment)] = ends_[end_of(alignment)] = {alignment.query, alignment.subject};
+        starts_[start_of(alignment)] = ends_[end_of(alignment)] = {alignment.box(), alignment.score};
         paths_.add(alignment, is_reported);
     }
 
     // The query positions of the pairs that an alignment must give up. Two extensions that meet go on
     // together to the same end. The worse one keeps what lies outside the better, or if nothing does, off its
     // path.
-    [[nodiscard]] std::vector<Interval> taken_from(const Alignment& alignment) const {
+    [[nodiscard]] Taken taken_from(const Alignment& alignment) const {
         std::vector<Interval> shared = paths_.shared(alignment, {alignment.query, alignment.subject});
-        if (!shared.empty()) return shared;
+        if (!shared.empty()) return {std::move(shared)};
         if (const auto better = starts_.find(start_of(alignment)); better != starts_.end())
-            return pairs_inside(alignment, better->second);
+            return {pairs_inside(alignment, better->second.box), better->second.score};
         if (const auto better = ends_.find(end_of(alignment)); better != ends_.end())
-            return pairs_inside(alignment, better->second);
+            return {pairs_inside(alignment, better->second.box), better->second.score};
         return {};
     }
 
@@ -123,11 +128,16 @@ public:
 private:
     using Corner = std::pair<std::uint32_t, std::uint32_t>;
 
+    struct Extent {
+        Region box;
+        int score = 0;
+    };
+
     static Corner start_of(const Alignment& one) { return {one.query.begin, one.subject.begin}; }
     static Corner end_of(const Alignment& one) { return {one.query.end, one.subject.end}; }
 
     PathMap paths_;
-    std::map<Corner, Region> starts_, ends_;
+    std::map<Corner, Extent> starts_, ends_;
 };
 
 }  // namespace
@@ -142,9 +152,10 @@ PairAlignments align_candidates(const PairSearch& pair, const ExtensionRules& ru
         std::ranges::pop_heap(heap, is_worse);
         Alignment next = std::move(heap.back());
         heap.pop_back();
-        if (const std::vector<Interval> taken = earlier.taken_from(next); !taken.empty()) {
+        if (const auto [taken, by] = earlier.taken_from(next); !taken.empty()) {
             Alignment rest = best_without(next, taken, pair);
             if (rest.score < pair.min_score) continue;
+            rest.cut_by = by;
             heap.push_back(std::move(rest));
             std::ranges::push_heap(heap, is_worse);
             continue;

@@ -66,16 +66,16 @@ std::vector<Slice> cut_slices(std::span<const QueryStrand> strands, std::uint32_
 class JobScan {
 public:
     JobScan(const ChunkSource& source, const SubjectTotals& searched, ThreadPool& pool, const ScanJob& job,
-            unsigned word_size, const ExtensionRules& rules, const MemoryPlan& memory)
+            const WordShape& word, const ExtensionRules& rules, const MemoryPlan& memory)
         : source_(source),
           searched_(searched),
           pool_(pool),
           job_(job),
           memory_(memory),
-          margin_(kMargin + word_size),
+          margin_(kMargin + word.length),
           rules_(rules),
-          search_{source,    *job.listener, job.strands,
-                  word_size, rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())},
+          search_{source, *job.listener, job.strands,
+                  word,   rules_,        FlankBound(job.scoring->matrix, rules_.ungapped_drop())},
           slices_(cut_slices(job.strands, margin_, memory.index_letters)) {
         std::uint64_t whole = 0;
         for (const Slice& slice : slices_) whole += slice.whole_strands.size();
@@ -94,9 +94,9 @@ public:
             held_hits_ = 0;
             for (const Slice& slice : slices_) {
                 if (!index || slices_.size() > 1)
-                    index.emplace(job_.strands, slice.parts,
-                                  choose_sampling(search_.word_size, slice.letters, subject_letters,
-                                                  memory_.index_bytes));
+                    index.emplace(
+                        job_.strands, slice.parts,
+                        choose_sampling(search_.word, slice.letters, subject_letters, memory_.index_bytes));
                 search_group(group, slice, *index, waiting);
             }
             extend_hits(waiting, {});
@@ -332,11 +332,12 @@ public:
           searched_(searched),
           pool_(pool),
           word_size_(options.word_size),
+          word_(word_shape_of(options)),
           memory_(plan_memory(options.memory)),
-          rules_(scoring.matrix, scoring.gaps, searched.letters, word_size_) {}
+          rules_(scoring, searched.letters, options) {}
 
     void scan(const ScanJob& job) override {
-        if (!job.subjects.empty()) JobScan(source_, searched_, pool_, job, word_size_, rules_, memory_).run();
+        if (!job.subjects.empty()) JobScan(source_, searched_, pool_, job, word_, rules_, memory_).run();
     }
 
     [[nodiscard]] const Aligner& aligner() const override { return aligner_; }
@@ -357,6 +358,7 @@ private:
     const SubjectTotals searched_;
     ThreadPool& pool_;
     unsigned word_size_;
+    WordShape word_;
     MemoryPlan memory_;
     ExtensionRules rules_;
     SeedAligner aligner_{rules_};
@@ -370,9 +372,6 @@ std::unique_ptr<Scanner> make_seed_scanner(const ChunkSource& source, const Subj
                                            const SeedOptions& options) {
     if (scoring.matrix.alphabet != Alphabet::dna)
         throw Error(Fault::usage, "word seeds serve only searches of DNA against DNA");
-    if (options.word_size < kMinWordSize || options.word_size > kMaxWordSize)
-        throw Error(Fault::usage, "the word size must be from " + std::to_string(kMinWordSize) + " to " +
-                                      std::to_string(kMaxWordSize));
     return std::make_unique<seeds::SeedScanner>(source, searched, scoring, pool, options);
 }
 

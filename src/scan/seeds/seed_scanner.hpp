@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "scan/scanner.hpp"
+#include "scan/seed_tuning.hpp"
 
 namespace strandline {
 
@@ -14,6 +15,8 @@ struct SeedOptions {
     // Bytes for the index, which sets the size of a batch, and for hits that wait; 0 means no limit. It does
     // not change the output. One subject's hits and the index of 2^22 letters of one query may need more.
     std::uint64_t memory = 0;
+    XDrops drops = kDnaDrops;
+    SeedTuning tuning = {};
 };
 
 // It serves one search, whose subjects and scoring shape its rules. A job may have a share of those subjects.

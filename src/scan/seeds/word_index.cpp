@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace strandline::seeds {
 namespace {
@@ -21,19 +22,19 @@ struct TableBits {
     unsigned buckets, presence;
 };
 
-TableBits table_bits(std::uint64_t letters, Sampling sampling) {
+TableBits table_bits(std::uint64_t letters, const Sampling& sampling) {
     const unsigned count_bits = std::bit_width(letters / sampling.query_step + 1);
     return {std::min(count_bits, 2 * sampling.key_letters),
             std::min(std::max(count_bits + 3, 17U), 2 * sampling.key_letters)};
 }
 
-std::uint64_t index_bytes(std::uint64_t letters, Sampling sampling) {
+std::uint64_t index_bytes(std::uint64_t letters, const Sampling& sampling) {
     const auto [buckets, presence] = table_bits(letters, sampling);
     return letters / 2 + sizeof(std::uint32_t) * (letters / sampling.query_step + (1ULL << buckets)) +
            (1ULL << presence) / 8;
 }
 
-double nanoseconds(Sampling sampling, double query_letters, double subject_letters) {
+double nanoseconds(const Sampling& sampling, double query_letters, double subject_letters) {
     // Rough figures for each. Real DNA repeats itself, so a letter counts for less than two bits.
     constexpr double kIndexing = 12, kProbe = 1.5, kLookUp = 6, kHit = 6, kBitsPerLetter = 1.9;
     const double keys = query_letters / sampling.query_step, probes = subject_letters / sampling.subject_step;
@@ -43,20 +44,23 @@ double nanoseconds(Sampling sampling, double query_letters, double subject_lette
 
 }  // namespace
 
-Sampling choose_sampling(unsigned word_size, std::uint64_t query_letters, std::uint64_t subject_letters,
+Sampling choose_sampling(const WordShape& word, std::uint64_t query_letters, std::uint64_t subject_letters,
                          std::uint64_t bytes) {
+    if (word.is_spaced()) return {word.length, 1, 1, word.masks};
     constexpr double kMostSlowdown = 8;
     std::vector<Sampling> choices;
-    const unsigned longest_period = std::min(word_size, kWordLetters);
+    const unsigned longest_period = std::min(word.length, kWordLetters);
     for (unsigned query_step = 1; query_step <= longest_period; ++query_step)
         for (unsigned subject_step = 1; query_step * subject_step <= longest_period; ++subject_step)
             if (std::gcd(query_step, subject_step) == 1)
-                choices.push_back({std::min(word_size - query_step * subject_step + 1, kWordLetters),
+                choices.push_back({std::min(word.length - query_step * subject_step + 1, kWordLetters),
                                    query_step, subject_step});
-    const auto time = [&](Sampling choice) { return nanoseconds(choice, query_letters, subject_letters); };
+    const auto time = [&](const Sampling& choice) {
+        return nanoseconds(choice, query_letters, subject_letters);
+    };
     const double slowest = kMostSlowdown * time(std::ranges::min(choices, {}, time));
-    std::erase_if(choices, [&](Sampling choice) { return time(choice) > slowest; });
-    return std::ranges::min(choices, {}, [&](Sampling choice) {
+    std::erase_if(choices, [&](const Sampling& choice) { return time(choice) > slowest; });
+    return std::ranges::min(choices, {}, [&](const Sampling& choice) {
         return std::pair(std::max(bytes, index_bytes(query_letters, choice)), time(choice));
     });
 }
@@ -70,17 +74,18 @@ void WordIndex::for_each_key(const Visit& visit) const {
         const std::uint32_t end =
             std::min(part.in_text(part.owned.end) + sampling_.period(), part.text_end());
         for (std::uint32_t at = begin; at < end; at += step)
-            if ((text_.stops(at) & mask) == 0) visit(hash(text_.bases(at)), at);
+            if ((text_.stops(at) & mask) == 0)
+                for (const std::uint64_t bits : sampling_.masks) visit(hash(text_.bases(at) & bits), at);
     }
 }
 
 WordIndex::WordIndex(std::span<const QueryStrand> strands, std::span<const Part> parts, Sampling sampling)
-    : sampling_(sampling),
+    : sampling_(std::move(sampling)),
       parts_(parts.begin(), parts.end()),
       text_(text_letters(parts)),
-      multiplier_(kOddMultiplier << (64 - 2 * sampling.key_letters)) {
+      multiplier_(kOddMultiplier << (64 - 2 * sampling_.key_letters)) {
     pack(strands);
-    const auto [bucket_bits, presence_bits] = table_bits(text_letters(parts), sampling);
+    const auto [bucket_bits, presence_bits] = table_bits(text_letters(parts), sampling_);
     bucket_shift_ = 64 - bucket_bits;
     presence_shift_ = 64 - presence_bits;
     presence_.resize((1ULL << presence_bits) / 64 + 1);

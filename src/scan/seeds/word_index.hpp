@@ -6,6 +6,7 @@
 
 #include "scan/scanner.hpp"
 #include "scan/seeds/packed_text.hpp"
+#include "scan/seeds/word_shape.hpp"
 
 namespace strandline::seeds {
 
@@ -14,25 +15,28 @@ namespace strandline::seeds {
 // period + key_letters - 1 letters holds such a key. The choice changes the speed, not the seeds.
 struct Sampling {
     unsigned key_letters = 0, query_step = 1, subject_step = 1;
+    // The bits that count of the letters at a position, for each of its keys.
+    std::vector<std::uint64_t> masks = {letter_mask(key_letters)};
 
     [[nodiscard]] unsigned period() const { return query_step * subject_step; }
 };
 
 // The quickest whose index fits in `bytes`. If that one is many times slower than the best, the index is only
 // made as small as that slowdown allows.
-[[nodiscard]] Sampling choose_sampling(unsigned word_size, std::uint64_t query_letters,
+[[nodiscard]] Sampling choose_sampling(const WordShape& word, std::uint64_t query_letters,
                                        std::uint64_t subject_letters, std::uint64_t bytes);
 
 class WordIndex {
 public:
     WordIndex(std::span<const QueryStrand> strands, std::span<const Part> parts, Sampling sampling);
 
-    [[nodiscard]] Sampling sampling() const { return sampling_; }
+    [[nodiscard]] const Sampling& sampling() const { return sampling_; }
     [[nodiscard]] const PackedText& text() const { return text_; }
     [[nodiscard]] const Part& part_at(std::uint32_t at) const;
 
-    // Of the key that begins a word. Distinct keys have distinct hashes, of which tables use the top bits.
-    [[nodiscard]] std::uint64_t hash(std::uint64_t bases) const { return bases * multiplier_; }
+    // Of a key: a word under one of the masks. Distinct keys have distinct hashes, of which tables use the
+    // top bits.
+    [[nodiscard]] std::uint64_t hash(std::uint64_t key) const { return key * multiplier_; }
     // A quick test, which most absent keys fail.
     [[nodiscard]] bool may_hold(std::uint64_t hash) const {
         const std::uint64_t bit = hash >> presence_shift_;

@@ -28,7 +28,7 @@ struct CompositionCorrector::State {
     std::optional<Realigner> realigner;
 };
 
-CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& scoring)
+CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& scoring, double drop_bits)
     : state_(std::make_unique<State>()) {
     if (mode == CompositionMode::none || scoring.matrix.alphabet != Alphabet::protein) return;
     const std::optional<Statistics> statistics = find_statistics(scoring);
@@ -36,7 +36,7 @@ CompositionCorrector::CompositionCorrector(CompositionMode mode, const Scoring& 
     if (mode == CompositionMode::demote)
         state_->demoter.emplace(scoring.matrix);
     else if (const std::optional<MatrixAdjuster> adjuster = MatrixAdjuster::create(scoring))
-        state_->realigner.emplace(*adjuster, statistics->lambda);
+        state_->realigner.emplace(*adjuster, statistics->lambda, drop_bits);
 }
 
 CompositionCorrector::~CompositionCorrector() = default;

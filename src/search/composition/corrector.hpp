@@ -36,7 +36,9 @@ struct PairBatch {
 // Aligns and corrects pairs of any queries. May be used from several threads.
 class CompositionCorrector {
 public:
-    CompositionCorrector(CompositionMode mode, const Scoring& scoring);
+    // Only adjust_matrix has an X-drop.
+    CompositionCorrector(CompositionMode mode, const Scoring& scoring,
+                         double drop_bits = kProteinDrops.final);
     ~CompositionCorrector();
 
     // One result for each pair. But for adjust_matrix, the alignments are the aligner's own, and no effective

@@ -15,7 +15,6 @@ namespace strandline {
 namespace {
 
 // These are BLAST's.
-constexpr double kMaxDropBits = 25;
 constexpr SegOptions kSubjectSeg{10, 1.8, 2.1};
 constexpr double kIdenticalBits = 1.74, kIdenticalShare = 0.95;
 
@@ -57,10 +56,12 @@ struct Realigner::Job {
     bool is_copy = false;  // The best uncorrected alignment shows one sequence to be a copy of the other.
 };
 
-Realigner::Realigner(const MatrixAdjuster& adjuster, double lambda)
+Realigner::Realigner(const MatrixAdjuster& adjuster, double lambda, double drop_bits)
     : adjuster_(adjuster),
       identical_score_(kIdenticalBits * std::numbers::ln2 / lambda),
-      max_drop_(kMaxDropBits * std::numbers::ln2 / lambda * kAdjustedScale) {}
+      max_drop_(drop_bits * std::numbers::ln2 / lambda * kAdjustedScale),
+      least_part_(std::min(drop_bits, kProteinDrops.final) * std::numbers::ln2 / lambda * kAdjustedScale /
+                  2) {}
 
 std::vector<CorrectedAlignments> Realigner::align(const PairBatch& pairs, const Aligner& aligner,
                                                   const AlignResources& resources) const {
@@ -144,8 +145,8 @@ CorrectedAlignments Realigner::conclude(const Job& job, const PairSearch& search
     const Correction correction =
         job.adjusted.only_rescaled ? Correction::rescaled : Correction::adjusted_matrix;
     CorrectedAlignments result{{}, found.capped};
-    for (Alignment& fine :
-         within_drop(std::move(found.alignments), {search.query, job.subject, search.gaps, max_drop_})) {
+    for (Alignment& fine : within_drop(std::move(found.alignments),
+                                       {search.query, job.subject, search.gaps, max_drop_, least_part_})) {
         if (fine.score < search.min_score) break;
         const double score = static_cast<double>(fine.score) / kAdjustedScale;
         Alignment alignment = placed(std::move(fine), window.region);

@@ -9,7 +9,7 @@ namespace strandline {
 class Realigner {
 public:
     // `lambda` is that of the scoring, with its gaps.
-    Realigner(const MatrixAdjuster& adjuster, double lambda);
+    Realigner(const MatrixAdjuster& adjuster, double lambda, double drop_bits);
 
     [[nodiscard]] std::vector<CorrectedAlignments> align(const PairBatch& pairs, const Aligner& aligner,
                                                          const AlignResources& resources) const;
@@ -25,8 +25,8 @@ private:
                                                const Window& window, const PairBatch& pairs) const;
 
     MatrixAdjuster adjuster_;
-    double identical_score_;  // The least for each letter of an alignment that keeps its subject unmasked.
-    int max_drop_;            // On the finer scale.
+    double identical_score_;     // The least for each letter of an alignment that keeps its subject unmasked.
+    int max_drop_, least_part_;  // As in DropRule, on the finer scale.
 };
 
 }  // namespace strandline

@@ -17,7 +17,7 @@ struct Parts {
     bool cut = false;
 };
 
-// Cuts an alignment wherever its score has fallen too far. Parts of less than half that drop are left out.
+// Cuts an alignment wherever its score has fallen too far.
 Parts find_parts(const Alignment& alignment, const DropRule& rule) {
     Parts found;
     Parts::Part part;
@@ -25,7 +25,7 @@ Parts find_parts(const Alignment& alignment, const DropRule& rule) {
     std::int64_t score = 0, gain = 0, best_gain = 0;
     std::uint32_t gain_length = 0;
     const auto end_part = [&] {
-        if (part.score >= rule.max_drop / 2) found.parts.push_back(part);
+        if (part.score >= rule.least_part) found.parts.push_back(part);
         part.score = score = best_gain = 0;
     };
     const auto add = [&](std::int64_t change) {

@@ -13,6 +13,7 @@ struct DropRule {
     Letters subject;
     GapCosts gaps;
     int max_drop;
+    int least_part = max_drop / 2;  // A part that scores less is not extended.
 };
 
 // An alignment that keeps the rule stays as it is. Any other gives way to the extensions of its good parts.

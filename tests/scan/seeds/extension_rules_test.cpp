@@ -15,7 +15,7 @@ using RuleScores = std::array<int, 6>;
 
 RuleScores rule_scores_of(const Scoring& scoring) {
     constexpr std::uint32_t kGene = 1500;
-    const ExtensionRules rules(scoring.matrix, scoring.gaps, 3'000'000);
+    const ExtensionRules rules(scoring, 3'000'000);
     return {rules.ungapped_drop(), rules.trial_drop(),     rules.final_drop(),
             rules.trigger(kGene),  rules.promising(kGene), rules.hopeful(kGene, 100'000)};
 }
@@ -26,12 +26,18 @@ RuleScores rule_scores(const ScoringChoice& choice) {
 
 TEST(ExtensionRules, FollowTheScheme) {
     EXPECT_EQ(rule_scores({.match = 2, .mismatch = -3}), (RuleScores{22, 33, 110, 28, 30, 43}));
-    EXPECT_EQ(rule_scores({.match = 5, .mismatch = -4}), (RuleScores{73, 109, 362, 93, 99, 142}));
+    EXPECT_EQ(rule_scores({.match = 5, .mismatch = -4}), (RuleScores{73, 127, 425, 93, 99, 142}));
     EXPECT_EQ(rule_scores({.match = 1, .mismatch = -3, .ungapped = true}),
               (RuleScores{11, 11, 11, 12, 13, 19}));
     // Megablast's scores are doubled inside.
     EXPECT_EQ(rule_scores({.match = 1, .mismatch = -2, .gap_open = 0, .gap_extend = 0}),
-              (RuleScores{21, 32, 109, 26, 28, 40}));
+              (RuleScores{22, 32, 108, 26, 28, 40}));
+}
+
+TEST(ExtensionRules, TakeBitsToScoresAsBlastDoes) {
+    const ExtensionRules rules(make_scoring(Alphabet::dna), 1000, {.drops = {10, 50, 150}});
+    EXPECT_EQ((std::array{rules.ungapped_drop(), rules.trial_drop(), rules.final_drop()}),
+              (std::array{11, 55, 166}));
 }
 
 TEST(ExtensionRules, AreFiniteIfChanceAlignmentsGrowForEver) {

@@ -102,7 +102,7 @@ TEST_F(Seeds, ALongPerfectRepeatIsCappedAndLeavesRoomForWhatLiesOutside) {
     std::vector<UngappedHit> hits;
     for (std::uint32_t copy = 0; copy < 1000; ++copy) hits.push_back({0, 0, 200, 40, 101 * copy, 100});
     hits.push_back({0, 0, 80, 0, 202'000, 40});
-    const ExtensionRules rules(scoring.matrix, scoring.gaps, subject.size());
+    const ExtensionRules rules(scoring, subject.size());
     HitExtender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
     RecordingListener listener(1, 80);
     std::vector<Candidate> candidates;
@@ -141,7 +141,7 @@ TEST_F(Seeds, RejectedAlignmentsDoNotSpendTheCap) {
         regions.push_back({{0, 30}, {at, at + 30}});
     }
     const LettersInMemory letters(subject);
-    const ExtensionRules rules(scoring.matrix, scoring.gaps, subject.size());
+    const ExtensionRules rules(scoring, subject.size());
     PairSearch pair{{word, scoring.matrix}, &letters, scoring.gaps, 60, 0, regions};
     for (const std::uint32_t rejected : {1, 2}) {
         pair.subject_mask = testing::mask_reader({{0, rejected * stride}});

@@ -54,8 +54,8 @@ protected:
         std::vector<QueryStrand> strands = strands_of(queries, scoring);
         for (QueryStrand& strand : strands) strand.masked = masked;
         ThreadPool pool(threads);
-        const auto scanner =
-            make_seed_scanner(*database, database->totals(), scoring, pool, {word_size, memory});
+        const auto scanner = make_seed_scanner(*database, database->totals(), scoring, pool,
+                                               {word_size, memory, kDnaDrops, tuning});
         RecordingListener listener(subjects.size(), min_score);
         const Range range = part.value_or(Range{0, subjects.size()});
         scanner->scan({strands, &scoring, nullptr, SubjectSet(*database).within(range), 0, &listener});
@@ -92,6 +92,7 @@ protected:
     Scoring scoring = make_scoring(Alphabet::dna);
     int word_size = 11;
     std::uint64_t memory = 0;
+    SeedTuning tuning;
     std::vector<Interval> masked;
     std::size_t max_alignments = 0;
     std::vector<Interval> subject_mask;

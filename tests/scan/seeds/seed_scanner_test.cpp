@@ -15,7 +15,7 @@ TEST(Sampling, EveryChoiceFitsInAWord) {
         for (const std::uint64_t queries : {1, 1'000, 16'000'000}) {
             for (const std::uint64_t subjects : {1ULL, 3'000'000ULL, 1ULL << 40}) {
                 for (const std::uint64_t bytes : {1ULL, 1ULL << 24, 1ULL << 40}) {
-                    const Sampling sampling = choose_sampling(word, queries, subjects, bytes);
+                    const Sampling sampling = choose_sampling({word}, queries, subjects, bytes);
                     EXPECT_GE(sampling.key_letters, 1);
                     EXPECT_LE(sampling.key_letters + sampling.period() - 1, word);
                     EXPECT_EQ(std::gcd(sampling.query_step, sampling.subject_step), 1);
@@ -43,6 +43,36 @@ TEST_F(Seeds, AWordIsFoundAtEveryOffsetAndOneLetterLessIsNot) {
         // Neighbours in the database must not lend the missing letter.
         use_subjects(Sequences(30, joined({Letters(word).last(1), Letters(word).first(size - 1)})));
         EXPECT_TRUE(search(queries, 2).empty());
+    }
+}
+
+TEST_F(Seeds, SpacedWordsFindThePairsThatHoldOne) {
+    word_size = 6;
+    for (const std::vector<std::string>& shapes :
+         {std::vector<std::string>{"110110101"}, {"11011011", "11101101"}}) {
+        tuning.shapes = shapes;
+        const auto some = [&] {
+            Sequences sequences(40);
+            for (Bases& bases : sequences) bases = plain_bases(random, between(random, 1, 60));
+            return sequences;
+        };
+        const Sequences queries = some();
+        use_subjects(some());
+        const auto holds_seed = [&](Letters query, Letters subject) {
+            for (const std::string& shape : shapes)
+                for (std::size_t q = 0; q + shape.size() <= query.size(); ++q)
+                    for (std::size_t s = 0; s + shape.size() <= subject.size(); ++s) {
+                        std::size_t i = 0;
+                        while (i < shape.size() && (shape[i] == '0' || query[q + i] == subject[s + i])) ++i;
+                        if (i == shape.size()) return true;
+                    }
+            return false;
+        };
+        const Results found = search(queries, 1);
+        for (std::uint32_t q = 0; q < queries.size(); ++q)
+            for (std::size_t s = 0; s < subjects.size(); ++s)
+                ASSERT_EQ(found.contains({q, s}), holds_seed(queries[q], subjects[s])) << q << " " << s;
+        EXPECT_EQ(search(queries, 1, 3), found);
     }
 }
 
@@ -151,7 +181,7 @@ TEST_F(Seeds, NoHitIsLostAmongVeryManyDiagonals) {
 
 TEST_F(Seeds, TheCapOnHitsIsReported) {
     const Bases word = plain_bases(random, 11);
-    const ExtensionRules rules(scoring.matrix, scoring.gaps, word.size());
+    const ExtensionRules rules(scoring, word.size());
     const std::vector<UngappedHit> hits(kMaxPairHits + 1, UngappedHit{0, 0, 22, 0, 0, 11});
     HitExtender extender(scoring.matrix, scoring.gaps, rules, Extender::Paths::omitted);
     const LettersInMemory subject(word);
