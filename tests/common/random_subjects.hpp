@@ -22,7 +22,7 @@ struct RandomSubjects {
             databases.push_back(database_of(some, alphabet));
             letters.insert(letters.end(), some.begin(), some.end());
         }
-        database = std::make_shared<JoinedDatabase>(std::move(databases), "");
+        database = std::make_unique<JoinedDatabase>(std::move(databases), "");
         const int percent = std::array{100, 90, 50, 5}[random() % 4];
         for (std::uint64_t subject = 0; subject < letters.size(); ++subject)
             if (between(random, 1, 100) <= percent) members.push_back(subject);
