@@ -31,7 +31,8 @@ constexpr std::array<std::pair<const char*, ListKind>, 4> kListKeys = {{{"SEQIDL
 struct Statement {
     std::string title;
     SubjectCount size, for_statistics = {};
-    bool needs_counting = false;  // A list or a mask makes the size wrong.
+    bool needs_counting =
+        false;  // A list makes the size wrong. BLAST+ 2.12 does not count for a mask or a range.
 
     void add(const Statement& member) {
         if (title.size() < kLongestTitle && !member.title.empty())
@@ -69,7 +70,11 @@ public:
 
     VolumeList list(const std::vector<std::string>& prefixes) && {
         const Statement all = visit_all(prefixes, {});
-        VolumeList list{all.title, {std::nullopt, all.for_statistics}, {}, {files_.begin(), files_.end()}};
+        VolumeList list{all.title,
+                        {std::nullopt, all.for_statistics},
+                        {},
+                        {files_.begin(), files_.end()},
+                        std::move(near_members_)};
         if (!all.needs_counting) list.size.reported = all.size;
         for (auto& [place, volume] : volumes_) list.volumes.push_back(std::move(volume));
         return list;
@@ -95,6 +100,7 @@ private:
         for (const std::string& prefix : prefixes) {
             if (is_alias(prefix)) continue;
             const FilteredVolume& volume = add_volume(prefix, filter);
+            if (chain_.size() <= 1) near_members_.push_back(prefix);
             if (counted.insert(&volume).second)
                 all.add({volume.head.title, {volume.head.sequence_count, volume.head.letter_count}});
         }
@@ -112,14 +118,14 @@ private:
         for (std::string& member : members) member = find_member(alias, member);
 
         const AliasFilter filter = narrowed(outer, alias);
+        if (chain_.size() == 1) near_members_.push_back(path);
         files_.insert(path);
         files_.insert(filter.mask_files.begin(), filter.mask_files.end());
         for (const ListFile& list : filter.lists) files_.insert(list.path);
         chain_.push_back(resolved(path));
         const Statement of_members = visit_all(members, filter);
         chain_.pop_back();
-        return statement_of(alias, of_members,
-                            filter.mask_files != outer.mask_files || filter.lists != outer.lists);
+        return statement_of(alias, of_members, filter.lists != outer.lists);
     }
 
     // BLAST looks for a volume in the working folder before it looks beside the alias.
@@ -147,6 +153,7 @@ private:
     std::vector<fs::path> chain_;
     std::size_t name_count_ = 0;
     std::set<std::string> files_;
+    std::vector<std::string> near_members_;
     // BLAST orders volumes by name and then by folder, whatever their order in a DBLIST.
     std::map<std::pair<std::string, std::string>, FilteredVolume> volumes_;
 };

@@ -37,6 +37,8 @@ struct VolumeList {
     StatedSize size;
     std::vector<FilteredVolume> volumes;   // Each once, in BLAST's order; at least one.
     std::vector<std::string> other_files;  // The alias files, and their masks and lists.
+    // What the databases themselves name: prefixes of volumes, and paths of alias files.
+    std::vector<std::string> near_members;
 };
 
 [[nodiscard]] bool database_exists(const std::string& prefix, Alphabet alphabet);

@@ -14,12 +14,16 @@ void expect_as_if_repacked(const LibraryCase& test, unsigned seed, const std::st
     const std::string all = test.report(whole, test.request, format);
     ASSERT_GT(all.size(), 2000);
     EXPECT_TRUE(test.report(joined, test.request, format) == all);
+    const ScratchFolder folder;
+    Searcher of_blast(test.in_blast_format(folder), kTwoCores);
+    EXPECT_TRUE(test.report(of_blast, test.request, format) == all);
     for (const int percent : {0, 20, 85}) {
         SearchRequest request = test.request;
         Searcher repacked(test.packed(test.choose(random, percent, request)), kTwoCores);
         const std::string expected = test.report(repacked, test.request, format);
         EXPECT_NE(expected, all);
         EXPECT_TRUE(test.report(percent == 20 ? whole : joined, request, format) == expected) << percent;
+        if (percent == 20) EXPECT_TRUE(test.report(of_blast, request, format) == expected);
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include "api/strandline.hpp"
 #include "common/planted_hits.hpp"
+#include "common/scratch_folder.hpp"
+#include "index/blast/write/database_writer.hpp"
 #include "index/joined_database.hpp"
 #include "report/labels.hpp"
 
@@ -45,6 +47,18 @@ struct LibraryCase {
             std::vector{packed({subjects.begin(), cut}), packed({cut, cut + 1}),
                         packed({cut + 1, subjects.end()})},
             "subjects");
+    }
+
+    // The subjects as a BLAST database of several volumes, whose files are in the folder.
+    [[nodiscard]] std::shared_ptr<const Database> in_blast_format(const ScratchFolder& folder) const {
+        std::uint64_t letters = 0;
+        for (const NamedSequence& subject : subjects) letters += subject.letters.size();
+        blast::writing::write_database(read_sequences(subjects, {subject_type}).next,
+                                       {.name = folder.path("subjects"),
+                                        .alphabet = subject_type,
+                                        .title = "subjects",
+                                        .file_bytes = letters / 10 + 500});
+        return open_databases({folder.path("subjects")});
     }
 
     // XML shows all of a result, with the subjects' positions and the database's size.

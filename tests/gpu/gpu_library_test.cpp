@@ -39,6 +39,26 @@ TEST_F(GpuLibrary, ChosenSubjectsOfSeveralDatabasesGiveTheReportOfTheCpu) {
     }
 }
 
+TEST_F(GpuLibrary, BlastsFormatGivesTheReportOfOurs) {
+    for (unsigned seed = 10; const SearchMode mode : kSearchModes) {
+        SCOPED_TRACE(++seed);
+        std::mt19937 random(seed);
+        LibraryCase test(mode, seed, 20'000);
+        add_bulk(test, random);
+        const ScratchFolder folder;
+        Searcher cpu(test.packed(test.subjects), {.device = DeviceChoice::cpu});
+        Searcher gpu(test.in_blast_format(folder),
+                     {.device = DeviceChoice::gpu, .gpu = {.devices = {0}, .chunk_letters = 150'000}});
+        for (const int percent : {30, 100}) {
+            SearchRequest request = test.request;
+            std::ignore = test.choose(random, percent, request);
+            EXPECT_TRUE(test.report(gpu, request) == test.report(cpu, request)) << percent;
+            if (mode != SearchMode::blastn) request.seeds = SeedLevel::fast;
+            EXPECT_TRUE(test.report(gpu, request) == test.report(cpu, request)) << percent;
+        }
+    }
+}
+
 TEST_F(GpuLibrary, TheDatabaseStaysBetweenSearchesOfAnyKind) {
     std::mt19937 random(1);
     LibraryCase test(SearchMode::blastn, 1, 20'000);

@@ -1,7 +1,9 @@
 #include "index/blast_database.hpp"
 
 #include "index/blast/deflines.hpp"
+#include "index/blast/write/database_writer.hpp"
 #include "index/database_fixtures.hpp"
+#include "index/packing.hpp"
 
 namespace strandline::testing {
 namespace {
@@ -71,6 +73,62 @@ TEST_F(BlastDatabases, GiveBackTheirFasta) {
                 std::ranges::replace(expected[i].title, '\x01', ' ');  // So does makeblastdb.
             EXPECT_EQ(sequences[i].title, expected[i].title);
             EXPECT_EQ(sequences[i].letters, expected[i].letters) << expected[i].title;
+        }
+    }
+}
+
+// The range may begin and end anywhere, also between sequences or volumes.
+void expect_consistent(const Database& database, Range range, const std::vector<Letter>& all) {
+    const Alphabet alphabet = database.alphabet();
+    std::vector<Letter> letters(range.size());
+    database.read(range, letters.data());
+    ASSERT_TRUE(std::ranges::equal(letters, std::span(all).subspan(range.begin, range.size())));
+
+    range.begin -= range.begin % kPackingUnit;
+    std::vector<std::byte> packed(packed_bytes(in_whole_units(range.size()), alphabet) + kPackingSlack);
+    database.read_packed(range, packed.data());
+    letters.resize(in_whole_units(range.size()));
+    unpack_groups(packed.data(), letters.size() / kGroupLetters, alphabet, letters.data());
+    letters.resize(range.size());
+    for (const AmbiguityRun& run : database.ambiguities(range)) {
+        const auto stretch = std::span(letters).subspan(run.first_letter - range.begin, run.length);
+        ASSERT_EQ(std::ranges::count(stretch, 0), run.length);
+        std::ranges::fill(stretch, run.letter);
+    }
+    ASSERT_TRUE(std::ranges::equal(letters, std::span(all).subspan(range.begin, range.size())));
+}
+
+// So many sequences that the blocks of the index displace each other.
+TEST_F(BlastDatabases, AnyLettersAreReadInAnyOrder) {
+    for (const Alphabet alphabet : {Alphabet::protein, Alphabet::dna}) {
+        std::mt19937 random(static_cast<unsigned>(alphabet));
+        std::vector<Sequence> sequences = random_sequences(random, alphabet, 20'000, 40);
+        for (const int length : {5000, 70'000, 300'000})
+            sequences[random() % sequences.size()].letters = random_letters(random, alphabet, length);
+        for (Sequence& sequence : sequences) sequence.lowercase.clear();
+        const std::string name = folder.path("many");
+        blast::writing::write_database(
+            stream_of(sequences),
+            {.name = name, .alphabet = alphabet, .parse_ids = true, .file_bytes = 1'100'000});
+        const BlastDatabase database(blast::list_volumes({name}, alphabet, {}), {.memory = 1});
+        ASSERT_EQ(database.volumes().size(), 2);
+        ASSERT_GT(database.volumes().front().ordinals.size(), 17'000);
+
+        std::vector<Letter> all(database.letter_end());
+        database.read({0, all.size()}, all.data());
+        for (std::size_t subject = 0; subject < sequences.size(); ++subject) {
+            const Range letters = database.letters_of(subject);
+            ASSERT_TRUE(std::ranges::equal(sequences[subject].letters,
+                                           std::span(all).subspan(letters.begin, letters.size())))
+                << subject;
+        }
+        for (int trial = 0; trial < 300; ++trial) {
+            const std::uint64_t subject = random() % sequences.size(), begin = random() % all.size();
+            ASSERT_EQ(sequence_of(database, subject).title, sequences[subject].title);
+            ASSERT_EQ(database.find(id_of(sequences[subject].title)), std::vector{subject});
+            const std::uint64_t end =
+                std::min<std::uint64_t>(all.size(), begin + random() % (2U << random() % 18));
+            ASSERT_NO_FATAL_FAILURE(expect_consistent(database, {begin, end}, all)) << begin << '-' << end;
         }
     }
 }

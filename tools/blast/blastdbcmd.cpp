@@ -56,13 +56,22 @@ Description describe_any(const Database& database, std::string date, std::uint64
             database.totals().longest, bytes};
 }
 
+// 0 if it is not as makeblastdb writes it.
+std::time_t time_of(const blast::FilteredVolume& volume) {
+    std::tm time{};
+    return strptime(volume.head.date.c_str(), "%b %d, %Y %I:%M %p", &time) != nullptr ? timegm(&time) : 0;
+}
+
 Description describe_blast(std::span<const Source> sources) {
-    const auto database = open_blast(sources);
-    const blast::VolumeHead& first = database->volumes().front().volume->head();
-    Description description = describe_any(*database, first.date, database->file_bytes());
-    description.version = first.version;
-    for (const blast::OpenVolume& open : database->volumes())
-        description.volumes.push_back(volume_name(open.volume->head().prefix));
+    const blast::VolumeList list = volumes_of(sources);
+    const BlastDatabase database(list, {});
+    const blast::VolumeHead& newest = std::ranges::max_element(list.volumes, {}, time_of)->head;
+    Description description = describe_any(database, newest.date, database.file_bytes());
+    description.version = list.volumes.front().head.version;
+    std::set<std::pair<std::string, std::string>> by_name;
+    for (const std::string& member : list.near_members)
+        by_name.emplace(fs::path(member).filename(), volume_name(member));
+    for (const auto& [name, path] : by_name) description.volumes.push_back(path);
     return description;
 }
 

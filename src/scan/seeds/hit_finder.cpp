@@ -125,7 +125,9 @@ void HitFinder::find(Part subject, std::vector<UngappedHit>& hits) {
     const Interval positions{
         subject.in_text(subject.owned.begin),
         std::min(subject.in_text(subject.owned.end) + sampling.period(), subject.text_end())};
-    if (sampling.masks.size() == 1)
+    if (index_.has_sieve())
+        probe_whole_bytes(positions);
+    else if (sampling.masks.size() == 1)
         probe<1>(positions);
     else
         probe<WordShape::kMostMasks>(positions);
@@ -147,6 +149,28 @@ void HitFinder::probe(Interval positions) {
                 probes[count] = {hash, at};
                 count += index_.may_hold(hash);
             }
+        look_up({probes.data(), count});
+    }
+}
+
+// For a few queries this loop is most of a search. Any first position within a step finds the same seeds.
+void HitFinder::probe_whole_bytes(Interval positions) {
+    constexpr std::size_t kStride = 64;
+    const std::size_t step = index_.sampling().subject_step / 4, end = (positions.end + 3) / 4;
+    std::array<std::uint32_t, kBatch> passed;
+    std::array<Probe, kBatch> probes;
+    for (std::size_t byte = (positions.begin + 3) / 4; byte < end;) {
+        std::size_t count = 0;
+        while (byte < end && count + kStride <= kBatch) {
+            const std::size_t stop = std::min(end, byte + kStride * step);
+#pragma GCC unroll 4
+            for (; byte < stop; byte += step) {
+                passed[count] = byte;
+                count += index_.sift(index_.hash(text_.bases_from_byte(byte)));
+            }
+        }
+        for (std::size_t i = 0; i < count; ++i)
+            probes[i] = {index_.hash(text_.bases_from_byte(passed[i])), 4 * passed[i]};
         look_up({probes.data(), count});
     }
 }

@@ -109,6 +109,7 @@ private:
     void cover(std::uint64_t part_and_diagonal, std::uint32_t end);
     template <std::size_t kMasks>
     void probe(Interval positions);
+    void probe_whole_bytes(Interval positions);
     void look_up(std::span<const Probe> probes);
     void examine_pending();
     void examine(Cell key);

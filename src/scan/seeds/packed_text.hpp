@@ -49,6 +49,8 @@ public:
 
     // At least kWordLetters letters, the first in the lowest bits.
     [[nodiscard]] std::uint64_t bases(std::uint32_t at) const { return load(bases_, at); }
+    // The same, and quicker, where `at` is 4 * byte.
+    [[nodiscard]] std::uint64_t bases_from_byte(std::size_t byte) const { return load_bytes(bases_, byte); }
     [[nodiscard]] std::uint64_t stops(std::uint32_t at) const { return load(stops_, at); }
     void prefetch(std::uint32_t at) const {
         __builtin_prefetch(&bases_[at / 4]);
@@ -56,10 +58,13 @@ public:
     }
 
 private:
-    static std::uint64_t load(const std::vector<std::uint8_t>& bytes, std::uint32_t at) {
+    static std::uint64_t load_bytes(const std::vector<std::uint8_t>& bytes, std::size_t first) {
         std::uint64_t word = 0;
-        std::memcpy(&word, &bytes[at / 4], sizeof word);
-        return word >> at % 4 * 2;
+        std::memcpy(&word, &bytes[first], sizeof word);
+        return word;
+    }
+    static std::uint64_t load(const std::vector<std::uint8_t>& bytes, std::uint32_t at) {
+        return load_bytes(bytes, at / 4) >> at % 4 * 2;
     }
 
     std::vector<std::uint8_t> bases_, stops_;

@@ -34,12 +34,19 @@ std::uint64_t index_bytes(std::uint64_t letters, const Sampling& sampling) {
            (1ULL << presence) / 8;
 }
 
+bool suits_a_sieve(const Sampling& sampling, double query_letters) {
+    constexpr double kMostKeys = 8192;
+    return sampling.subject_step % 4 == 0 && query_letters / sampling.query_step <= kMostKeys;
+}
+
 double nanoseconds(const Sampling& sampling, double query_letters, double subject_letters) {
     // Rough figures for each. Real DNA repeats itself, so a letter counts for less than two bits.
-    constexpr double kIndexing = 12, kProbe = 1.5, kLookUp = 6, kHit = 6, kBitsPerLetter = 1.9;
+    constexpr double kIndexing = 12, kProbe = 1.5, kSifting = 0.6, kLookUp = 6, kHit = 6,
+                     kBitsPerLetter = 1.9;
     const double keys = query_letters / sampling.query_step, probes = subject_letters / sampling.subject_step;
     const double hits = keys / std::exp2(kBitsPerLetter * sampling.key_letters);
-    return keys * kIndexing + probes * (kProbe + std::min(hits, 1.0) * kLookUp + hits * kHit);
+    const double probe = suits_a_sieve(sampling, query_letters) ? kSifting : kProbe;
+    return keys * kIndexing + probes * (probe + std::min(hits, 1.0) * kLookUp + hits * kHit);
 }
 
 }  // namespace
@@ -90,10 +97,12 @@ WordIndex::WordIndex(std::span<const QueryStrand> strands, std::span<const Part>
     presence_shift_ = 64 - presence_bits;
     presence_.resize((1ULL << presence_bits) / 64 + 1);
     starts_.resize((1ULL << bucket_bits) + 1);
+    if (suits_a_sieve(sampling_, text_letters(parts))) sieve_.resize(1U << kSieveBits);
 
     for_each_key([&](std::uint64_t hash, std::uint32_t /*at*/) {
         const std::uint64_t bit = hash >> presence_shift_;
         presence_[bit / 64] |= 1ULL << bit % 64;
+        if (has_sieve()) sieve_[hash >> (64 - kSieveBits)] = 1;
         ++starts_[hash >> bucket_shift_];
     });
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());

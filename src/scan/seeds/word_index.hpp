@@ -42,6 +42,9 @@ public:
         const std::uint64_t bit = hash >> presence_shift_;
         return (presence_[bit / 64] >> bit % 64 & 1) != 0;
     }
+    // The quickest test of all, for few keys that are sought at whole bytes: 1 if the key may be there.
+    [[nodiscard]] bool has_sieve() const { return !sieve_.empty(); }
+    [[nodiscard]] unsigned sift(std::uint64_t hash) const { return sieve_[hash >> (64 - kSieveBits)]; }
     // Positions in the text: those of the key, and perhaps others.
     [[nodiscard]] std::span<const std::uint32_t> positions(std::uint64_t hash) const {
         const std::uint32_t* start = &starts_[hash >> bucket_shift_];
@@ -49,6 +52,8 @@ public:
     }
 
 private:
+    static constexpr unsigned kSieveBits = 16;
+
     void pack(std::span<const QueryStrand> strands);
     template <class Visit>
     void for_each_key(const Visit& visit) const;
@@ -60,6 +65,7 @@ private:
     std::uint64_t multiplier_;
     unsigned presence_shift_ = 0, bucket_shift_ = 0;
     std::vector<std::uint64_t> presence_;
+    std::vector<std::uint8_t> sieve_;
     std::vector<std::uint32_t> starts_, positions_;
 };
 
