@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <ranges>
 #include <stdexcept>
 
@@ -88,7 +89,9 @@ void SequenceTable::read_last_bytes(Slot& slot, std::uint32_t first) const {
     while (last + 1 < ends.size() && ends[last + 1] - ends[last] <= kLongestStep &&
            ends[last + 1] - ends[first] < kLongestRead)
         ++last;
-    const std::string bytes = sequences_.read(ends[first] - 1, ends[last] - ends[first] + 1);
+    const std::size_t size = ends[last] - ends[first] + 1;
+    const auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+    sequences_.read(ends[first] - 1, size, bytes.get());
     for (std::uint32_t i = first; i <= last; ++i) slot.bases_in_end[i] = bytes[ends[i] - ends[first]] & 3;
 }
 

@@ -147,7 +147,7 @@ void Volume::read_bases(Range letters, Letter* out) const {
     const auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(bytes.size());
     sequences_.read(bytes.begin, bytes.size(), packed.get());
     decode_bases({packed.get(), bytes.size()}, {letters.begin % 4, letters.begin % 4 + letters.size()}, out);
-    for (const AmbiguityRun& run : ambiguities(letters))
+    for (const AmbiguityRun& run : ambiguities(letters, packed.get()))
         std::fill_n(out + (run.first_letter - letters.begin), run.length, run.letter);
 }
 
@@ -155,9 +155,10 @@ void Volume::read_packed(Range letters, std::byte* out) const {
     if (head_.alphabet == Alphabet::dna) {
         const Range bytes = bytes_of(letters);
         sequences_.read(bytes.begin, bytes.size(), out);
+        const std::vector<AmbiguityRun> runs = ambiguities(letters, out);
         reorder_bases({out, bytes.size()});
         // BLAST stores a random base in the place of an ambiguous one.
-        for (const AmbiguityRun& run : ambiguities(letters))
+        for (const AmbiguityRun& run : runs)
             for (std::uint64_t at = run.first_letter - letters.begin, end = at + run.length; at < end; ++at)
                 out[at / 4] &= ~(std::byte{3} << at % 4 * 2);
         return;
@@ -168,26 +169,34 @@ void Volume::read_packed(Range letters, std::byte* out) const {
     for (std::uint64_t begin = letters.begin; begin < letters.end; begin += kStepLetters) {
         const std::uint64_t count = std::min(kStepLetters, letters.end - begin);
         read_residues({begin, begin + count}, residues.data());
+        std::ranges::fill(std::span(residues).subspan(count), 0);
         pack_groups(residues.data(), in_whole_units(count) / kGroupLetters, Alphabet::protein, packed.data());
         out = std::copy_n(packed.data(), packed_bytes(count, Alphabet::protein), out);
     }
 }
 
-std::vector<AmbiguityRun> Volume::ambiguities(Range letters) const {
+std::vector<AmbiguityRun> Volume::ambiguities(Range letters) const { return ambiguities(letters, nullptr); }
+
+std::vector<AmbiguityRun> Volume::ambiguities(Range letters, const void* at_hand) const {
     std::vector<AmbiguityRun> runs;
     if (head_.alphabet == Alphabet::dna)
         for (const SequencePlace& place : table_.places_within(bytes_of(letters)))
-            if (place.end < place.next) add_ambiguities(place, letters, runs);
+            if (place.end < place.next) add_ambiguities(place, letters, at_hand, runs);
     return runs;
 }
 
-void Volume::add_ambiguities(const SequencePlace& place, Range letters,
+void Volume::add_ambiguities(const SequencePlace& place, Range letters, const void* at_hand,
                              std::vector<AmbiguityRun>& runs) const {
     KeptRuns& kept = kept_runs_[place.number % kept_runs_.size()];
     const std::lock_guard lock(kept.mutex);
     if (kept.subject != place.number) {
-        auto decoded = decode_ambiguities(sequences_.read(place.end, place.next - place.end),
-                                          table_.extent_of(place.number).length);
+        const Range bytes = bytes_of(letters);
+        const std::size_t size = place.next - place.end;
+        const std::string stored =
+            at_hand != nullptr && bytes.begin <= place.end && place.next <= bytes.end
+                ? std::string(static_cast<const char*>(at_hand) + (place.end - bytes.begin), size)
+                : sequences_.read(place.end, size);
+        auto decoded = decode_ambiguities(stored, table_.extent_of(place.number).length);
         if (!decoded) malformed(place.number);
         kept.subject = place.number;
         kept.runs = *std::move(decoded);

@@ -69,7 +69,10 @@ private:
     void check_sizes() const;
     void read_residues(Range letters, Letter* out) const;
     void read_bases(Range letters, Letter* out) const;
-    void add_ambiguities(const SequencePlace& place, Range letters, std::vector<AmbiguityRun>& runs) const;
+    // `at_hand` is bytes_of(letters), if they have been read: it then holds most runs.
+    [[nodiscard]] std::vector<AmbiguityRun> ambiguities(Range letters, const void* at_hand) const;
+    void add_ambiguities(const SequencePlace& place, Range letters, const void* at_hand,
+                         std::vector<AmbiguityRun>& runs) const;
     [[noreturn]] void malformed(std::uint64_t subject) const;
 
     const VolumeHead head_;
@@ -77,7 +80,7 @@ private:
     const SequenceTable table_;
     DatabaseInfo info_;
     bool has_entry_names_ = false;
-    mutable std::array<KeptRuns, 64> kept_runs_;
+    mutable std::array<KeptRuns, 256> kept_runs_;
     mutable std::mutex keys_mutex_;
     mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> keys_;  // A key's hash and its subject.
 };

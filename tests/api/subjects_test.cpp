@@ -86,16 +86,18 @@ TEST(OpenDatabases, JoinsFilesOfEveryKindOnce) {
     EXPECT_MENTIONS(error_of([&] { std::ignore = open_databases({}); }, Fault::usage), "no database");
 }
 
-TEST(OpenDatabases, TheFirstDecidesWhetherIdsAreParsed) {
+TEST(OpenDatabases, EachHasParsedIdsOrNot) {
     const ScratchFolder folder;
     const std::string parsed = folder.path("parsed"), plain = folder.path("plain");
     SequenceInput input = read_sequences({{"sp|P00001|ONE", "MEEFFLIPQ"}});
     input.parse_ids = true;
     make_database(input, parsed);
     make_database(read_sequences({{"sp|P00002|TWO", "MEEFFLIPQ"}}), plain);
-    EXPECT_EQ(open_databases({parsed, plain})->find("P00002").size(), 1);
-    EXPECT_EQ(open_databases({plain, parsed})->find("P00001").size(), 0);
-    EXPECT_EQ(open_databases({plain, parsed})->find("sp|P00001|ONE").size(), 1);
+    for (const auto& both : {open_databases({parsed, plain}), open_databases({plain, parsed})}) {
+        EXPECT_TRUE(both->has_parsed_id(both->find("P00001").at(0)));
+        EXPECT_FALSE(both->has_parsed_id(both->find("sp|P00002|TWO").at(0)));
+        EXPECT_TRUE(both->find("P00002").empty());
+    }
 }
 
 TEST(OpenDatabases, TakesMoreFilesThanMayBeOpen) {

@@ -98,7 +98,9 @@ class AliasTest(NcbiCase):
         self.ncbi("makeblastdb -in d.faa -dbtype prot -out plain -blastdb_version 4")
         line = "blastp -query q.faa -evalue 1e-20 -db"
         for names in ("parsed plain", "plain parsed"):
-            self.assert_like_ncbi(line, names, "-outfmt", "6 sacc stitle", keep=lambda t: sorted(t.split("\n")))
+            self.assert_like_ncbi(
+                line, names, "-outfmt", "6 sacc stitle", keep=lambda t: sorted(t.split("\n"))
+            )
             self.assert_like_ncbi(
                 line, names, "-outfmt", "5", keep=lambda t: sorted(re.findall("<Hit_id>.*", t))
             )
@@ -135,7 +137,9 @@ class InPlaceTest(NcbiCase):
         def subject(alphabet, wanted, odd):
             letters = self.letters(alphabet, self.random.choice([1, 2, 3, 5, 40, 90, 300]))
             if self.random.random() < 0.02:
-                letters += self.mutated(wanted, alphabet + odd, 31) + odd[0] * self.random.choice([1, 30, 5000])
+                letters += self.mutated(wanted, alphabet + odd, 31) + odd[0] * self.random.choice(
+                    [1, 30, 5000]
+                )
             return letters
 
         for kind, alphabet, wanted, odd, searches in [
@@ -145,7 +149,9 @@ class InPlaceTest(NcbiCase):
             self.write_fasta("d.fa", [(f"s{n}", subject(alphabet, wanted, odd)) for n in range(2500)])
             self.ncbi(f"makeblastdb -in d.fa -dbtype {kind} -out {kind} -max_file_sz 120KB")
             self.assertTrue(list(self.folder.glob(f"{kind}.01.*")))
-            self.strandline("makedb", "d.fa", "-o", "d.sldb", "--type", "dna" if kind == "nucl" else "protein")
+            self.strandline(
+                "makedb", "d.fa", "-o", "d.sldb", "--type", "dna" if kind == "nucl" else "protein"
+            )
             dump = [self.strandline("get", name, "--all").stdout for name in (kind, "d.sldb")]
             self.assert_same_text(*dump)
             self.assertIn("verified", self.strandline("info", kind, "--verify").stdout)

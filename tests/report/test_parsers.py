@@ -70,7 +70,10 @@ class ParserTest(SearchTest):
         alignments = [Alignment.of(*line.split("\t")) for line in lines]
         self.assertGreaterEqual(len(alignments), 4)
         self.assertEqual({a.query for a in alignments}, {shown for _, shown in AWKWARD_QUERIES[:2]})
-        self.assertEqual({a.subject for a in alignments}, {shown for _, shown in AWKWARD_SUBJECTS})
+        subjects = {shown for _, shown in AWKWARD_SUBJECTS}
+        if mode == "tblastx":  # makeblastdb stores a control character as NCBI's does.
+            subjects = {shown.replace("\ufffd[31m\ufffd", "#[31m#") for shown in subjects}
+        self.assertEqual({a.subject for a in alignments}, subjects)
         return alignments
 
     def test_csv(self):

@@ -1,6 +1,7 @@
 #include "scan/seeds/hit_finder.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
 #include <utility>
 
@@ -14,6 +15,8 @@ namespace {
 constexpr std::size_t kBatch = 256;
 constexpr std::uint32_t kRecentDiagonals = 1 << 18, kDiagonalsOfARepeat = 1 << 14;
 constexpr std::uint64_t kKeysPerPoll = 1 << 22;
+// A few chance seeds are not worth unpacking all the letters, so the first ones read only those nearby.
+constexpr std::uint32_t kNearLetters = 128, kMostNearReads = 12;
 constexpr unsigned kWordBytes = kWordLetters / 4;
 
 bool same_pair(const UngappedHit& a, const UngappedHit& b) {
@@ -23,6 +26,7 @@ bool same_pair(const UngappedHit& a, const UngappedHit& b) {
 struct Gain {
     std::int64_t score = 0;
     std::uint32_t letters = 0;
+    bool has_faded = false;  // The walk ended before its room did.
 };
 
 // Walks along a diagonal for at most `room` letters. Going backward, it starts before the given ones.
@@ -44,7 +48,7 @@ Gain best_gain(const ScoreMatrix& matrix, const Letter* query, const Letter* sub
         while (taken < end) {
             const std::int64_t at = kDirection > 0 ? taken : -taken - 1;
             take(1, matrix.rows[query[at]][subject[at]]);
-            if (score < best.score - drop) return best;
+            if (score < best.score - drop) return {best.score, best.letters, true};
         }
     }
     return best;
@@ -166,12 +170,16 @@ void HitFinder::probe_whole_bytes(Interval positions) {
 #pragma GCC unroll 4
             for (; byte < stop; byte += step) {
                 passed[count] = byte;
-                count += index_.sift(index_.hash(text_.bases_from_byte(byte)));
+                count += index_.sift(text_.bases_from_byte(byte));
             }
         }
-        for (std::size_t i = 0; i < count; ++i)
-            probes[i] = {index_.hash(text_.bases_from_byte(passed[i])), 4 * passed[i]};
-        look_up({probes.data(), count});
+        std::size_t held = 0;
+        for (const std::uint32_t first : std::span(passed).first(count)) {
+            const std::uint64_t hash = index_.hash(text_.bases_from_byte(first));
+            probes[held] = {hash, 4 * first};
+            held += index_.may_hold(hash);
+        }
+        look_up({probes.data(), held});
     }
 }
 
@@ -278,6 +286,12 @@ void HitFinder::examine_pending() {
     cut_at_ = std::max(cut_at_, 2 * hits_->size());
 }
 
+void HitFinder::unpack() {
+    if (!unpacked_.letters.empty()) return;
+    unpacked_.letters.resize(range_.size());
+    search_.source.read(range_, unpacked_.letters.data());
+}
+
 void HitFinder::extend(Cell seed, std::uint32_t length) {
     const Part& query = index_.part_at(seed.query);
     const std::uint32_t q = query.in_sequence(seed.query), s = subject_.in_sequence(seed.subject);
@@ -286,25 +300,37 @@ void HitFinder::extend(Cell seed, std::uint32_t length) {
     if (const auto found = covered_.find(diagonal); found != covered_.end() && seed.subject < found->second)
         return;
 
-    if (unpacked_.letters.empty()) {
-        unpacked_.letters.resize(range_.size());
-        search_.source.read(range_, unpacked_.letters.data());
-    }
     const Profile& profile = search_.strands[query.owner].profile;
     const ScoreMatrix& matrix = *profile.matrix();
-    const Letter *a = &profile.letters()[q], *b = &unpacked_.letters[seed.subject - PackedText::kPadding];
-
-    const Gain before = best_gain<-1>(
-        matrix, a, b, std::min(q - query.loaded.begin, s - subject_.loaded.begin), search_.rules);
-    const Gain after =
-        best_gain<1>(matrix, a + length, b + length,
-                     std::min(query.loaded.end - q, subject_.loaded.end - s) - length, search_.rules);
-    std::int64_t score = before.score + after.score;
-    const int match = search_.rules.uniform_match();
-    if (match > 0 && !search_.word.is_spaced())
-        score += std::int64_t{length} * match;
-    else
-        for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];
+    const Letter* const a = &profile.letters()[q];
+    const std::uint32_t room_before = std::min(q - query.loaded.begin, s - subject_.loaded.begin),
+                        room_after = std::min(query.loaded.end - q, subject_.loaded.end - s) - length;
+    Gain before, after;
+    std::int64_t score = 0;
+    // False if the extension needs letters that lie further from the seed than `reach`.
+    const auto extend_along = [&](const Letter* b, std::uint32_t reach) {
+        before = best_gain<-1>(matrix, a, b, std::min(room_before, reach), search_.rules);
+        after = best_gain<1>(matrix, a + length, b + length, std::min(room_after, reach), search_.rules);
+        score = before.score + after.score;
+        if (const int match = search_.rules.uniform_match(); match > 0 && !search_.word.is_spaced())
+            score += std::int64_t{length} * match;
+        else
+            for (std::uint32_t i = 0; i < length; ++i) score += matrix.rows[a[i]][b[i]];
+        return (before.has_faded || room_before <= reach) && (after.has_faded || room_after <= reach);
+    };
+    const std::uint32_t place = seed.subject - PackedText::kPadding;
+    const auto extend_nearby = [&] {
+        std::array<Letter, 3 * std::size_t{kNearLetters}> near;
+        const std::uint32_t lead = std::min(room_before, kNearLetters);
+        const std::uint64_t first = range_.begin + place;
+        search_.source.read({first - lead, first + length + std::min(room_after, kNearLetters)}, near.data());
+        return extend_along(near.data() + lead, kNearLetters);
+    };
+    if (!unpacked_.letters.empty() || length > kNearLetters || ++near_reads_ > kMostNearReads ||
+        !extend_nearby()) {
+        unpack();
+        extend_along(&unpacked_.letters[place], std::numeric_limits<std::uint32_t>::max());
+    }
 
     const StrandLevels levels = search_.levels[query.owner];
     if (score < std::min(levels.trigger, levels.threshold)) return;

@@ -86,7 +86,7 @@ public:
     // Appends the hits of a part of a subject, whose text_begin counts from the start of those letters.
     void find(Part subject, std::vector<UngappedHit>& hits);
 
-    // All the letters, once there has been a hit.
+    // All the letters, once there have been more than a few seeds to extend.
     [[nodiscard]] const Unpacked& unpacked() const { return unpacked_; }
 
 private:
@@ -115,6 +115,7 @@ private:
     void examine(Cell key);
     void examine_spaced(Cell key);
     [[nodiscard]] bool may_reach_a_level(Cell seed, std::uint32_t length, std::uint32_t unequal) const;
+    void unpack();
     void extend(Cell seed, std::uint32_t length);
     [[nodiscard]] std::uint64_t mismatches(Cell at) const;
     [[nodiscard]] std::uint64_t sure_mismatches(Cell at) const;
@@ -124,6 +125,7 @@ private:
     Range range_;
     PackedText text_;
     Unpacked unpacked_;
+    std::uint32_t near_reads_ = 0;
 
     Part subject_;
     std::vector<UngappedHit>* hits_ = nullptr;

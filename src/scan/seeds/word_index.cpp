@@ -9,7 +9,7 @@ namespace strandline::seeds {
 namespace {
 
 constexpr std::uint32_t kStretch = 256;
-constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15, kOtherOddMultiplier = 0xc2b2ae3d27d4eb4f;
 
 // A stop follows each part.
 std::uint32_t text_letters(std::span<const Part> parts) {
@@ -24,7 +24,7 @@ struct TableBits {
 
 TableBits table_bits(std::uint64_t letters, const Sampling& sampling) {
     const unsigned count_bits = std::bit_width(letters / sampling.query_step + 1);
-    return {std::min(count_bits, 2 * sampling.key_letters),
+    return {std::min(std::max(count_bits, 14U), 2 * sampling.key_letters),
             std::min(std::max(count_bits + 3, 17U), 2 * sampling.key_letters)};
 }
 
@@ -90,7 +90,8 @@ WordIndex::WordIndex(std::span<const QueryStrand> strands, std::span<const Part>
     : sampling_(std::move(sampling)),
       parts_(parts.begin(), parts.end()),
       text_(text_letters(parts)),
-      multiplier_(kOddMultiplier << (64 - 2 * sampling_.key_letters)) {
+      multiplier_(kOddMultiplier << (64 - 2 * sampling_.key_letters)),
+      sieve_multiplier_(kOtherOddMultiplier << (64 - 2 * sampling_.key_letters)) {
     pack(strands);
     const auto [bucket_bits, presence_bits] = table_bits(text_letters(parts), sampling_);
     bucket_shift_ = 64 - bucket_bits;
@@ -99,10 +100,10 @@ WordIndex::WordIndex(std::span<const QueryStrand> strands, std::span<const Part>
     starts_.resize((1ULL << bucket_bits) + 1);
     if (suits_a_sieve(sampling_, text_letters(parts))) sieve_.resize(1U << kSieveBits);
 
-    for_each_key([&](std::uint64_t hash, std::uint32_t /*at*/) {
+    for_each_key([&](std::uint64_t hash, std::uint32_t at) {
         const std::uint64_t bit = hash >> presence_shift_;
         presence_[bit / 64] |= 1ULL << bit % 64;
-        if (has_sieve()) sieve_[hash >> (64 - kSieveBits)] = 1;
+        if (has_sieve()) sieve_[sieve_place(text_.bases(at))] = 1;
         ++starts_[hash >> bucket_shift_];
     });
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());

@@ -44,7 +44,7 @@ public:
     }
     // The quickest test of all, for few keys that are sought at whole bytes: 1 if the key may be there.
     [[nodiscard]] bool has_sieve() const { return !sieve_.empty(); }
-    [[nodiscard]] unsigned sift(std::uint64_t hash) const { return sieve_[hash >> (64 - kSieveBits)]; }
+    [[nodiscard]] unsigned sift(std::uint64_t key) const { return sieve_[sieve_place(key)]; }
     // Positions in the text: those of the key, and perhaps others.
     [[nodiscard]] std::span<const std::uint32_t> positions(std::uint64_t hash) const {
         const std::uint32_t* start = &starts_[hash >> bucket_shift_];
@@ -54,6 +54,10 @@ public:
 private:
     static constexpr unsigned kSieveBits = 16;
 
+    // By a hash of its own, so that what passes by chance still fails may_hold.
+    [[nodiscard]] std::size_t sieve_place(std::uint64_t key) const {
+        return key * sieve_multiplier_ >> (64 - kSieveBits);
+    }
     void pack(std::span<const QueryStrand> strands);
     template <class Visit>
     void for_each_key(const Visit& visit) const;
@@ -62,7 +66,7 @@ private:
     std::vector<Part> parts_;
     std::vector<std::uint32_t> first_parts_;  // For each stretch of the text, the first part not before it.
     PackedText text_;
-    std::uint64_t multiplier_;
+    std::uint64_t multiplier_, sieve_multiplier_;
     unsigned presence_shift_ = 0, bucket_shift_ = 0;
     std::vector<std::uint64_t> presence_;
     std::vector<std::uint8_t> sieve_;
