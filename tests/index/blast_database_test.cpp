@@ -105,7 +105,7 @@ TEST_F(BlastDatabases, AnyLettersAreReadInAnyOrder) {
         std::vector<Sequence> sequences = random_sequences(random, alphabet, 20'000, 40);
         for (const int length : {5000, 70'000, 300'000})
             sequences[random() % sequences.size()].letters = random_letters(random, alphabet, length);
-        for (Sequence& sequence : sequences) sequence.lowercase.clear();
+        for (Sequence& sequence : sequences) sequence.title.insert(1, "_");  // Or it may be an accession.
         const std::string name = folder.path("many");
         blast::writing::write_database(
             stream_of(sequences),
