@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "index/blast/volume_file.hpp"
-#include "support/byte_order_mark.hpp"
+#include "sequence/input/lines.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 
@@ -14,12 +14,10 @@ AliasFile::AliasFile(std::string path) : path_(std::move(path)) {
     constexpr std::size_t kMostBytes = 1 << 20;
     const VolumeFile file(path_);
     if (file.size() > kMostBytes) fail("it is too large for an alias file");
-    std::string bytes = file.read(0, file.size());
-    if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-    for (const std::string& line : split(bytes, "\r\n")) {
+    input::for_each_line(file.read(0, file.size()), path_, Fault::database, [&](std::string_view line) {
         const std::string_view words = trimmed(line), key = words.substr(0, words.find_first_of(kWhiteSpace));
         values_[std::string(key)] = trimmed(words.substr(key.size()));
-    }
+    });
 }
 
 std::optional<std::string> AliasFile::text(const std::string& key) const {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "index/blast/big_endian.hpp"
-#include "support/byte_order_mark.hpp"
+#include "sequence/input/lines.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast {
@@ -60,15 +60,14 @@ private:
 
     // Words, of which one that begins with '#' begins a comment.
     void read_text() {
-        if (rest_.starts_with(kByteOrderMark)) take(kByteOrderMark.size());
-        for (std::uint64_t line = 1; !rest_.empty(); ++line) {
-            const std::string_view text = take(std::min(rest_.find_first_of("\r\n"), rest_.size()));
-            take(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+        std::uint64_t line = 0;
+        input::for_each_line(rest_, path_, fault_, [&](std::string_view text) {
+            ++line;
             for (const std::string& word : split(text, " \t>")) {
                 if (word.starts_with('#')) break;
                 add_word(word, line);
             }
-        }
+        });
     }
 
     void add_word(const std::string& word, std::uint64_t line) {

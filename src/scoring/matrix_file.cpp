@@ -9,8 +9,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "sequence/input/encoding.hpp"
-#include "sequence/input/text_stream.hpp"
+#include "sequence/input/lines.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
 
@@ -172,16 +171,7 @@ private:
 
 ScoreMatrix parse_matrix(std::string_view text, Alphabet alphabet, const std::string& source) {
     MatrixParser parser(alphabet, source);
-    try {
-        input::TextStream lines(input::as_utf8(input::ByteStream::of_text(text)));
-        std::string line;
-        do {
-            lines.read_text(input::Until::line_end, "line", line);
-            parser.read_line(line);
-        } while (lines.skip_line_end() && lines.next_byte() != input::TextStream::kEnd);
-    } catch (const input::BadInput& cause) {
-        throw Error(Fault::input, fmt::format("{}: {}", source, cause.what()));
-    }
+    input::for_each_line(text, source, Fault::input, [&](std::string_view line) { parser.read_line(line); });
     return parser.finish();
 }
 

@@ -169,6 +169,13 @@ TEST_F(BlastDatabases, AliasFilesApplyTheirLists) {
     EXPECT_TRUE(open("alias").find("WP_000002.1").empty());
     EXPECT_EQ(ids_of_alias("DBLIST parsed5\nSEQIDLIST ids.txt\nFIRST_OID 2\n"), "loc1 ");
 
+    folder.write("ids.txt",
+                 "\xff\xfel\0o\0c\0"
+                 "1\0\r\0\n\0"s);
+    EXPECT_EQ(ids_of_alias("\xef\xbb\xbf"
+                           "DBLIST parsed5\nSEQIDLIST ids.txt"),
+              "loc1 ");
+
     folder.write("gis.txt", "1\nnone\n");
     EXPECT_MENTIONS(error_of_alias("DBLIST parsed5\nGILIST gis.txt\n"), "gis.txt:2: ");
     folder.write("gis.bin", "\xff\xff\xff\xff\0\0\0\x02\0\0\0\x01"s);

@@ -123,6 +123,7 @@ TEST(Winnowing, ASubjectKeepsWhatNoBetterAlignmentCovers) {
         hsps.push_back({.query = query, .query_frame = 1, .subject_frame = hsps.size() % 2 == 0 ? 1 : -1});
     drop_covered(hsps, SearchMode::blastn);
     std::vector<std::uint32_t> starts;
+    starts.reserve(hsps.size());
     for (const Hsp& hsp : hsps) starts.push_back(hsp.query.begin);
     // That from 150 falls to the one from 97 on its own strand, before this falls to the first.
     EXPECT_EQ(starts, (std::vector<std::uint32_t>{100, 96, 10}));

@@ -8,6 +8,7 @@
 #include "blast/locations.hpp"
 #include "program/text.hpp"
 #include "scan/subject_set.hpp"
+#include "sequence/input/lines.hpp"
 #include "support/letter_case.hpp"
 
 namespace strandline {
@@ -105,8 +106,10 @@ void write_entries(const Arguments& arguments, const std::vector<Source>& source
         if (ids.empty()) arguments.reject("entry", "one or more IDs");
         fetcher.fetch_ids(ids);
     } else {
-        for (const std::string& line : split(read_list_file(arguments.required("entry_batch")), "\r\n"))
+        const std::string path = arguments.required("entry_batch");
+        input::for_each_line(read_list_file(path), path, Fault::input, [&](std::string_view line) {
             if (const std::vector<std::string> words = split(line); !words.empty()) fetcher.fetch_line(words);
+        });
     }
     out.commit();
     const std::vector<std::string>& errors = fetcher.errors();
