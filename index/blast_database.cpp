@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "index/blast/ids/asked_id.hpp"
 #include "index/format.hpp"
 #include "sequence/seq_id.hpp"
+#include "support/ascii.hpp"
 
 namespace strandline {
 namespace {
@@ -38,9 +40,20 @@ std::vector<blast::IndexedVolume> as_indexed(const std::vector<OpenVolume>& volu
     return indexed;
 }
 
-void add_matches(const OpenVolume& open, std::string_view id, std::vector<std::uint64_t>& ordinals) {
-    for (const std::uint64_t subject : open.volume->find(id))
-        ordinals.push_back(open.ordinals.begin + subject);
+void add_matches(const OpenVolume& open, const IdMatch& found, std::vector<std::uint64_t>& ordinals) {
+    std::erase_if(ordinals, [&](std::uint64_t ordinal) {
+        return !found.subjects.empty() && ordinal >= open.ordinals.begin && ordinal < open.ordinals.end;
+    });
+    for (const std::uint64_t subject : found.subjects) ordinals.push_back(open.ordinals.begin + subject);
+}
+
+// False also if the volume seems to have IDs of that kind, but their index is not there.
+bool is_indexed(std::string_view id, const blast::Volume& volume, blast::IdIndex::Coverage coverage) {
+    const SeqId& first = volume.first_id();
+    const bool is_gi = id.starts_with("gi|");
+    if (!coverage.gis && first.gi != 0 && (is_gi || ascii::is_number(id))) return false;
+    if (!coverage.names && !is_gi && !without_gi(first).starts_with("gi|")) return false;
+    return coverage.any();
 }
 
 }  // namespace
@@ -76,9 +89,13 @@ std::uint64_t BlastDatabase::fingerprint() const {
     return hash;
 }
 
+const OpenVolume& BlastDatabase::volume_of(std::uint64_t subject) const {
+    return *std::ranges::partition_point(volumes_,
+                                         [&](const OpenVolume& one) { return one.ordinals.end <= subject; });
+}
+
 std::string BlastDatabase::title(std::uint64_t subject) const {
-    const OpenVolume& open = *std::ranges::partition_point(
-        volumes_, [&](const OpenVolume& one) { return one.ordinals.end <= subject; });
+    const OpenVolume& open = volume_of(subject);
     std::vector<blast::Defline> deflines = open.volume->deflines(subject - open.ordinals.begin);
     if (is_filtered_) selection().keep_taken(open, subject, deflines);
     return blast::title_of(deflines);
@@ -88,9 +105,21 @@ IdMatch BlastDatabase::match(std::string_view id) const {
     IdMatch found{ordinals_of(id)};
     if (found.subjects.empty()) found = {ordinals_of_unindexed_name(id), 1};
     if (is_filtered_)
-        std::erase_if(found.subjects,
-                      [&](std::uint64_t subject) { return !selection().ordinals().get(subject); });
+        std::erase_if(found.subjects, [&](std::uint64_t subject) { return is_hidden(subject, id); });
     return found;
+}
+
+// An alias may leave out the whole sequence, or only its header with this ID.
+bool BlastDatabase::is_hidden(std::uint64_t subject, std::string_view id) const {
+    if (!selection().ordinals().get(subject)) return true;
+    const OpenVolume& open = volume_of(subject);
+    std::vector<blast::Defline> deflines = open.volume->deflines(subject - open.ordinals.begin);
+    const std::size_t stored = deflines.size();
+    selection().keep_taken(open, subject, deflines);
+    if (deflines.size() == stored) return false;
+    const blast::AskedId asked(id, alphabet());
+    return std::ranges::none_of(deflines,
+                                [&](const blast::Defline& defline) { return asked.names(defline.id); });
 }
 
 void BlastDatabase::for_each_included(const std::function<void(Range)>& visit) const {
@@ -112,11 +141,12 @@ const blast::Selection& BlastDatabase::selection() const {
 std::vector<std::uint64_t> BlastDatabase::ordinals_of(std::string_view id) const {
     std::vector<std::uint64_t> ordinals = ids_.find(id);
     for (std::size_t i = 0; i < volumes_.size(); ++i)
-        if (!ids_.covers(i)) add_matches(volumes_[i], id, ordinals);
+        if (const blast::Volume& volume = *volumes_[i].volume; !is_indexed(id, volume, ids_.coverage(i)))
+            add_matches(volumes_[i], volume.match(id), ordinals);
     return ordinals;
 }
 
-// Version 5 indexes neither entry names nor other cases of a local ID. Reading all headers to find one is
+// Version 5 indexes neither entry names nor other cases of a local ID. Searching the headers for one is
 // worth it in a small database, and in a volume whose first sequence has an entry name, as UniProt's do.
 std::vector<std::uint64_t> BlastDatabase::ordinals_of_unindexed_name(std::string_view id) const {
     constexpr std::uint64_t kSmallDatabase = 50'000;
@@ -124,8 +154,9 @@ std::vector<std::uint64_t> BlastDatabase::ordinals_of_unindexed_name(std::string
     if (!parse_seq_id(id, alphabet()).is_local) return ordinals;
     for (const OpenVolume& open : volumes_) {
         const blast::Volume& volume = *open.volume;
-        if (volume.head().version == 5 && (totals().count <= kSmallDatabase || volume.has_entry_names()))
-            add_matches(open, id, ordinals);
+        if (volume.head().version == 5 &&
+            (totals().count <= kSmallDatabase || !volume.first_id().name.empty()))
+            add_matches(open, volume.header_search().match(id, true), ordinals);
     }
     return ordinals;
 }

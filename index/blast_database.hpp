@@ -33,6 +33,8 @@ private:
     BlastDatabase(const blast::VolumeList& list, std::vector<blast::OpenVolume> volumes,
                   const OpenOptions& options);
 
+    [[nodiscard]] const blast::OpenVolume& volume_of(std::uint64_t subject) const;
+    [[nodiscard]] bool is_hidden(std::uint64_t subject, std::string_view id) const;
     [[nodiscard]] const blast::Selection& selection() const;
     [[nodiscard]] std::vector<std::uint64_t> ordinals_of(std::string_view id) const;
     [[nodiscard]] std::vector<std::uint64_t> ordinals_of_unindexed_name(std::string_view id) const;

@@ -1,17 +1,15 @@
 #include "index/blast/volume.hpp"
 
+#include <endian.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/file_names.hpp"
 #include "index/blast/letter_codes.hpp"
 #include "index/format.hpp"
-#include "index/id_keys.hpp"
 #include "index/packing.hpp"
-#include "sequence/seq_id.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast {
@@ -44,9 +42,9 @@ Volume::Volume(VolumeHead head, std::uint64_t cache_bytes)
     check_sizes();
     info_ = {head_.title, true};
     if (head_.sequence_count == 0) return;
-    const std::string first_id = deflines(0).front().id;
-    info_.parse_ids = !first_id.empty();
-    has_entry_names_ = !parse_seq_id(first_id, head_.alphabet).name.empty();
+    const std::string word = deflines(0).front().id;
+    info_.parse_ids = !word.empty();
+    first_id_ = parse_seq_id(word, head_.alphabet);
 }
 
 void Volume::check_sizes() const {
@@ -79,38 +77,28 @@ LengthRun Volume::run_from(std::uint64_t subject) const {
     return {subject, first_byte * letters_per_byte(), 1, length};
 }
 
+Volume::StoredHeaders Volume::stored_headers(Range subjects) const {
+    StoredHeaders stored{std::vector<std::uint32_t>(subjects.size() + 1), {}};
+    std::vector<std::uint32_t>& starts = stored.starts;
+    index_.read(head_.place_of(VolumeHead::header_starts, subjects.begin), 4 * starts.size(), starts.data());
+    for (std::uint32_t& start : starts) start = be32toh(start);
+    if (!std::ranges::is_sorted(starts) || starts.back() > headers_.size())
+        throw_damaged(index_.path(),
+                      fmt::format("a header is out of place, from sequence {} on", subjects.begin + 1));
+    const std::uint32_t first = starts.front();
+    stored.bytes = headers_.read(first, starts.back() - first);
+    for (std::uint32_t& start : starts) start -= first;
+    return stored;
+}
+
 std::vector<Defline> Volume::deflines(std::uint64_t subject) const {
-    const std::string offsets = index_.read(head_.place_of(VolumeHead::header_starts, subject), 8);
-    const std::uint32_t begin = big_endian(offsets), end = big_endian(offsets.substr(4));
-    if (begin > end || end > headers_.size())
-        throw_damaged(index_.path(), fmt::format("the header of sequence {} is out of place", subject + 1));
-    auto deflines = decode_deflines(headers_.read(begin, end - begin), head_.alphabet);
+    auto deflines = decode_deflines(stored_headers({subject, subject + 1}).bytes, head_.alphabet);
     if (!deflines)
         throw_damaged(headers_.path(), fmt::format("the header of sequence {} is malformed", subject + 1));
     return *std::move(deflines);
 }
 
 std::string Volume::title(std::uint64_t subject) const { return title_of(deflines(subject)); }
-
-IdMatch Volume::match(std::string_view id) const {
-    const IdKeys id_keys{head_.alphabet, info_.parse_ids};
-    if (const std::lock_guard lock(keys_mutex_); keys_.empty()) {
-        decltype(keys_) keys;
-        for (std::uint32_t subject = 0; subject < head_.sequence_count; ++subject)
-            for (const std::string& key : id_keys.of_title(title(subject)))
-                keys.emplace_back(format::hash(key), subject);
-        std::ranges::sort(keys);
-        if (!keys.empty()) keys_ = std::move(keys);
-    }
-    return match_by_keys(*this, id_keys, id, [&](std::string_view key) {
-        const auto hash = static_cast<std::uint32_t>(format::hash(key));
-        std::vector<std::uint64_t> subjects;
-        for (auto entry = std::ranges::lower_bound(keys_, std::pair(hash, 0U));
-             entry != keys_.end() && entry->first == hash; ++entry)
-            if (subjects.empty() || subjects.back() != entry->second) subjects.push_back(entry->second);
-        return subjects;
-    });
-}
 
 Range Volume::bytes_of(Range letters) const {
     const std::uint64_t each = letters_per_byte();
@@ -127,6 +115,24 @@ void Volume::read(Range letters, Letter* out) const {
     }
 }
 
+// An interrupted copy may leave blocks of zeros. That is also the code of a gap, but not of whole neighbours.
+void Volume::check_not_wiped(std::span<const SequencePlace> places, Range bytes,
+                             const std::uint8_t* codes) const {
+    constexpr std::uint64_t kFewestBytes = 1024;
+    std::uint64_t wiped_bytes = 0;
+    for (const SequencePlace& place : places) {
+        const bool is_wiped =
+            place.begin >= bytes.begin && place.end <= bytes.end &&
+            std::all_of(codes + (place.begin - bytes.begin), codes + (place.end - bytes.begin),
+                        [](std::uint8_t code) { return code == 0; });
+        const std::uint64_t with_this = wiped_bytes + (place.end - place.begin);
+        if (is_wiped && wiped_bytes > 0 && with_this >= kFewestBytes)
+            throw_damaged(sequences_.path(),
+                          fmt::format("sequence {} and those before it are only zeros", place.number + 1));
+        wiped_bytes = is_wiped ? with_this : 0;
+    }
+}
+
 // The zero bytes around each sequence are the one sign that the index fits the file, so a byte more is read
 // on either side.
 void Volume::read_residues(Range letters, Letter* out) const {
@@ -136,6 +142,7 @@ void Volume::read_residues(Range letters, Letter* out) const {
     const std::vector<SequencePlace> places = table_.places_within(wider);
     for (const SequencePlace& place : places)
         if (place.end <= wider.end && codes[place.end - 1 - wider.begin] != 0) malformed(place.number);
+    check_not_wiped(places, wider, codes.get());
     if (decode_residues({codes.get() + (letters.begin - wider.begin), letters.size()}, out)) return;
     const std::uint64_t at = letters.begin + (std::find(out, out + letters.size(), kNotALetter) - out);
     const auto owner = std::ranges::upper_bound(places, at, {}, &SequencePlace::end);

@@ -5,13 +5,15 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "index/blast/deflines.hpp"
+#include "index/blast/header_search.hpp"
 #include "index/blast/sequence_table.hpp"
 #include "index/database.hpp"
+#include "sequence/seq_id.hpp"
 
 namespace strandline::blast {
 
@@ -29,8 +31,14 @@ public:
     [[nodiscard]] std::uint64_t file_bytes() const;
     [[nodiscard]] std::uint64_t sequence_bytes() const { return sequences_.size(); }
     [[nodiscard]] std::vector<Defline> deflines(std::uint64_t subject) const;
-    // As UniProt's sequences have, judging by the first.
-    [[nodiscard]] bool has_entry_names() const { return has_entry_names_; }
+    // Shows what kinds of IDs the volume has.
+    [[nodiscard]] const SeqId& first_id() const { return first_id_; }
+    struct StoredHeaders {
+        std::vector<std::uint32_t> starts;  // Of each in the bytes, and their end.
+        std::string bytes;
+    };
+    [[nodiscard]] StoredHeaders stored_headers(Range subjects) const;
+    [[nodiscard]] const HeaderSearch& header_search() const { return header_search_; }
     // Reads everything, and compares it with the head: the files have no checksums.
     void verify() const;
 
@@ -43,8 +51,10 @@ public:
     [[nodiscard]] std::string title(std::uint64_t subject) const override;
     [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override { return subject; }
     [[nodiscard]] std::uint64_t subject_at(std::uint64_t position) const override { return position; }
-    // For a volume without an index of IDs: the first call reads all headers.
-    [[nodiscard]] IdMatch match(std::string_view id) const override;
+    // Reads all headers: see BlastDatabase for the quick way.
+    [[nodiscard]] IdMatch match(std::string_view id) const override {
+        return header_search_.match(id, !info_.parse_ids);
+    }
 
     [[nodiscard]] std::uint64_t letter_end() const override { return sequences_.size() * letters_per_byte(); }
     void read(Range letters, Letter* out) const override;
@@ -67,6 +77,7 @@ private:
     [[nodiscard]] std::uint64_t letters_per_byte() const { return head_.alphabet == Alphabet::dna ? 4 : 1; }
     [[nodiscard]] Range bytes_of(Range letters) const;
     void check_sizes() const;
+    void check_not_wiped(std::span<const SequencePlace> places, Range bytes, const std::uint8_t* codes) const;
     void read_residues(Range letters, Letter* out) const;
     void read_bases(Range letters, Letter* out) const;
     // `at_hand` is bytes_of(letters), if they have been read: it then holds most runs.
@@ -79,10 +90,9 @@ private:
     const VolumeFile index_, headers_, sequences_;
     const SequenceTable table_;
     DatabaseInfo info_;
-    bool has_entry_names_ = false;
+    SeqId first_id_;
     mutable std::array<KeptRuns, 256> kept_runs_;
-    mutable std::mutex keys_mutex_;
-    mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> keys_;  // A key's hash and its subject.
+    HeaderSearch header_search_{*this};
 };
 
 }  // namespace strandline::blast

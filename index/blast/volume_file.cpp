@@ -1,5 +1,7 @@
 #include "index/blast/volume_file.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -11,9 +13,14 @@
 namespace strandline::blast {
 namespace {
 
-// A quarter of what a process may usually have open.
-constexpr int kMostHeldFiles = 256;
-std::atomic<int> held_files = 0;
+std::atomic<rlim_t> held_files = 0;
+
+rlim_t most_held_files() {
+    constexpr rlim_t kMost = 256;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return std::min(kMost, limit.rlim_cur / 4);
+}
 
 }  // namespace
 
@@ -25,7 +32,7 @@ void VolumeFile::Release::operator()(const RandomAccessFile* file) const {
 VolumeFile::VolumeFile(const std::string& path) : path_(path) {
     auto file = std::make_unique<const RandomAccessFile>(path);
     size_ = file->size();
-    if (held_files >= kMostHeldFiles) return;
+    if (held_files >= most_held_files()) return;
     ++held_files;
     held_.reset(file.release());
 }

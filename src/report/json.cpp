@@ -178,8 +178,8 @@ private:
         constexpr double kLargestInteger = 9e18;
         json.begin_object("stat");
         if (!context_.is_subject_file) {
-            json.integer("db_num", context_.subjects->reported_size().count);
-            json.integer("db_len", context_.subjects->reported_size().letters);
+            json.integer("db_num", shown_size(context_).count);
+            json.integer("db_len", shown_size(context_).letters);
         }
         json.integer("hsp_len", result.length_adjustment);
         json.integer("eff_space", std::llround(std::min(result.effective_space, kLargestInteger)));

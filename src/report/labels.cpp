@@ -47,7 +47,7 @@ std::string_view Label::description() const {
 
 std::string Label::display() const {
     if (!id_) return header_;
-    return description().empty() ? id_->versioned : id_->versioned + ' ' + std::string(description());
+    return description().empty() ? short_id(*id_) : short_id(*id_) + ' ' + std::string(description());
 }
 
 std::size_t Label::length_without_final_punctuation() const {
@@ -104,6 +104,12 @@ std::string database_label(const std::string& name, const ReportContext& context
 std::string database_title(const ReportContext& context) {
     return database_label(context.database_title.empty() ? context.database_name : context.database_title,
                           context);
+}
+
+SubjectCount shown_size(const ReportContext& context) {
+    const SubjectCount searched = context.subjects->reported_size();
+    return context.is_blast_program ? context.subjects->catalog().stated_size().reported.value_or(searched)
+                                    : searched;
 }
 
 std::string matrix_label(const Scoring& scoring) {

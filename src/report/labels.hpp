@@ -49,7 +49,7 @@ public:
 
     // BLAST's title: the description if IDs are parsed, and otherwise the whole header.
     [[nodiscard]] std::string_view title() const { return id_ ? description() : header(); }
-    // The header, with a parsed ID as accession.version.
+    // The header, with a parsed ID in its short form.
     [[nodiscard]] std::string display() const;
 
     // BLAST takes . , ; and ~ from the end of a title in some places, and in others only from an ID that is
@@ -81,6 +81,9 @@ private:
 [[nodiscard]] std::string database_label(const std::string& name, const ReportContext& context);
 // The label of the database's title, or of its name if it has none.
 [[nodiscard]] std::string database_title(const ReportContext& context);
+
+// BLAST's programs give that of the whole database, whatever a list of IDs leaves of it.
+[[nodiscard]] SubjectCount shown_size(const ReportContext& context);
 
 // "BLOSUM62", or BLAST's "blastn matrix 2 -3".
 [[nodiscard]] std::string matrix_label(const Scoring& scoring);

@@ -55,8 +55,8 @@ public:
         emit(
             fmt::format("  Database: {}\n    Posted date:  Unknown\n  Number of letters in database: {}\n"
                         "  Number of sequences in database:  {}\n\n\n\nMatrix: {}\n",
-                        database_title(context_), with_commas(context_.subjects->reported_size().letters),
-                        with_commas(context_.subjects->reported_size().count), matrix_label(scoring)));
+                        database_title(context_), with_commas(shown_size(context_).letters),
+                        with_commas(shown_size(context_).count), matrix_label(scoring)));
         if (scoring.gaps == kNoGaps) return;
         const auto [open, extend] = shown_gap_costs(scoring);
         emit(fmt::format("Gap Penalties: Existence: {}, Extension: {}\n", open, extend));
@@ -109,8 +109,8 @@ private:
         return fmt::format(
             "{}\n\n\nReference: {}\n\n\n\nDatabase: {}{}\n           {} sequences; {} total letters\n\n\n\n",
             blast_banner(context_.options.mode), kProducer, database_title(context_),
-            context_.is_subject_file ? "." : "", with_commas(context_.subjects->reported_size().count),
-            with_commas(context_.subjects->reported_size().letters));
+            context_.is_subject_file ? "." : "", with_commas(shown_size(context_).count),
+            with_commas(shown_size(context_).letters));
     }
 
     void append_description(std::string& out, const HitPart& part) const {

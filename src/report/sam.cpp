@@ -118,7 +118,8 @@ std::vector<SamReference> subject_references(const ReportContext& context) {
         throw Error(Fault::usage, "SAM and BAM cannot name more than 2^31 - 1 subjects; use --outfmt 6");
     std::vector<SamReference> references;
     for (const std::uint64_t subject : context.subjects->in_input_order()) {
-        const auto length = static_cast<std::uint32_t>(subjects.letters_of(subject).size());
+        // A BLAST database may hold an empty sequence, which SAM forbids.
+        const auto length = std::max<std::uint32_t>(subjects.letters_of(subject).size(), 1);
         const Label label = subject_label(subject, references.size(), context);
         references.push_back({std::string(label.versioned()), length});
     }

@@ -148,8 +148,8 @@ private:
     void append_statistics(std::string& out, const QueryResult& result) const {
         out += "  <Iteration_stat>\n    <Statistics>\n";
         const Children fields{out, "      ", "Statistics"};
-        fields.add("db-num", context_.is_subject_file ? 0 : context_.subjects->reported_size().count);
-        fields.add("db-len", context_.is_subject_file ? 0 : context_.subjects->reported_size().letters);
+        fields.add("db-num", context_.is_subject_file ? 0 : shown_size(context_).count);
+        fields.add("db-len", context_.is_subject_file ? 0 : shown_size(context_).letters);
         fields.add("hsp-len", result.length_adjustment);
         fields.add("eff-space", fmt::format("{:.0f}", result.effective_space));
         fields.add("kappa", fmt::format("{:.15g}", result.parameters.k));

@@ -83,4 +83,16 @@ SeqId parse_seq_id(std::string_view word, Alphabet alphabet) {
     return names;
 }
 
+std::string_view without_gi(const SeqId& id) {
+    const std::string_view seqid = id.seqid;
+    const std::size_t bar = id.gi == 0 ? std::string_view::npos : seqid.find('|', 3);
+    return bar == std::string_view::npos ? seqid : seqid.substr(bar + 1);
+}
+
+std::string short_id(const SeqId& id) {
+    const std::string_view seqid = without_gi(id);
+    const bool is_tagged = seqid.starts_with("gi|") || seqid.starts_with("pir|") || seqid.starts_with("prf|");
+    return is_tagged ? std::string(seqid) : id.versioned;
+}
+
 }  // namespace strandline

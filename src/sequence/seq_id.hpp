@@ -28,4 +28,11 @@ struct SeqId {
 // The keys of a database's ID index derive from the result, so it must not change for any ID.
 [[nodiscard]] SeqId names_of_id(const TypedId& id);
 
+// The seqid "gnl|db|x" of "gi|7|gnl|db|x". A GI number that stands alone stays.
+[[nodiscard]] std::string_view without_gi(const SeqId& id);
+
+// What BLAST prints before a title: accession.version, but a GI number and the IDs of PIR and PRF keep their
+// tags.
+[[nodiscard]] std::string short_id(const SeqId& id);
+
 }  // namespace strandline

@@ -57,6 +57,30 @@ class AliasTest(NcbiCase):
                 for given in (flag, flag.replace("-", "-negative_")):
                     self.assert_like_ncbi(f"{SEARCH} d{version} {given} {name} -outfmt", COLUMNS)
 
+    def test_a_header_that_an_alias_hides_is_not_found(self):
+        self.make("d", 1)
+        self.write("gis", "2\n503\n")
+        self.write("hidden", "XP_000003.1\nXP_000002.1\n")
+        self.ncbi("blastdb_aliastool -db d -dbtype prot -out some -title S -gilist gis")
+        for flag, left in [("-seqidlist", "XP_000002"), ("-negative_seqidlist", "XP_000503")]:
+            self.assertEqual(self.rows(f"{SEARCH} some {flag} hidden", "sallacc"), [left])
+
+    def test_a_list_does_not_change_the_reported_size(self):
+        self.make("d", 1)
+        self.write("gis", "2\n")
+        self.assert_like_ncbi(
+            f"{SEARCH} d -gilist gis -outfmt 5", keep=re.compile(r"<Statistics_db.*").findall
+        )
+
+    def test_a_missing_index_of_ids_loses_nothing(self):
+        self.write("ids", "XP_000002.1\n")
+        self.write("gis", "2\n")
+        for version, ending in [("4", "psi"), ("4", "pni"), ("5", "pdb"), ("5", "pni")]:
+            self.make("d", 1, "-blastdb_version", version)
+            (self.folder / f"d.{ending}").unlink()
+            for words in ("-seqidlist ids", "-gilist gis"):
+                self.assertEqual(self.rows(f"{SEARCH} d.psq {words}", "sacc"), ["XP_000002"], ending)
+
     def test_a_list_of_taxa(self):
         self.make("a", 1, "-taxid", "562")
         self.make("b", 11, "-taxid", "1280")
@@ -123,6 +147,14 @@ class MessageTest(NcbiCase):
                 )
         self.assertEqual(self.find("sseqid", query="p.fna", db="plain")[0], "otu1;size=3;")
 
+    def test_ids_that_keep_their_tags(self):
+        ids = ["gi|5", "pir||S1234", "prf||1234A", "gnl|db|x", "gi|7|gnl|db|y"]
+        self.write_fasta("p.faa", [(f"{word} title", self.protein) for word in ids])
+        for version in "45":
+            self.ncbi(f"makeblastdb -in p.faa -dbtype prot -out p -parse_seqids -blastdb_version {version}")
+            self.assert_like_ncbi(f"{SEARCH} p", keep=re.compile(r"\S+ title").findall)
+            self.assert_like_ncbi(f"{SEARCH} p -outfmt", "6 sseqid sacc saccver sgi")
+
     def test_a_missing_database(self):
         for line in ("blastdbcmd -info -db none", "blastp -query q.faa -db none"):
             program, *words = line.split()
@@ -166,7 +198,7 @@ class InPlaceTest(NcbiCase):
             for ending in ("pin", "phr", "psq"):
                 os.link(self.folder / f"v.{ending}", self.folder / f"v{n}.{ending}")
         (self.folder / "all.pal").write_text("DBLIST " + " ".join(f"v{n}" for n in range(400)))
-        line = f"ulimit -n 300 && '{STRANDLINE}' blastp -query q.faa -db all -evalue 1e-20 -outfmt 6"
+        line = f"ulimit -n 100 && '{STRANDLINE}' blastp -query q.faa -db all -evalue 1e-20 -outfmt 6"
         self.assertEqual(len(self.run_command("sh", "-c", line).stdout.splitlines()), 400)
 
     def test_only_what_is_needed_is_read(self):
@@ -182,3 +214,14 @@ class InPlaceTest(NcbiCase):
             self.assert_fails(2, cause, "blastp", "-query", "q.faa", "-db", "d", "-outfmt", "6")
             self.assert_fails(3, f"d.{ending}: the database is damaged", "info", "d", "--verify")
             path.write_bytes(whole)
+        path = self.folder / "d.psq"
+        path.write_bytes(path.read_bytes()[:-4096] + bytes(4096))
+        self.assert_fails(2, "only zeros", "blastp", "-query", "q.faa", "-db", "d", "-outfmt", "6")
+
+    def test_ids_that_were_not_parsed_are_found(self):
+        """The first look-ups search the header file, and later ones use an index in memory."""
+        self.write_fasta("d.fa", [(f"s{n} like S{n + 1}", self.letters(RESIDUES, 9)) for n in range(5000)])
+        self.ncbi("makeblastdb -in d.fa -dbtype prot -out d")
+        numbers = [0, 4999, 2047, 2048, 1, *self.random.sample(range(5000), 30)]
+        found = self.blast("blastdbcmd -db d -outfmt %o -entry", ",".join(f"s{n}" for n in numbers))
+        self.assertEqual(found.split(), list(map(str, numbers)))

@@ -39,7 +39,7 @@ void try_blast_ids(const std::vector<std::string_view>& parts) {
 
     const blast::IdIndex index({{folder.path("volume"), is_version5 ? "volume.pdb" : "", 0, count}},
                                Alphabet::protein);
-    if (!index.covers(0)) return;
+    if (!index.coverage(0).any()) return;
     for (const std::string_view id : std::initializer_list<std::string_view>{
              asked, "P12345", "gnl|lab|two", "77", "1599", "1ABC", "four", "0", "zzz"})
         may_refuse(Fault::database, [&] {

@@ -88,7 +88,7 @@ TEST_P(BlastIds, AreFoundInEveryForm) {
     headers.reserve(forms.size());
     for (const auto& ids : forms) headers.push_back(ids.front());
     const blast::IdIndex index(make(headers), Alphabet::protein);
-    EXPECT_TRUE(index.covers(0));
+    EXPECT_TRUE(index.coverage(0).any());
     for (std::size_t i = 0; i < forms.size(); ++i)
         for (const std::string& id : forms[i]) {
             EXPECT_EQ(index.find(id), Ordinals{i}) << id;
@@ -150,11 +150,11 @@ TEST_P(BlastIds, GiNumbersMayHaveEightBytes) {
 }
 
 TEST_P(BlastIds, VolumesWithoutAnIndexAreNotCovered) {
-    EXPECT_FALSE(blast::IdIndex(make({"a", "b"}, "-hash_index"), Alphabet::protein).covers(0));
+    EXPECT_FALSE(blast::IdIndex(make({"a", "b"}, "-hash_index"), Alphabet::protein).coverage(0).any());
     const auto volumes = make({"gi|1", "gi|2"});
     EXPECT_EQ(blast::IdIndex(volumes, Alphabet::protein).find("gi|2"), Ordinals{1});
     std::filesystem::remove(folder.path(GetParam() == 5 ? "db.pdb" : "db.pni"));
-    EXPECT_FALSE(blast::IdIndex(volumes, Alphabet::protein).covers(0));
+    EXPECT_FALSE(blast::IdIndex(volumes, Alphabet::protein).coverage(0).any());
 }
 
 // The files have no checksums, so a changed key or ordinal can go unseen.

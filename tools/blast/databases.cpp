@@ -11,6 +11,7 @@
 
 #include "api/blast_names.hpp"
 #include "program/text.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 
@@ -35,6 +36,7 @@ std::vector<Source> find_databases(const std::string& names, std::optional<Alpha
     std::unordered_set<std::string> seen;
     for (const std::string& name : split_names(names)) {
         std::optional<Source> source = find_blast_name(name, alphabet);
+        if (!source && is_file(name)) source = find_blast_owner(name, alphabet);
         if (!source && is_database_file(name)) source = Source{Source::Kind::strandline, name, alphabet};
         if (!source)
             throw Error(Fault::database,

@@ -26,7 +26,7 @@ public:
     void fetch_all() {
         const SubjectSet subjects(database_);
         for (std::uint64_t position = 0; const auto subject = subjects.next_in_input(position);)
-            writer_.write(*subject, common_);
+            if (database_.letters_of(*subject).size() > 0) writer_.write(*subject, common_);
     }
 
     void fetch_ids(const std::vector<std::string>& ids) {

@@ -15,16 +15,9 @@ namespace {
 constexpr std::string_view kKnownFields = "fsaigotlTXeLCSNBKP", kHeaderFields = "faigtTXeLCSNBKP";
 constexpr std::string_view kNextHeader = " >";
 
-// %a. A GI number and the IDs of PIR and PRF keep their tags.
-std::string short_id(const SeqId& id) {
-    const std::string_view seqid = blast::without_gi(id);
-    const bool is_tagged = seqid.starts_with("gi|") || seqid.starts_with("pir|") || seqid.starts_with("prf|");
-    return is_tagged ? std::string(seqid) : id.versioned;
-}
-
 // %i
 std::string tagged_id(const SeqId& id) {
-    const std::string_view seqid = blast::without_gi(id);
+    const std::string_view seqid = without_gi(id);
     return std::string(seqid.find('|') == std::string_view::npos ? "lcl|" : "").append(seqid);
 }
 

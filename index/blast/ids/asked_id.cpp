@@ -29,12 +29,6 @@ void add_key(std::vector<IndexKey>& keys, std::string text, bool is_vague = fals
 
 }  // namespace
 
-std::string_view without_gi(const SeqId& id) {
-    const std::string_view seqid = id.seqid;
-    const std::size_t bar = id.gi == 0 ? std::string_view::npos : seqid.find('|', 3);
-    return bar == std::string_view::npos ? seqid : seqid.substr(bar + 1);
-}
-
 AskedId::AskedId(std::string_view word, Alphabet alphabet)
     : word_(word),
       alphabet_(alphabet),

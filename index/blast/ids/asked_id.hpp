@@ -9,9 +9,6 @@
 
 namespace strandline::blast {
 
-// The seqid "gnl|db|x" of "gi|7|gnl|db|x". A GI number that stands alone stays.
-[[nodiscard]] std::string_view without_gi(const SeqId& id);
-
 struct IndexKey {
     std::string text;
     // The key lacks a version or a chain's case, so the headers of what it finds must bear the ID out.

@@ -27,7 +27,10 @@ public:
         for (const IndexedVolume& volume : volumes) parts_.push_back(open_part(volume));
     }
 
-    [[nodiscard]] bool covers(std::size_t volume) const { return parts_.at(volume).is_covered(); }
+    [[nodiscard]] Coverage coverage(std::size_t volume) const {
+        const Part& part = parts_.at(volume);
+        return {part.gis.has_value(), part.names || part.accessions != nullptr};
+    }
 
     std::vector<std::uint64_t> find(const AskedId& id) {
         std::vector<Found> found = find_gi(id.gi());
@@ -53,8 +56,6 @@ private:
         std::optional<StringIsam> names = {};
         const AccessionIndex* accessions = nullptr;
         Range ordinals = {};  // As `accessions` counts them.
-
-        [[nodiscard]] bool is_covered() const { return gis || names || accessions != nullptr; }
     };
     struct Found {
         const Part* part;
@@ -158,9 +159,9 @@ std::vector<std::uint64_t> IdIndex::find(std::string_view id) const {
     return files().find(asked);
 }
 
-bool IdIndex::covers(std::size_t volume) const {
+IdIndex::Coverage IdIndex::coverage(std::size_t volume) const {
     const std::scoped_lock lock(mutex_);
-    return files().covers(volume);
+    return files().coverage(volume);
 }
 
 }  // namespace strandline::blast

@@ -29,8 +29,12 @@ public:
     // that is nothing, other spellings are tried. Only volumes that are covered are searched. Version 5 does
     // not index entry names, such as AATM_RABIT.
     [[nodiscard]] std::vector<std::uint64_t> find(std::string_view id) const;
-    // Whether that volume has an index of IDs at all.
-    [[nodiscard]] bool covers(std::size_t volume) const;
+    // Which indexes that volume has. It needs none for a kind of ID that it lacks.
+    struct Coverage {
+        bool gis, names;  // Names are all other IDs.
+        [[nodiscard]] bool any() const { return gis || names; }
+    };
+    [[nodiscard]] Coverage coverage(std::size_t volume) const;
 
 private:
     class Files;
