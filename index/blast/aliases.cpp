@@ -130,7 +130,7 @@ private:
 
     // BLAST looks for a volume in the working folder before it looks beside the alias.
     [[nodiscard]] std::string find_member(const AliasFile& alias, const std::string& name) const {
-        const std::string beside = alias.beside(name), here = fs::path(name).filename();
+        std::string beside = alias.beside(name), here = fs::path(name).filename();
         if (has(beside, "al")) return beside;
         if (here == name && has(here, "in") && !has(here, "al")) return here;
         if (has(beside, "in")) return beside;

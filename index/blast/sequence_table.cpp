@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <ranges>
 #include <stdexcept>
 
 namespace strandline::blast {
@@ -97,15 +96,15 @@ void SequenceTable::read_last_bytes(Slot& slot, std::uint32_t first) const {
 
 // The last block that begins at or before the byte, or else the first.
 std::uint32_t SequenceTable::block_at(std::uint64_t byte) const {
-    const auto later_blocks =
-        std::views::iota(std::size_t{1}, std::max<std::size_t>(block_starts_.size(), 1));
-    const auto has_begun = [&](std::size_t block) {
-        std::atomic<std::uint32_t>& start = block_starts_[block];
+    if (block_starts_.empty()) return 0;
+    const auto has_begun = [&](std::atomic<std::uint32_t>& start) {
+        const std::uint64_t block = &start - block_starts_.data();
         if (start == 0)
             start = index_.number_at(head_.place_of(VolumeHead::sequence_starts, block * kBlockSequences));
         return start <= byte;
     };
-    return std::ranges::partition_point(later_blocks, has_begun) - later_blocks.begin();
+    const auto second = block_starts_.begin() + 1;
+    return std::partition_point(second, block_starts_.end(), has_begun) - second;
 }
 
 }  // namespace strandline::blast

@@ -184,7 +184,8 @@ TEST(Fastq, QualitiesArePrintableAndOfTheirOwnRead) {
         if (input::is_line_end(byte)) continue;
         std::string qualities(20, 'I');
         qualities[1 + byte % 18] = static_cast<char>(byte);
-        const std::string bases = repeated("ACGT", 5), text = "@a\n" + bases + "\n+\n" + qualities + '\n';
+        const std::string bases = repeated("ACGT", 5),
+                          text = ("@a\n" + bases).append("\n+\n").append(qualities) + '\n';
         if (byte >= '!' && byte <= '~')
             expect_read(text, ">a\n" + bases + '\n');
         else
