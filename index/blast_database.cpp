@@ -148,13 +148,14 @@ std::vector<std::uint64_t> BlastDatabase::ordinals_of(std::string_view id) const
 
 // Version 5 indexes neither entry names nor other cases of a local ID. Searching the headers for one is
 // worth it in a small database, and in a volume whose first sequence has an entry name, as UniProt's do.
+// Where IDs are not parsed, the headers have been searched already.
 std::vector<std::uint64_t> BlastDatabase::ordinals_of_unindexed_name(std::string_view id) const {
     constexpr std::uint64_t kSmallDatabase = 50'000;
     std::vector<std::uint64_t> ordinals;
     if (!parse_seq_id(id, alphabet()).is_local) return ordinals;
     for (const OpenVolume& open : volumes_) {
         const blast::Volume& volume = *open.volume;
-        if (volume.head().version == 5 &&
+        if (volume.head().version == 5 && volume.info().parse_ids &&
             (totals().count <= kSmallDatabase || !volume.first_id().name.empty()))
             add_matches(open, volume.header_search().match(id, true), ordinals);
     }

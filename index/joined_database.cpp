@@ -112,10 +112,14 @@ IdMatch JoinedDatabase::match(std::string_view id) const {
 }
 
 void JoinedDatabase::read(Range letters, Letter* out) const {
-    std::fill_n(out, letters.size(), 0);  // For the letters between members.
+    Letter* written = out;
     for_each_share(letters, [&](const Member& member, Range own) {
-        member.database->read(own, out + (member.first_letter + own.begin - letters.begin));
+        Letter* place = out + (member.first_letter + own.begin - letters.begin);
+        std::fill(written, place, 0);  // The letters between members.
+        member.database->read(own, place);
+        written = place + own.size();
     });
+    std::fill(written, out + letters.size(), 0);
 }
 
 void JoinedDatabase::read_packed(Range letters, std::byte* out) const {

@@ -13,8 +13,8 @@ namespace {
 constexpr std::array<Letter, 256> kResidues = [] {
     std::array<Letter, 256> letters{};
     letters.fill(kNotALetter);
-    std::ranges::transform(std::string_view("XABCDEFGHIKLMNPQRSTVWXYZU*OJ"), letters.begin(),
-                           [](char c) { return kProteinLetters.find(c); });
+    std::ranges::transform(kStoredResidues, letters.begin(),
+                           [](char c) { return kProteinLetters.find(c == '-' ? 'X' : c); });
     return letters;
 }();
 

@@ -51,8 +51,7 @@ std::string Label::display() const {
 }
 
 std::size_t Label::length_without_final_punctuation() const {
-    const std::size_t last = title().find_last_not_of(".,;~ ");
-    return last == std::string_view::npos ? header_.size() : header_.size() - title().size() + last + 1;
+    return header_.size() - title().size() + without_final_punctuation(title()).size();
 }
 
 void Label::drop_final_punctuation() {

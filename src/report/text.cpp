@@ -59,6 +59,11 @@ Prefix longest_prefix(std::string_view text, std::size_t width) {
 
 }  // namespace
 
+std::string_view without_final_punctuation(std::string_view text) {
+    const std::size_t last = text.find_last_not_of(".,;~ ");
+    return last == std::string_view::npos ? text : text.substr(0, last + 1);
+}
+
 std::string shortened(std::string_view text, std::size_t width) {
     if (longest_prefix(text, width).text.size() == text.size()) return std::string(text);
     const std::size_t dots = std::min<std::size_t>(3, width);

@@ -12,6 +12,9 @@ namespace strandline {
 
 // The functions below take printable text.
 
+// As BLAST tidies a title: without . , ; ~ and blanks at its end, unless it has nothing else.
+[[nodiscard]] std::string_view without_final_punctuation(std::string_view text);
+
 // Cut to a number of a terminal's columns, with "..." for what is left out.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t width);
 // The same, and filled up with blanks.

@@ -21,19 +21,16 @@ struct SubjectSet::Members {
 };
 
 SubjectSet::SubjectSet(const SubjectCatalog& catalog)
-    : catalog_(&catalog),
-      bounds_{0, catalog.totals().count},
-      totals_(catalog.totals()),
-      stated_(catalog.stated_size()) {
-    if (!catalog.leaves_out_subjects()) return;
-    Members members(totals_.count, false);
-    catalog.for_each_included([&](Range subjects) {
-        for (std::uint64_t subject = subjects.begin; subject < subjects.end; ++subject)
-            members.set(catalog, subject, true);
-    });
-    const StatedSize stated = stated_;
-    *this = with(std::move(members));
-    stated_ = stated;
+    : catalog_(&catalog), bounds_{0, catalog.totals().count}, totals_(catalog.totals()) {
+    if (catalog.leaves_out_subjects()) {
+        Members members(totals_.count, false);
+        catalog.for_each_included([&](Range subjects) {
+            for (std::uint64_t subject = subjects.begin; subject < subjects.end; ++subject)
+                members.set(catalog, subject, true);
+        });
+        *this = with(std::move(members));
+    }
+    stated_ = catalog.stated_size();
 }
 
 SubjectCount SubjectSet::reported_size() const {

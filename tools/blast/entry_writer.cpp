@@ -28,8 +28,7 @@ std::string full_id(const SeqId& id) {
 
 // The title of -long_seqids has neither final punctuation nor runs of blanks.
 std::string tidied_title(std::string_view title) {
-    const std::size_t last = title.find_last_not_of(".,;~ ");
-    return join(split(last == std::string_view::npos ? title : title.substr(0, last + 1), " "), " ");
+    return join(split(without_final_punctuation(title), " "), " ");
 }
 
 // BLAST looks for further headers in the text, so it also finds those that makeblastdb took for part of a

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "index/blast/big_endian.hpp"
+#include "index/blast/letter_codes.hpp"
 
 namespace strandline::blast::writing {
 namespace {
@@ -15,9 +16,8 @@ namespace {
 // NCBIstdaa, by our letter.
 constexpr std::array<char, kMaxLetters> kResidueCodes = [] {
     std::array<char, kMaxLetters> codes{};
-    std::ranges::transform(kProteinLetters, codes.begin(), [](char c) {
-        return static_cast<char>(std::string_view("-ABCDEFGHIKLMNPQRSTVWXYZU*OJ").find(c));
-    });
+    std::ranges::transform(kProteinLetters, codes.begin(),
+                           [](char c) { return static_cast<char>(kStoredResidues.find(c)); });
     return codes;
 }();
 
