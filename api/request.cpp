@@ -66,7 +66,8 @@ MaskOptions usual_masks(SearchMode mode) {
 
 }  // namespace
 
-SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries, Alphabet subjects) {
+SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries, Alphabet subjects,
+                      bool has_profiles) {
     check_numbers(request);
     const Alphabet query_type = queries ? *queries : type_of_no_queries(request, subjects);
     const SearchMode mode = search_mode(query_type, subjects, request.translate_both);
@@ -98,7 +99,9 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .search_space = request.search_space,
         .seeds = aligns_dna ? std::nullopt : request.seeds,
         .tuning = request.tuning,
-        .drops = usable(request.drops)};
+        .drops = usable(request.drops),
+        .has_profiles = has_profiles,
+        .rounds = request.rounds};
 }
 
 std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode) {

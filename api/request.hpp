@@ -34,6 +34,9 @@ struct SearchRequest {
     // For the seeds of DNA, CompositionMode::adjust_matrix and Filters::judges_parts. Unless given, BLAST's.
     std::optional<XDrops> drops = std::nullopt;
 
+    // For protein queries. Seeds serve only the first round.
+    Rounds rounds = {};
+
     // The types of queries and subjects choose the mode. DNA against DNA is translated only on request.
     bool translate_both = false;
     Strands strands = Strands::both;  // Of a DNA query.
@@ -49,7 +52,7 @@ struct SearchRequest {
 // What the engine is to do, once the types are known. Queries have no type if there are none. Throws
 // Fault::usage if the request makes no sense, or does not suit the types.
 [[nodiscard]] SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> queries,
-                                    Alphabet subjects);
+                                    Alphabet subjects, bool has_profiles = false);
 
 // The size of the words that seed the request in this mode. Empty unless it is a seeded search of DNA.
 [[nodiscard]] std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode);

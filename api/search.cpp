@@ -61,7 +61,7 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
       count_letters_(observer_.searching ? std::move(queries.count_letters) : nullptr),
       queries_(std::move(queries.next)) {
     read_first_queries(queries.share_read);
-    options_ = resolve(request, queries.alphabet, searcher.database().alphabet());
+    options_ = resolve(request, queries.alphabet, searcher.database().alphabet(), queries.has_profiles);
     word_size_ = word_size_of(request, options_.mode);
     if (!word_size_) searcher_.expect_cells(expected_work());
 }

@@ -25,6 +25,7 @@ struct SequenceInput {
     // From 0 to 1, given the sequences read so far; null if the size is unknown, as that of a pipe is.
     std::function<double(std::uint64_t)> share_read = nullptr;
     LetterCounter count_letters = nullptr;  // Null if the input cannot be read twice.
+    bool has_profiles = false;              // Every sequence has a family.
 };
 
 struct InputOptions {

@@ -53,6 +53,16 @@ struct BestHitRule {
 inline constexpr std::uint64_t kDefaultTop = 500;
 inline constexpr double kDefaultEvalue = 0.001;
 
+inline constexpr unsigned kMostRounds = 100;
+inline constexpr std::uint64_t kMostIncludedSubjects = 5000;
+
+// Iterated search: the hits of one round make the profile of the next, until no new subject is included.
+struct Rounds {
+    unsigned most = 1;
+    double inclusion = 0.001;  // The highest E-value of an alignment that enters the next profile.
+    bool reports_all = false;  // A query has a result for each of its rounds, and not for the last alone.
+};
+
 // With every choice made. Users of the library state a SearchRequest, from which these follow.
 struct SearchOptions {
     SearchMode mode = SearchMode::blastp;
@@ -76,6 +86,8 @@ struct SearchOptions {
     std::optional<SeedLevel> seeds = std::nullopt;
     SeedTuning tuning = {};
     std::optional<XDrops> drops = std::nullopt;  // In place of BLAST's defaults.
+    bool has_profiles = false;                   // Every query has a family.
+    Rounds rounds = {};
 
     // Whether the alignments of all subjects compete. The limits on hits and alignments apply after that.
     [[nodiscard]] bool winnows() const { return culling_limit != 0 || best_hit; }

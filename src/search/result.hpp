@@ -38,6 +38,7 @@ struct Hit {
     bool capped = false;         // The limit on the alignments of a pair was reached.
     std::uint64_t subject = 0;   // Its number in the database.
     bool has_parsed_id = false;  // As in SubjectCatalog.
+    bool was_included = false;   // In the round before.
 };
 
 struct QueryResult {
@@ -50,6 +51,13 @@ struct QueryResult {
     std::uint32_t length_adjustment = 0;
     double effective_space = 0;
     KarlinParameters parameters = {};  // Of its bits and E-values; all 0 if its scores have no statistics.
+
+    unsigned round = 1;
+    bool is_last_round = true;
+    bool converged = false;  // This round, which is not the first, included no subject that the last did not.
+    // With Rounds::reports_all, `query` has the family that this round searched with, and this is the one
+    // that its hits make. It is empty if none is included.
+    Family next_family = {};
 };
 
 }  // namespace strandline

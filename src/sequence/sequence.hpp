@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/family.hpp"
 
 namespace strandline {
 
@@ -30,6 +31,7 @@ struct Sequence {
     std::string title;  // The header line without its '>' and outer blanks.
     std::vector<Letter> letters;
     std::vector<Interval> lowercase = {};  // Ascending and apart.
+    Family family = {};                    // Of a query that is searched as a profile.
     friend bool operator==(const Sequence&, const Sequence&) = default;
 };
 

@@ -40,15 +40,17 @@ OptionGroup seed_options() {
 }
 
 OptionGroup sequence_options() {
-    return {"Sequences",
-            {{"query-type", "protein|dna", "Default: detected."},
-             {"db-type", "protein|dna",
-              "Of the subjects. Default: detected. If the two types differ, the DNA is translated in six "
-              "frames."},
-             {"translate", "", "Translate both sides of DNA against DNA."},
-             {"strand", "both|plus|minus", "The strands of a DNA query to search. Default: both."},
-             {"query-gencode", "N", "NCBI's genetic code for translating queries. Default: 1."},
-             {"db-gencode", "N", "NCBI's genetic code for translating subjects. Default: 1."}}};
+    return {
+        "Sequences",
+        {{"query-type", "protein|dna|msa",
+          "msa reads FASTA as an alignment of proteins, and searches with its profile. Default: detected."},
+         {"db-type", "protein|dna",
+          "Of the subjects. Default: detected. If the two types differ, the DNA is translated in six "
+          "frames."},
+         {"translate", "", "Translate both sides of DNA against DNA."},
+         {"strand", "both|plus|minus", "The strands of a DNA query to search. Default: both."},
+         {"query-gencode", "N", "NCBI's genetic code for translating queries. Default: 1."},
+         {"db-gencode", "N", "NCBI's genetic code for translating subjects. Default: 1."}}};
 }
 
 OptionGroup scoring_options() {
@@ -129,6 +131,13 @@ Command search() {
          {"mask", "none|auto|lowercase",
           "Letters that cannot carry a hit. auto: DUST on the queries of a DNA search, SEG on those of a "
           "translated one. lowercase: lower case only, in queries and subjects. Default: auto."}}};
+    const OptionGroup rounds{
+        "Iterated search",
+        {{"iterations", "N",
+          "Most rounds for a protein query. The hits of one round make the profile of the next, until no new "
+          "subject is found. The output is the last round's. Seeds serve only the first. Default: 1."},
+         {"inclusion", "E",
+          "Highest E-value of an alignment that enters the next profile. Default: 0.001."}}};
     OptionGroup seeds = seed_options();
     seeds.options.push_back(
         {"check-recall", "N",
@@ -151,7 +160,7 @@ Command search() {
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, seeds, sequence_options(), scoring_options(), hardware},
+            .groups = {files, hits, rounds, seeds, sequence_options(), scoring_options(), hardware},
             .examples =
                 {{"The ten best subjects of each query",
                   "strandline search -q queries.fa -d proteins.sdb --top 10"},

@@ -83,7 +83,7 @@ std::vector<std::string> doubts(const Arguments& arguments) {
 
 std::optional<Alphabet> alphabet_of(const Arguments& arguments, std::string_view option) {
     if (!arguments.has(option)) return std::nullopt;
-    return arguments.text(option) == "protein" ? Alphabet::protein : Alphabet::dna;
+    return arguments.text(option) == "dna" ? Alphabet::dna : Alphabet::protein;
 }
 
 Hardware hardware_of(const Arguments& arguments) {
@@ -104,6 +104,7 @@ SearchJob common_job(const Arguments& arguments) {
     SearchJob job;
     SearchRequest& request = job.request;
     job.query_type = alphabet_of(arguments, "query-type");
+    job.queries_are_aligned = arguments.text("query-type") == "msa";
     job.database_type = alphabet_of(arguments, "db-type");
     request.translate_both = arguments.has("translate");
     request.scoring = scoring_choice(arguments);
@@ -139,6 +140,8 @@ SearchJob search_job(const Arguments& arguments) {
 
     SearchRequest& request = job.request;
     request.top = arguments.count("top").value_or(request.top);
+    request.rounds.most = arguments.integer("iterations", 1, kMostRounds).value_or(request.rounds.most);
+    request.rounds.inclusion = arguments.number("inclusion", 0).value_or(request.rounds.inclusion);
     request.filters = {.identity = arguments.number("min-identity", 0, 100).value_or(0),
                        .query_cover = arguments.number("min-query-cover", 0, 100).value_or(0),
                        .subject_cover = arguments.number("min-subject-cover", 0, 100).value_or(0)};

@@ -18,6 +18,7 @@ struct SearchJob {
     std::vector<std::string> databases;
     std::optional<std::string> id_file, excluded_id_file;
     std::optional<Alphabet> query_type, database_type;
+    bool queries_are_aligned = false;  // FASTA is read as an alignment.
 
     SearchRequest request;                       // Without the IDs of those two files.
     std::optional<std::uint64_t> recall_sample;  // So many queries are searched exactly too.

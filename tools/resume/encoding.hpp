@@ -15,7 +15,7 @@
 namespace strandline {
 
 // Counts up whenever the bytes of a value change.
-inline constexpr int kEncodingVersion = 3;
+inline constexpr int kEncodingVersion = 4;
 
 // Names all the members of a struct for cereal. The binding stops compiling if the struct gains one.
 #define STRANDLINE_SERIALIZE(Type, ...)                                  \
@@ -26,13 +26,16 @@ inline constexpr int kEncodingVersion = 3;
     }
 
 STRANDLINE_SERIALIZE(Interval, begin, end)
-STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase)
+STRANDLINE_SERIALIZE(Insertion, after, length)
+STRANDLINE_SERIALIZE(Relative, begin, letters, insertions)
+STRANDLINE_SERIALIZE(Family, relatives, frequencies)
+STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase, family)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
                      query_row, subject_row, identities, positives, gaps, gap_opens, cut_by)
-STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id)
+STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id, was_included)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
 STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,
-                     effective_space, parameters)
+                     effective_space, parameters, round, is_last_round, converged, next_family)
 STRANDLINE_SERIALIZE(SearchTotals, queries, query_letters, cells, rescored_cells, candidates, aligned_pairs,
                      read_seconds, scan_seconds, finish_seconds, write_seconds, align_seconds)
 

@@ -19,9 +19,10 @@ STRANDLINE_SERIALIZE(XDrops, ungapped, trial, final)
 STRANDLINE_SERIALIZE(DustOptions, level, window, linker)
 STRANDLINE_SERIALIZE(SegOptions, window, low_cut, high_cut)
 STRANDLINE_SERIALIZE(MaskOptions, dust, seg, lowercase, only_stop_seeds)
+STRANDLINE_SERIALIZE(Rounds, most, inclusion, reports_all)
 STRANDLINE_SERIALIZE(SearchOptions, mode, scoring, top, max_hsps, evalue, min_score, filters, culling_limit,
                      best_hit, composition, masks, strands, query_code, subject_code, database_letters,
-                     search_space, seeds, tuning, drops)
+                     search_space, seeds, tuning, drops, has_profiles, rounds)
 
 namespace {
 

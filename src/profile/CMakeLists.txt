@@ -1,0 +1,1 @@
+strandline_library(profile ${source_root} strandline_align)
