@@ -10,11 +10,14 @@
 #include <utility>
 
 #include "api/excerpt.hpp"
+#include "profile/files/profile_reader.hpp"
 #include "scan/subject_set.hpp"
 #include "sequence/reader.hpp"
 
 namespace strandline {
 namespace {
+
+using input::TextFile;
 
 // 0 unless it is a regular file.
 double size_of(const Source& source) {
@@ -43,8 +46,36 @@ SequenceInput read_database(const Source& source) {
             share_of(subjects.totals().count)};
 }
 
-SequenceInput input_of(const std::shared_ptr<SequenceReader>& reader, const std::string& title) {
-    return {reader->alphabet(), [reader](Sequence& sequence) { return reader->next(sequence); }, title};
+// `size` is that of the file, or 0 if that is unknown.
+template <class Reader>
+SequenceInput input_of(const std::shared_ptr<Reader>& reader, std::optional<Alphabet> alphabet,
+                       const std::string& title, double size) {
+    SequenceInput input{alphabet, [reader](Sequence& sequence) { return reader->next(sequence); }, title};
+    if (size > 0) input.share_read = [reader, size](std::uint64_t) { return reader->bytes_read() / size; };
+    return input;
+}
+
+SequenceInput read_plain(std::unique_ptr<TextFile> file, const ReaderOptions& options,
+                         const std::string& title, double size = 0) {
+    const auto reader = std::make_shared<SequenceReader>(std::move(file), options);
+    return input_of(reader, reader->alphabet(), title, size);
+}
+
+SequenceInput read_families(std::unique_ptr<TextFile> file, ProfileFormat format,
+                            const ProfileReaderOptions& options, const std::string& title, double size) {
+    SequenceInput input = input_of(std::make_shared<ProfileReader>(std::move(file), format, options),
+                                   Alphabet::protein, title, size);
+    input.has_profiles = true;
+    return input;
+}
+
+SequenceInput read_by_content(std::unique_ptr<TextFile> file, const ReaderOptions& options,
+                              const std::string& title, double size = 0) {
+    const auto format =
+        options.alphabet == Alphabet::dna ? std::nullopt : detect_profile_format(*file, !options.alphabet);
+    if (!format) return read_plain(std::move(file), options, title, size);
+    return read_families(std::move(file), *format,
+                         {.is_protein = options.alphabet.has_value(), .warn = options.warn}, title, size);
 }
 
 std::optional<std::uint64_t> count_letters(const std::string& path, const ReaderOptions& options,
@@ -58,7 +89,7 @@ std::optional<std::uint64_t> count_letters(const std::string& path, const Reader
     return std::nullopt;  // The input's own reader will meet the same fault and report it.
 }
 
-SequenceInput read_sequence_file(const Source& source, const MessageSink& warn) {
+SequenceInput read_sequence_file(const Source& source, const MessageSink& warn, bool takes_profiles) {
     ReaderOptions options{.alphabet = source.alphabet, .warn = warn};
     options.warn_of_repeated_ids = source.role == Source::Role::queries;
     if (source.role != Source::Role::subjects && source.role != Source::Role::queries) {
@@ -67,21 +98,15 @@ SequenceInput read_sequence_file(const Source& source, const MessageSink& warn) 
         options.manner =
             source.role == Source::Role::makeblastdb_input ? Manner::makeblastdb : Manner::blast_search;
     }
-    const auto reader = std::make_shared<SequenceReader>(source.path, options);
-    SequenceInput input = input_of(reader, source.name());
     const double size = size_of(source);
-    if (size > 0) input.share_read = [reader, size](std::uint64_t) { return reader->bytes_read() / size; };
+    const auto read = takes_profiles ? read_by_content : read_plain;
+    SequenceInput input = read(std::make_unique<TextFile>(source.path), options, source.name(), size);
     // Names such as /dev/stdin may share their position with the first reader.
-    if (size > 0 && !source.path.starts_with("/dev/"))
+    if (size > 0 && !input.has_profiles && !source.path.starts_with("/dev/"))
         input.count_letters = [path = source.path, alphabet = input.alphabet](const std::stop_token& stop) {
             return count_letters(path, {.alphabet = alphabet}, stop);
         };
     return input;
-}
-
-SequenceInput read_named_stream(std::istream& stream, const std::string& name, const InputOptions& options) {
-    return input_of(
-        std::make_shared<SequenceReader>(stream, name, ReaderOptions{options.alphabet, options.warn}), name);
 }
 
 class Concatenation {
@@ -138,11 +163,26 @@ private:
 }  // namespace
 
 SequenceInput read_file(const std::string& name, const InputOptions& options) {
-    return read_source(locate(name, options.alphabet), options.warn);
+    const Source source = locate(name, options.alphabet);
+    return source.kind == Source::Kind::sequence_file ? read_sequence_file(source, options.warn, true)
+                                                      : read_database(source);
 }
 
 SequenceInput read_stream(std::istream& stream, const InputOptions& options) {
-    return read_named_stream(stream, "stream", options);
+    const std::string name = "stream";
+    return read_by_content(std::make_unique<TextFile>(stream, name), {options.alphabet, options.warn}, name);
+}
+
+SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options) {
+    const Source source{Source::Kind::sequence_file, path};
+    auto file = std::make_unique<TextFile>(path);
+    const ProfileFormat format = detect_profile_format(*file, true).value_or(ProfileFormat::aligned_fasta);
+    return read_families(std::move(file), format,
+                         {.master = options.master,
+                          .ignore_master = options.ignore_master,
+                          .is_protein = true,
+                          .warn = options.warn},
+                         source.name(), size_of(source));
 }
 
 SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const InputOptions& options) {
@@ -156,14 +196,17 @@ SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const 
             throw Error(Fault::input, fmt::format("sequence {}: '{}' is not a letter", i + 1, letters[at]));
         *fasta << '>' << title << '\n' << letters << '\n';
     }
-    SequenceInput input = read_named_stream(*fasta, "sequences", options);
+    const std::string name = "sequences";
+    SequenceInput input =
+        read_plain(std::make_unique<TextFile>(*fasta, name), {options.alphabet, options.warn}, name);
     input.next = [fasta, next = std::move(input.next)](Sequence& sequence) { return next(sequence); };
     return input;
 }
 
 SequenceInput read_source(const Source& source, const MessageSink& warn) {
-    return source.kind == Source::Kind::sequence_file ? read_sequence_file(source, warn)
-                                                      : read_database(source);
+    return source.kind == Source::Kind::sequence_file
+               ? read_sequence_file(source, warn, source.role == Source::Role::queries)
+               : read_database(source);
 }
 
 SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn) {

@@ -33,19 +33,29 @@ struct InputOptions {
     MessageSink warn = nullptr;                       // Hears what was dropped or looks wrong.
 };
 
+struct ProfileInputOptions {
+    std::size_t master = 0;      // The row of each alignment that gives the query its letters, from 0.
+    bool ignore_master = false;  // Leaves that row out of the relatives.
+    MessageSink warn = nullptr;
+};
+
 struct NamedSequence {
     std::string title;  // An ID, and perhaps a description after a blank.
     std::string letters;
 };
 
-// A sequence file or a database of either kind. "-" is stdin.
+// A sequence file or a database of either kind. "-" is stdin. An alignment gives one sequence with its
+// family, as with `-q`; with a stated alphabet, A3M gives its rows as plain sequences.
 [[nodiscard]] SequenceInput read_file(const std::string& name, const InputOptions& options = {});
-// The bytes of a sequence file, in any format and compression. The stream must outlive the result.
+// The bytes of such a file, in any format and compression. The stream must outlive the result.
 [[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {});
+// Alignments of proteins or finished profiles, in any format. FASTA is taken to be aligned.
+[[nodiscard]] SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options = {});
 // The letters are read as those of a FASTA record would be.
 [[nodiscard]] SequenceInput read_sequences(const std::vector<NamedSequence>& sequences,
                                            const InputOptions& options = {});
 
+// Only in the role of queries can it hold alignments.
 [[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn);
 // One after the other, each opened in its turn. Throws Fault::input if their types differ.
 [[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn);

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <new>
-
-#include "sequence/input/decompression.hpp"
-#include "sequence/input/encoding.hpp"
 #include "sequence/input/format_detection.hpp"
 #include "sequence/input/seen_ids.hpp"
+#include "sequence/input/text_file.hpp"
 #include "sequence/input/type_detection.hpp"
 
 namespace strandline {
@@ -15,10 +12,8 @@ namespace strandline {
 using namespace input;
 
 struct SequenceReader::State {
-    std::string name;  // Of the file, for messages.
+    std::unique_ptr<TextFile> file;
     ReaderOptions options;
-    std::uint64_t bytes_read = 0;
-    std::optional<TextStream> text;
     Format format = Format::fasta;
     Notes notes;
     std::unique_ptr<RecordParser> parser;  // Null before the first record and after the last.
@@ -26,31 +21,21 @@ struct SequenceReader::State {
     SeenIds seen_ids;
     std::uint64_t records = 0, sequences = 0;  // Empty records are no sequences.
 
-    // Runs `action`, and tells where it was if it fails.
-    template <class Action>
-    auto located(Action action) {
-        try {
-            return action();
-        } catch (const BadInput& cause) {
-            throw Error(Fault::input, place() + cause.what());
-        } catch (const std::bad_alloc&) {
-            throw Error(Fault::memory, place() + "not enough memory to read this far");
-        }
-    }
-
     [[nodiscard]] std::string place() const {
+        const std::string& name = file->name();
         if (!parser) return name + ": ";
-        const std::string file = format == Format::bam ? name : fmt::format("{}:{}", name, text->line());
+        const std::string line =
+            format == Format::bam ? name : fmt::format("{}:{}", name, file->text().line());
         const std::string_view id = id_of(parser->title());
-        return fmt::format("{}: record {}: ", file, id.empty() ? std::to_string(records + 1) : quote(id));
+        return fmt::format("{}: record {}: ", line, id.empty() ? std::to_string(records + 1) : quote(id));
     }
 
-    void open(ByteStream bytes) {
-        text.emplace(as_utf8(decompressed(std::move(bytes))));
-        refuse_foreign_format(*text);
-        format = find_first_record(*text, notes);
+    void open() {
+        TextStream& text = file->text();
+        refuse_foreign_format(text);
+        format = find_first_record(text, notes);
         alphabet = choose_alphabet();
-        parser = make_parser(format, *text, notes,
+        parser = make_parser(format, text, notes,
                              {.alphabet = alphabet.value_or(Alphabet::protein),
                               .drop_foreign = options.alphabet && options.trust_alphabet,
                               .max_length = std::min(options.max_length, kMaxSequenceLength),
@@ -68,7 +53,7 @@ struct SequenceReader::State {
             return Alphabet::dna;
         }
         if (options.alphabet && options.trust_alphabet) return options.alphabet;
-        const LetterCounts counts = sample_letters(format, *text);
+        const LetterCounts counts = sample_letters(format, file->text());
         if (options.alphabet == Alphabet::protein && counts.clearly_dna())
             throw BadInput("the sequences are DNA, but protein was asked for");
         return options.alphabet ? options.alphabet : counts.likely();
@@ -111,7 +96,7 @@ struct SequenceReader::State {
 
     void finish() {
         parser.reset();
-        text.reset();
+        file->close();
         if (records > 0 && sequences == 0 && format == Format::fasta && !options.trust_alphabet)
             throw BadInput("no record has a sequence; it must start on the line below its '>' header");
         if (options.manner != Manner::native)
@@ -119,32 +104,28 @@ struct SequenceReader::State {
         if (options.manner == Manner::makeblastdb) notes.forget({Note::empty_record});
         std::string summary = notes.summary();
         if (records == 0) summary = "the file holds no sequences";
-        if (!summary.empty() && options.warn) options.warn(fmt::format("{}: {}", name, summary));
+        if (!summary.empty() && options.warn) options.warn(fmt::format("{}: {}", file->name(), summary));
     }
 };
 
 SequenceReader::SequenceReader(const std::string& path, ReaderOptions options)
-    : state_(std::make_unique<State>()) {
-    state_->name = path == "-" ? "standard input" : path;
-    state_->options = std::move(options);
-    state_->located([&] { state_->open(ByteStream::of_file(path, &state_->bytes_read)); });
-}
+    : SequenceReader(std::make_unique<TextFile>(path), std::move(options)) {}
 
-SequenceReader::SequenceReader(std::istream& stream, const std::string& name, ReaderOptions options)
+SequenceReader::SequenceReader(std::unique_ptr<TextFile> file, ReaderOptions options)
     : state_(std::make_unique<State>()) {
-    state_->name = name;
+    state_->file = std::move(file);
     state_->options = std::move(options);
-    state_->located([&] { state_->open(ByteStream::of_stream(stream)); });
+    located([&] { return state_->place(); }, [&] { state_->open(); });
 }
 
 SequenceReader::~SequenceReader() = default;
 
 std::optional<Alphabet> SequenceReader::alphabet() const { return state_->alphabet; }
 
-std::uint64_t SequenceReader::bytes_read() const { return state_->bytes_read; }
+std::uint64_t SequenceReader::bytes_read() const { return state_->file->bytes_read(); }
 
 bool SequenceReader::next(Sequence& sequence) {
-    return state_->located([&] { return state_->next(sequence); });
+    return located([&] { return state_->place(); }, [&] { return state_->next(sequence); });
 }
 
 }  // namespace strandline

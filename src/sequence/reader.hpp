@@ -1,6 +1,5 @@
 // Reads the sequences of a file, whatever its format, compression and encoding.
 #pragma once
-#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,10 @@
 #include "support/error.hpp"
 
 namespace strandline {
+
+namespace input {
+class TextFile;
+}
 
 // A pipeline may abort on any warning, so under BLAST's names there is none where BLAST has none.
 // There a protein keeps its final stop, too.
@@ -37,8 +40,7 @@ struct ReaderOptions {
 class SequenceReader {
 public:
     SequenceReader(const std::string& path, ReaderOptions options);  // "-" is stdin.
-    // `name` is for messages. The stream must outlive the reader.
-    SequenceReader(std::istream& stream, const std::string& name, ReaderOptions options);
+    SequenceReader(std::unique_ptr<input::TextFile> file, ReaderOptions options);
     ~SequenceReader();
 
     // Empty if the file holds no sequence and none was stated.

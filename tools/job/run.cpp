@@ -98,6 +98,7 @@ std::shared_ptr<const Database> open_named_subjects(const SearchJob& job, const 
 }
 
 SequenceInput open_named_queries(const SearchJob& job, const Observer& observer) {
+    if (job.queries_are_aligned) return read_profiles(job.queries, {.warn = observer.warn});
     Source source = locate(job.queries, job.query_type);
     source.role = Source::Role::queries;
     return read_source(source, observer.warn);
