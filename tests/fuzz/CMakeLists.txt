@@ -10,7 +10,13 @@ add_library(index_readers STATIC ${index_sources} ${PROJECT_SOURCE_DIR}/src/scan
 target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
 
-foreach(library strandline_sequence strandline_scoring index_readers)
+# The same for the readers of alignments and the aligner.
+get_target_property(profile_sources strandline_profile SOURCES)
+list(FILTER profile_sources INCLUDE REGEX /profile/files/)
+add_library(profile_readers STATIC ${profile_sources})
+target_link_libraries(profile_readers PUBLIC strandline_scoring)
+
+foreach(library strandline_sequence strandline_scoring index_readers profile_readers)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
@@ -27,6 +33,7 @@ function(strandline_fuzzer name library)
 endfunction()
 
 strandline_fuzzer(sequences strandline_sequence)
+strandline_fuzzer(alignments profile_readers)
 strandline_fuzzer(matrix strandline_scoring)
 strandline_fuzzer(database index_readers)
 strandline_fuzzer(blast_database index_readers)

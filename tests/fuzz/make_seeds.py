@@ -50,6 +50,22 @@ def sequence_files() -> list[bytes]:
     ]
 
 
+def alignments() -> list[bytes]:
+    stockholm = (
+        b"# STOCKHOLM 1.0\n#=GS a DE first\n\na -EF..L\n#=GR a PP .9*..*\nb MEYkk-\n#=GC RF xxx..x\n\n"
+        b"a WHIP\nb W~?P\n#=GC RF xxxx\n//\n# STOCKHOLM 1.0\n#=GF ID two\n#=GF DE more\nc MEEF\n//\n"
+    )
+    a3m = b">ss_conf\n99999\n>a\nMEEFL\n>b\n-EkkEYL\n\0>c\nWHIP\n>d\n----\n#e\n>e\nMEF\n>f\nM-F\n"
+    return [
+        stockholm,
+        gzip.compress(stockholm),
+        a3m,
+        b"#2,3\t1,1\r\n" + a3m,
+        b"Title\n>a\nME--\nFL\n>b\n-EKK YL\n",
+        b"CLUSTAL W\n\na ME-- 2\nb -EKK 3\n   *\n\na FL\nb YL\n",
+    ]
+
+
 def matrices() -> list[bytes]:
     dna = b"# bases\n A C G T\nA 2 -3 -1 -3\nC -3 2 -3 -1\nG -1 -3 2 -3\nT -3 -1 -3 2\n"
     return [(ROOT / "data/matrices/BLOSUM62").read_bytes(), dna]
@@ -101,6 +117,7 @@ def main(program: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         seeds = {
             "sequences": sequence_files(),
+            "alignments": alignments(),
             "matrix": matrices(),
             "database": databases(program, Path(scratch)),
             "blast_database": blast_databases(Path(scratch)),
