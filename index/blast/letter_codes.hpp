@@ -4,15 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "scan/chunk_source.hpp"
+#include "sequence/ncbi_residues.hpp"
 
 namespace strandline::blast {
-
-// The residues in the order of their codes, NCBIstdaa. The first is the gap.
-inline constexpr std::string_view kStoredResidues = "-ABCDEFGHIKLMNPQRSTVWXYZU*OJ";
 
 // False if a code is no residue; it then comes out as kNotALetter.
 [[nodiscard]] bool decode_residues(std::span<const std::uint8_t> codes, Letter* out);
