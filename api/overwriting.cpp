@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -36,12 +35,21 @@ std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path, int sta
 
 }  // namespace
 
-void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs) {
-    const auto written = identity(output, STDOUT_FILENO);
-    if (!written) return;
-    const auto is_written = [&](const std::string& path) { return identity(path, STDIN_FILENO) == written; };
+InputFiles::InputFiles(const std::vector<Source>& inputs) {
     for (const Source& input : inputs)
-        if (std::ranges::any_of(files_of(input), is_written))
+        for (const std::string& path : files_of(input))
+            if (const auto file = identity(path, STDIN_FILENO)) files_.insert(*file);
+}
+
+bool InputFiles::holds(const std::string& output) const {
+    const auto written = identity(output, STDOUT_FILENO);
+    return written && files_.contains(*written);
+}
+
+void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs) {
+    if (!identity(output, STDOUT_FILENO)) return;
+    for (const Source& input : inputs)
+        if (InputFiles({input}).holds(output))
             throw Error(Fault::usage, fmt::format("{}: is an input, so it cannot be the output too",
                                                   output == "-" ? input.name() : output));
 }

@@ -11,6 +11,7 @@ using ReporterFactory = std::unique_ptr<Reporter>(const OutputFormat&, const Rep
 ReporterFactory make_alignments_reporter;
 ReporterFactory make_html_reporter;
 ReporterFactory make_json_reporter;
+ReporterFactory make_msa_reporter;
 ReporterFactory make_pairwise_reporter;
 ReporterFactory make_sam_reporter;
 ReporterFactory make_table_reporter;

@@ -88,6 +88,9 @@ public:
 protected:
     explicit PiecewiseReporter(std::vector<Section> sections) : sections_(std::move(sections)) {}
 
+    // For a format whose rows are as wide as each query makes them.
+    void set_sections(std::vector<Section> sections) { sections_ = std::move(sections); }
+
     // By the calls of write() that have returned.
     [[nodiscard]] std::uint64_t queries_written() const { return queries_; }
 

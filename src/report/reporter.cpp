@@ -20,21 +20,25 @@ using Words = std::span<const std::string>;
 struct FormatName {
     std::string_view name;
     FormatKind kind;
+    std::string_view ending;
     std::string_view meaning = {};  // Of a number.
 };
 
 constexpr auto kFormatNames = std::to_array<FormatName>({
-    {"0", FormatKind::pairwise, "pairwise"},
-    {"5", FormatKind::xml, "XML"},
-    {"6", FormatKind::tabular, "tabular"},
-    {"7", FormatKind::commented, "with comments"},
-    {"10", FormatKind::csv, "CSV"},
-    {"15", FormatKind::json, "JSON"},
-    {"17", FormatKind::sam, "SAM"},
-    {"sam", FormatKind::sam},
-    {"bam", FormatKind::bam},
-    {"html", FormatKind::html},
-    {"table", FormatKind::table},
+    {"0", FormatKind::pairwise, ".txt", "pairwise"},
+    {"5", FormatKind::xml, ".xml", "XML"},
+    {"6", FormatKind::tabular, ".tsv", "tabular"},
+    {"7", FormatKind::commented, ".tsv", "with comments"},
+    {"10", FormatKind::csv, ".csv", "CSV"},
+    {"15", FormatKind::json, ".json", "JSON"},
+    {"17", FormatKind::sam, ".sam", "SAM"},
+    {"sam", FormatKind::sam, ".sam"},
+    {"bam", FormatKind::bam, ".bam"},
+    {"html", FormatKind::html, ".html"},
+    {"table", FormatKind::table, ".txt"},
+    {"a3m", FormatKind::a3m, ".a3m"},
+    {"sto", FormatKind::stockholm, ".sto"},
+    {"afa", FormatKind::aligned_fasta, ".afa"},
 });
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(Fault::usage, printable(message)); }
@@ -88,6 +92,11 @@ void read_sam_words(Words words, bool like_blast, OutputFormat& format) {
 
 }  // namespace
 
+std::string_view file_ending(FormatKind kind) {
+    const auto* found = std::ranges::find(kFormatNames, kind, &FormatName::kind);
+    return found != kFormatNames.end() ? found->ending : ".txt";
+}
+
 OutputFormat parse_output_format(const std::string& text, bool like_blast) {
     const std::vector<std::string> words = split(text);
     OutputFormat format{.kind = find_kind(words.empty() ? "" : words.front())};
@@ -112,6 +121,10 @@ std::unique_ptr<Reporter> make_reporter(const OutputFormat& format, const Report
             return make_html_reporter(format, context, out);
         case FormatKind::json:
             return make_json_reporter(format, context, out);
+        case FormatKind::a3m:
+        case FormatKind::stockholm:
+        case FormatKind::aligned_fasta:
+            return make_msa_reporter(format, context, out);
         case FormatKind::pairwise:
             return make_pairwise_reporter(format, context, out);
         case FormatKind::table:

@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "report/thinning.hpp"
 #include "scan/subject_set.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
@@ -16,11 +18,33 @@
 namespace strandline {
 
 // `alignments` is the lean pairwise layout of `strandline align`. It needs no database in its context.
-enum class FormatKind { pairwise, xml, tabular, commented, csv, json, sam, bam, html, table, alignments };
+enum class FormatKind {
+    pairwise,
+    xml,
+    tabular,
+    commented,
+    csv,
+    json,
+    sam,
+    bam,
+    html,
+    table,
+    alignments,
+    a3m,
+    stockholm,
+    aligned_fasta
+};
 
 [[nodiscard]] constexpr bool has_columns(FormatKind kind) {
     return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
 }
+
+[[nodiscard]] constexpr bool is_multiple_alignment(FormatKind kind) {
+    return kind == FormatKind::a3m || kind == FormatKind::stockholm || kind == FormatKind::aligned_fasta;
+}
+
+// Of a file in that format, with its dot.
+[[nodiscard]] std::string_view file_ending(FormatKind kind);
 
 struct OutputFormat {
     FormatKind kind = FormatKind::tabular;
@@ -32,6 +56,7 @@ struct OutputFormat {
     unsigned line_length = 60;
     // SAM and BAM. BLAST's format 17 has these two only with its words SQ and SR.
     bool with_letters = true, subjects_are_references = true;
+    Thinning thinning = {};  // Multiple alignments.
 };
 
 // Reads the value of --outfmt: "6 qseqid sseqid", "sam". Throws Fault::usage. BLAST drops the columns that

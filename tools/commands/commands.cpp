@@ -13,6 +13,10 @@ constexpr Option kQuiet{"quiet", "", "Print no progress and no notes. Warnings a
 constexpr Option kThreads{"threads", "N", "CPU threads. Default: all the cores that the process may use."};
 constexpr Option kOutput{"output", "FILE",
                          "Write here, not to stdout. The file appears only when it is whole.", 'o'};
+constexpr Option kReportOutput{"output", "FILE",
+                               "Write here, not to stdout. The file appears only when it is whole. A name "
+                               "that ends in / is a folder, which gets a file for each query.",
+                               'o'};
 constexpr Option kMemory{"memory", "SIZE",
                          "Host memory to stay within, such as 512M or 2G; more data than that goes through "
                          "the disk. Default: from what is free."};
@@ -102,10 +106,11 @@ Command search() {
          {"ids", "FILE", "Search only the subjects with these IDs, one a line. E-values use their size."},
          {"exclude-ids", "FILE",
           "Search all subjects but those with these IDs. E-values use the size of the rest."},
-         kOutput,
+         kReportOutput,
          {"outfmt", "FORMAT",
-          "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html or "
-          "table. BLAST's column names may follow 6, 7 and 10. Default: table on a terminal, otherwise 6."},
+          "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html, "
+          "table, or a protein query's multiple alignment as a3m, sto (Stockholm) or afa (aligned FASTA). "
+          "BLAST's column names may follow 6, 7 and 10. Default: table on a terminal, otherwise 6."},
          kHeader,
          kNoHitRows,
          {"stats", "FILE",
@@ -138,6 +143,13 @@ Command search() {
           "subject is found. The output is the last round's. Seeds serve only the first. Default: 1."},
          {"inclusion", "E",
           "Highest E-value of an alignment that enters the next profile. Default: 0.001."}}};
+    const OptionGroup thinning{
+        "Multiple alignments",
+        {{"max-pair-identity", "P",
+          "Drop a row if more than P per cent of its aligned letters equal those of the query or of one "
+          "better row."},
+         {"max-rows", "N",
+          "Keep the first N rows of what is left, the query's among them. It lifts the default of --top."}}};
     OptionGroup seeds = seed_options();
     seeds.options.push_back(
         {"check-recall", "N",
@@ -160,7 +172,7 @@ Command search() {
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, rounds, seeds, sequence_options(), scoring_options(), hardware},
+            .groups = {files, hits, rounds, thinning, seeds, sequence_options(), scoring_options(), hardware},
             .examples =
                 {{"The ten best subjects of each query",
                   "strandline search -q queries.fa -d proteins.sdb --top 10"},
@@ -168,6 +180,8 @@ Command search() {
                   "strandline search -q queries.fa -d proteins.sdb --faster --check-recall 100"},
                  {"Genes in an assembly, with chosen columns",
                   "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
+                 {"An alignment for each query, for structure prediction",
+                  "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
             .run = [](const Arguments& arguments, Session& session) {
@@ -178,7 +192,7 @@ Command search() {
 Command align() {
     const OptionGroup general{
         "Options",
-        {kOutput,
+        {kReportOutput,
          {"outfmt", "FORMAT", "Any format of search. Default: the alignments alone."},
          kHeader,
          kNoHitRows,

@@ -28,6 +28,10 @@ OutputFormat output_format(const Arguments& arguments) {
     format.no_hit_rows = arguments.has("no-hit-rows");
     if ((format.header || format.no_hit_rows) && !has_columns(format.kind))
         throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6, 7 and 10");
+    format.thinning = {.max_identity = arguments.number("max-pair-identity", 0, 100),
+                       .max_rows = arguments.count("max-rows", 1)};
+    if (format.thinning.thins() && !is_multiple_alignment(format.kind))
+        throw Error(Fault::usage, "--max-pair-identity and --max-rows are for --outfmt a3m, sto and afa");
     return format;
 }
 
@@ -62,7 +66,11 @@ std::vector<std::string> doubts(const Arguments& arguments) {
                                                                                             {".csv", "10"},
                                                                                             {".json", "15"},
                                                                                             {".sam", "sam"},
-                                                                                            {".bam", "bam"}});
+                                                                                            {".bam", "bam"},
+                                                                                            {".a3m", "a3m"},
+                                                                                            {".sto", "sto"},
+                                                                                            {".stk", "sto"},
+                                                                                            {".afa", "afa"}});
     constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
     std::vector<std::string> found;
     const std::string output = arguments.text("output").value_or("");
@@ -73,7 +81,8 @@ std::vector<std::string> doubts(const Arguments& arguments) {
     for (const std::string_view ending : kCompressed)
         if (output.ends_with(ending))
             found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
-    for (const char* const filter : {"min-identity", "min-query-cover", "min-subject-cover"})
+    for (const char* const filter :
+         {"min-identity", "min-query-cover", "min-subject-cover", "max-pair-identity"})
         if (const double value = arguments.number(filter, 0, 100).value_or(0); value > 0 && value <= 1)
             found.push_back(fmt::format("--{} is in per cent; did you mean {:g}?", filter, 100 * value));
     return found;
@@ -139,6 +148,9 @@ SearchJob search_job(const Arguments& arguments) {
     job.recall_sample = arguments.count("check-recall", 1);
 
     SearchRequest& request = job.request;
+    // The default would cut a deep alignment short. How many subjects a thinned one takes cannot be foreseen.
+    if (const Thinning& thinning = job.format.thinning; thinning.max_rows)
+        request.top = thinning.max_identity ? 0 : *thinning.max_rows;
     request.top = arguments.count("top").value_or(request.top);
     request.rounds.most = arguments.integer("iterations", 1, kMostRounds).value_or(request.rounds.most);
     request.rounds.inclusion = arguments.number("inclusion", 0).value_or(request.rounds.inclusion);

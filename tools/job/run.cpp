@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "api/overwriting.hpp"
+#include "job/output.hpp"
 #include "job/progress.hpp"
-#include "job/screen.hpp"
 #include "job/summary.hpp"
 #include "program/text.hpp"
+#include "support/output_file.hpp"
 #include "support/paths.hpp"
 
 namespace strandline {
@@ -17,11 +18,7 @@ namespace {
 void check_names(const SearchJob& job) {
     if (job.queries == "-" && std::ranges::count(job.databases, "-") > 0)
         throw Error(Fault::usage, "the queries and the subjects cannot both come from stdin");
-    std::vector<Source> inputs = {{.path = job.queries}};
-    for (const std::string& name : job.databases) inputs.push_back(locate(name, job.database_type));
-    for (const std::optional<std::string>& path :
-         {job.request.scoring.matrix, job.id_file, job.excluded_id_file})
-        if (path) inputs.push_back({.path = *path});
+    const std::vector<Source> inputs = job.inputs();
     refuse_overwriting(job.output, inputs);
     if (!job.stats) return;
     refuse_overwriting(*job.stats, inputs);
@@ -77,20 +74,6 @@ Hardware hardware_for(const SearchJob& job, std::optional<Alphabet> queries, Alp
     return hardware;
 }
 
-Report open_report(const SearchJob& job, const Search& search, const Session& session, OutputFile& out) {
-    const bool shows_table = job.table_on_terminal && out.is_terminal();
-    const OutputFormat format = shows_table ? parse_output_format("table") : job.format;
-    return {search,
-            format,
-            out.sink(),
-            {.database_name = join(job.databases, " "),
-             .is_subject_file = job.is_subject_file,
-             .parse_query_ids = job.parse_query_ids,
-             .is_blast_program = job.is_blast_program,
-             .command_line = join(session.words, " "),
-             .screen = screen_of(out)}};
-}
-
 }  // namespace
 
 std::shared_ptr<const Database> open_named_subjects(const SearchJob& job, const Observer& observer) {
@@ -122,10 +105,9 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     check_names(job);
     Search search = prepare_search(job, session, steps);
 
-    OutputFile out(job.output);
+    const std::unique_ptr<JobOutput> out = open_output(job, search, session);
     std::optional<OutputFile> stats;
     if (job.stats) stats.emplace(*job.stats);
-    Report report = open_report(job, search, session, out);
     warn_of_doubts(job, search, console);
     advise_of_slow_scan(job, search, console);
 
@@ -133,14 +115,10 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     const double start_seconds = session.clock.seconds();
     const SearchTotals totals = steps.search(search, [&](const std::vector<QueryResult>& results) {
         sample.add(results);
-        const auto no_progress =
-            out.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
-        report.write(results);
-        out.flush();
+        out->write(results);
     });
     console.clear_progress().unlock();
-    report.finish();
-    out.flush();
+    out->finish();
     std::optional<Recall> recall;
     if (job.recall_sample) recall = check_recall(sample, search, console);
 
@@ -152,7 +130,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
                                 .threads = search.searcher().pool().size(),
                                 .scanner = search.device(),
                                 .totals = totals,
-                                .counts = report.counts(),
+                                .counts = out->counts(),
                                 .recall = recall,
                                 .start_seconds = start_seconds,
                                 .total_seconds = session.clock.seconds()};
@@ -160,7 +138,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
         stats->write(stats_json(summary));
         stats->flush();  // If this fails, neither file appears.
     }
-    out.commit();
+    out->commit();
     if (stats) stats->commit();
     summary.counts.warn_of_caps(console.warnings());
     if (job.has_closing_line) console.note(closing_line(summary));

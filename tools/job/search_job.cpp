@@ -12,6 +12,14 @@ std::vector<std::string> SearchJob::input_names() const {
     return names;
 }
 
+std::vector<Source> SearchJob::inputs() const {
+    std::vector<Source> sources = {{.path = queries}};
+    for (const std::string& name : databases) sources.push_back(locate(name, database_type));
+    for (const std::optional<std::string>& path : {request.scoring.matrix, id_file, excluded_id_file})
+        if (path) sources.push_back({.path = *path});
+    return sources;
+}
+
 std::string_view option_of(SeedLevel level) {
     constexpr auto kOptions = std::to_array<std::string_view>({"fast", "faster", "fastest"});
     return kOptions.at(static_cast<std::size_t>(level));

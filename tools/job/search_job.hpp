@@ -7,6 +7,7 @@
 
 #include "api/hardware.hpp"
 #include "api/request.hpp"
+#include "api/source.hpp"
 #include "program/arguments.hpp"
 #include "report/reporter.hpp"
 
@@ -38,6 +39,8 @@ struct SearchJob {
 
     // The queries, the databases and the lists of IDs.
     [[nodiscard]] std::vector<std::string> input_names() const;
+    // Those and the matrix: all that an output must not replace.
+    [[nodiscard]] std::vector<Source> inputs() const;
 };
 
 // Without its dashes.

@@ -1,0 +1,123 @@
+#include "job/output.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "api/overwriting.hpp"
+#include "job/file_names.hpp"
+#include "job/screen.hpp"
+#include "program/text.hpp"
+#include "support/paths.hpp"
+
+namespace strandline {
+namespace {
+
+ReportStyle style_of(const SearchJob& job, const Session& session, const OutputFile& out) {
+    return {.database_name = join(job.databases, " "),
+            .is_subject_file = job.is_subject_file,
+            .parse_query_ids = job.parse_query_ids,
+            .is_blast_program = job.is_blast_program,
+            .command_line = join(session.words, " "),
+            .screen = screen_of(out)};
+}
+
+class FileOutput final : public JobOutput {
+public:
+    FileOutput(const std::string& path, const SearchJob& job, const Search& search, Session& session)
+        : console_(session.console),
+          file_(path),
+          report_(search,
+                  job.table_on_terminal && file_.is_terminal() ? parse_output_format("table") : job.format,
+                  file_.sink(), style_of(job, session, file_)) {}
+
+    void write(std::span<const QueryResult> results) override {
+        const auto no_progress =
+            file_.is_terminal() ? console_.clear_progress() : std::unique_lock<std::mutex>();
+        report_.write(results);
+        file_.flush();
+    }
+
+    void finish() override {
+        report_.finish();
+        file_.flush();
+    }
+
+    void commit() override { file_.commit(); }
+    [[nodiscard]] const ResultCounts& counts() const override { return report_.counts(); }
+
+private:
+    Console& console_;
+    OutputFile file_;
+    Report report_;
+};
+
+class FolderOutput final : public JobOutput {
+public:
+    FolderOutput(const SearchJob& job, const Search& search, Session& session)
+        : job_(job),
+          search_(search),
+          inputs_(job.inputs()),
+          session_(session),
+          names_(file_ending(job.format.kind)) {
+        // A format that does not suit the search, and a folder that takes no files, fail before the scan.
+        const Report trial(search, job.format, [](std::string_view) {});
+        std::error_code error;
+        is_provisional_ = std::filesystem::create_directories(job.output, error);
+        if (error)
+            throw Error(Fault::output,
+                        fmt::format("{}: cannot make the folder: {}", job.output, error.message()));
+        const OutputFile probe(job.output, OutputFile::NamedLater());
+    }
+
+    ~FolderOutput() override {
+        file_.reset();
+        std::error_code not_empty;
+        if (is_provisional_) std::filesystem::remove(job_.output, not_empty);
+    }
+
+    void write(std::span<const QueryResult> results) override {
+        for (const QueryResult& result : results) {
+            if (!file_) file_ = std::make_unique<FileOutput>(free_path(result), job_, search_, session_);
+            counts_.add(result);
+            file_->write({&result, 1});
+            if (!result.is_last_round) continue;
+            file_->finish();
+            file_->commit();
+            file_.reset();
+        }
+    }
+
+    void finish() override {}
+    void commit() override { is_provisional_ = false; }
+    [[nodiscard]] const ResultCounts& counts() const override { return counts_; }
+
+private:
+    std::string free_path(const QueryResult& result) {
+        std::string id(id_of(result.query.title));
+        if (id.empty()) id = fmt::format("Query_{}", result.number + 1);
+        while (true) {
+            std::string path = job_.output + names_.take(id);
+            if (!inputs_.holds(path) && (!job_.stats || resolved(*job_.stats) != resolved(path))) return path;
+            session_.console.warn(path + ": is in use by this search, so the query's file gets another name");
+        }
+    }
+
+    const SearchJob& job_;
+    const Search& search_;
+    InputFiles inputs_;
+    Session& session_;
+    FileNames names_;
+    bool is_provisional_ = false;       // The folder is new, and goes again if a failure leaves it empty.
+    std::unique_ptr<FileOutput> file_;  // Of a query with further rounds to come.
+    ResultCounts counts_;
+};
+
+}  // namespace
+
+std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search, Session& session) {
+    if (job.output.ends_with('/')) return std::make_unique<FolderOutput>(job, search, session);
+    return std::make_unique<FileOutput>(job.output, job, search, session);
+}
+
+}  // namespace strandline
