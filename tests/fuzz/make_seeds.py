@@ -56,7 +56,15 @@ def alignments() -> list[bytes]:
         b"a WHIP\nb W~?P\n#=GC RF xxxx\n//\n# STOCKHOLM 1.0\n#=GF ID two\n#=GF DE more\nc MEEF\n//\n"
     )
     a3m = b">ss_conf\n99999\n>a\nMEEFL\n>b\n-EkkEYL\n\0>c\nWHIP\n>d\n----\n#e\n>e\nMEF\n>f\nM-F\n"
+    checkpoint = (
+        b"PssmWithParameters ::= { pssm { isProtein TRUE, numRows 28, numColumns 2, byRow FALSE,\n"
+        b'query seq { id { local str "a" }, descr { title "one" },\n'
+        b"inst { repr raw, mol aa, length 2, seq-data ncbistdaa '0C05'H } },\n"
+        b"intermediateData { freqRatios { %s } }, finalData { scores { %s }, lambda { 27, 10, -2 } } },\n"
+        b'params { rpsdbparams { matrixName "BLOSUM62" } } }\n'
+    ) % (b",".join([b"{5,10,-2}"] * 28 + [b"{0,10,0}"] * 28), b",".join([b"-2", b"-1", b"-3", b"2"] * 14))
     return [
+        checkpoint,
         stockholm,
         gzip.compress(stockholm),
         a3m,

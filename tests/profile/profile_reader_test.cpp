@@ -56,10 +56,24 @@ TEST(ProfileReader, AnotherRowCanBeTheMasterAndBeIgnored) {
     EXPECT_MENTIONS(refusal_of(">a\nMEF\n", {.ignore_master = true}), "without the query's row");
 }
 
+TEST(ProfileReader, EachCheckpointIsAQuery) {
+    std::string scores = "0";
+    for (int row = 1; row < 28; ++row) scores += ", 0";
+    const std::string text = fmt::format(
+        "\nPssmWithParameters ::= {{ pssm {{ numRows 28, numColumns 1,\n"
+        "query seq {{ id {{ local str \"one\" }}, inst {{ repr raw, mol aa, length 1, seq-data ncbieaa \"W\" "
+        "}} }},\n"
+        "finalData {{ scores {{ {} }}, lambda {{ 3, 10, -1 }} }} }} }}\n",
+        scores);
+    EXPECT_EQ(families_in(text + text), "one=W:\none=W:\n");
+    EXPECT_EQ(queries_in(text).at(0).family.frequencies.size(), 1);
+    EXPECT_MENTIONS(refusal_of(text + text.substr(0, text.find("query"))), "in:7: the file ends");
+}
+
 TEST(ProfileReader, WarnsOfMissingNamesAndOfNoAlignment) {
     std::string warning;
     const ProfileReaderOptions options{.warn = [&](const std::string& text) { warning = text; }};
-    EXPECT_EQ(families_in(">\nMEF\n", options), "alignment_1=MEF: MEF\n");
+    EXPECT_EQ(families_in(">\nMEF\n", options), "profile_1=MEF: MEF\n");
     EXPECT_MENTIONS(warning, "without an ID");
     EXPECT_EQ(families_in("", options), "");
     EXPECT_EQ(warning, "in: the file holds no alignments");
@@ -95,6 +109,7 @@ TEST(ProfileReader, DamageIsRefusedWithItsLine) {
         {">a\nMEF\n# remark\nMEF\n", "in:4: a row must begin with a '>' header"},
         {">a\nMEF\n\0\0\0>b\nMEF\n"s, "in:3: there is a zero byte"},
         {"@a\nACGT\n+\nIIII\n", "in: this file holds reads"},
+        {"\nLast position-specific scoring matrix computed\n", "in: this is a PSSM as a table"},
         {"HMMER3/f\n", "in: this is a HMMER profile"},
     };
     for (const auto& [text, message] : cases) EXPECT_MENTIONS(refusal_of(text), message);

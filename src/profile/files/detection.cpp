@@ -4,6 +4,7 @@
 
 #include "profile/files/a3m_sample.hpp"
 #include "profile/files/alignment_parser.hpp"
+#include "profile/files/checkpoint.hpp"
 #include "support/letter_case.hpp"
 
 namespace strandline {
@@ -46,6 +47,7 @@ std::optional<ProfileFormat> declared_format(std::string_view start) {
 
 std::optional<ProfileFormat> detect(TextFile& file, bool may_be_a3m) {
     const std::string_view start = file.text().peek(ByteStream::kBlock).substr(0, ByteStream::kBlock);
+    if (starts_checkpoint(start)) return ProfileFormat::checkpoint;
     const std::optional<ProfileFormat> declared = declared_format(start);
     if (declared && declared != ProfileFormat::a3m) return declared;
     if (!may_be_a3m) return std::nullopt;

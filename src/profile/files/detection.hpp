@@ -6,7 +6,7 @@
 
 namespace strandline {
 
-enum class ProfileFormat { stockholm, clustal, a3m, aligned_fasta };
+enum class ProfileFormat { stockholm, clustal, a3m, aligned_fasta, checkpoint };
 
 // Nothing for a file of sequences or of an unknown kind, nor for aligned FASTA. The file stays at its start.
 // Throws Fault::input if that cannot be read.

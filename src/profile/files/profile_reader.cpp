@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "profile/files/checkpoint.hpp"
 #include "profile/files/query_columns.hpp"
 #include "sequence/input/format_detection.hpp"
 #include "sequence/input/type_detection.hpp"
@@ -32,7 +33,7 @@ ProfileReader::ProfileReader(std::unique_ptr<TextFile> file, ProfileFormat forma
 bool ProfileReader::next(Sequence& query) {
     if (has_ended_) return false;
     query = {};  // A large family need not wait in memory while the next is read.
-    if (!located([&] { return place(); }, [&] { return read_alignment(query); })) {
+    if (!located([&] { return place(); }, [&] { return read_query(query); })) {
         finish();
         return false;
     }
@@ -42,6 +43,8 @@ bool ProfileReader::next(Sequence& query) {
 }
 
 std::string ProfileReader::place() const {
+    if (format_ == ProfileFormat::checkpoint)
+        return fmt::format("{}:{}: ", file_->name(), file_->text().line());
     if (lines_.number() == 0) return file_->name() + ": ";
     const std::string row = lines_.row_name.empty() ? "" : fmt::format("row {}: ", quote(lines_.row_name));
     return fmt::format("{}:{}: {}", file_->name(), lines_.number(), row);
@@ -53,10 +56,16 @@ void ProfileReader::skip_title() {
         throw BadInput("this file holds reads, not an alignment of proteins");
 }
 
+bool ProfileReader::read_query(Sequence& query) {
+    if (lines_.peek() == TextStream::kEnd) return false;
+    first_line_ = file_->text().line();
+    if (format_ != ProfileFormat::checkpoint) return read_alignment(query);
+    query = read_checkpoint(file_->text());
+    return true;
+}
+
 bool ProfileReader::read_alignment(Sequence& query) {
     constexpr std::array kParsers = {parse_stockholm, parse_clustal, parse_a3m, parse_aligned_fasta};
-    lines_.peek();
-    first_line_ = file_->text().line();
     WrittenAlignment alignment{AlignedRows(options_.limits), options_.master};
     if (!kParsers[static_cast<std::size_t>(format_)](lines_, alignment)) return false;
 
@@ -73,7 +82,7 @@ bool ProfileReader::read_alignment(Sequence& query) {
 
 void ProfileReader::name(Sequence& query) {
     if (id_of(query.title).empty()) {
-        query.title.insert(0, fmt::format("alignment_{}", queries_));
+        query.title.insert(0, fmt::format("profile_{}", queries_));
         notes_.add(Note::no_id, first_line_, 1, id_of(query.title));
     }
     if (seen_ids_.repeats(id_of(query.title)))

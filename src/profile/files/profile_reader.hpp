@@ -1,4 +1,4 @@
-// Reads each alignment of a file as one query with its family.
+// Reads each alignment or finished profile of a file as one query with its family.
 #pragma once
 #include <memory>
 
@@ -10,6 +10,7 @@
 
 namespace strandline {
 
+// A finished profile has no rows, and is a protein's by its own word.
 struct ProfileReaderOptions {
     std::size_t master = 0;      // The row that gives the query its letters, from 0.
     bool ignore_master = false;  // It is then none of the relatives.
@@ -33,6 +34,7 @@ public:
 private:
     [[nodiscard]] std::string place() const;
     void skip_title();
+    bool read_query(Sequence& query);
     bool read_alignment(Sequence& query);
     void name(Sequence& query);
     void finish();

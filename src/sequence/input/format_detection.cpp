@@ -58,6 +58,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {"# STOCKHOLM", "a Stockholm alignment", kConvert},
     {"#NEXUS", "a NEXUS file", kConvert},
     {"HMMER3/", "a HMMER profile", "give sequences instead"},
+    {"PssmWithParameters", "a PSSM checkpoint", "give sequences instead"},
+    {"Last position-specific scoring", "a PSSM as a table", "search with the checkpoint of -out_pssm"},
     {"##gff-version", "a GFF annotation", "give the sequences as FASTA"},
     {"##fileformat=VCF", "a VCF file", "give the sequences as FASTA"},
 });
