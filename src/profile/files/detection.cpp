@@ -10,10 +10,8 @@
 namespace strandline {
 namespace {
 
-using namespace input;
-
 bool is_list_of_numbers(std::string_view word) {
-    return !word.empty() && is_digit(word[0]) && word.find_first_not_of("0123456789,") == word.npos;
+    return !word.empty() && input::is_digit(word[0]) && word.find_first_not_of("0123456789,") == word.npos;
 }
 
 // HH-suite's mark, or ColabFold's lengths and copies of the chains.
@@ -37,28 +35,30 @@ std::optional<ProfileFormat> declared_format(std::string_view start) {
         const std::size_t end = std::min(start.find_first_of("\r\n"), start.size() - 1) + 1;
         const std::string_view line = trimmed(start.substr(0, end));
         start.remove_prefix(end);
-        if (starts_stockholm(line)) return ProfileFormat::stockholm;
-        if (starts_clustal(line)) return ProfileFormat::clustal;
+        if (input::starts_stockholm(line)) return ProfileFormat::stockholm;
+        if (input::starts_clustal(line)) return ProfileFormat::clustal;
         if (starts_a3m(line)) return ProfileFormat::a3m;
-        if (!line.empty() && !starts_comment(line[0])) break;
+        if (!line.empty() && !input::starts_comment(line[0])) break;
     }
     return std::nullopt;
 }
 
-std::optional<ProfileFormat> detect(TextFile& file, bool may_be_a3m) {
-    const std::string_view start = file.text().peek(ByteStream::kBlock).substr(0, ByteStream::kBlock);
+std::optional<ProfileFormat> detect(input::TextFile& file, bool may_be_a3m) {
+    const std::string_view start =
+        file.text().peek(input::ByteStream::kBlock).substr(0, input::ByteStream::kBlock);
     if (starts_checkpoint(start)) return ProfileFormat::checkpoint;
     const std::optional<ProfileFormat> declared = declared_format(start);
     if (declared && declared != ProfileFormat::a3m) return declared;
     if (!may_be_a3m) return std::nullopt;
-    if (declared || is_named_a3m(file.name()) || looks_like_a3m(file.text())) return ProfileFormat::a3m;
+    if (declared || is_named_a3m(file.name()) || input::looks_like_a3m(file.text()))
+        return ProfileFormat::a3m;
     return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<ProfileFormat> detect_profile_format(TextFile& file, bool may_be_a3m) {
-    return located([&] { return file.name() + ": "; }, [&] { return detect(file, may_be_a3m); });
+std::optional<ProfileFormat> detect_profile_format(input::TextFile& file, bool may_be_a3m) {
+    return input::located([&] { return file.name() + ": "; }, [&] { return detect(file, may_be_a3m); });
 }
 
 }  // namespace strandline

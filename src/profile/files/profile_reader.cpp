@@ -10,30 +10,28 @@
 namespace strandline {
 namespace {
 
-using namespace input;
-
 void refuse_dna(const Family& family, bool is_protein) {
     constexpr std::size_t kSampledRows = 100;
-    LetterCounts counts;
+    input::LetterCounts counts;
     for (std::size_t row = 0; row < std::min(family.relatives.size(), kSampledRows); ++row)
         counts.add(family.relatives[row].letters);
     if (is_protein ? counts.clearly_dna() : counts.likely() == Alphabet::dna)
-        throw BadInput("this is an alignment of DNA or RNA, and profiles are made only of proteins");
+        throw input::BadInput("this is an alignment of DNA or RNA, and profiles are made only of proteins");
 }
 
 }  // namespace
 
-ProfileReader::ProfileReader(std::unique_ptr<TextFile> file, ProfileFormat format,
+ProfileReader::ProfileReader(std::unique_ptr<input::TextFile> file, ProfileFormat format,
                              ProfileReaderOptions options)
     : file_(std::move(file)), format_(format), options_(std::move(options)), lines_(file_->text()) {
     if (format_ == ProfileFormat::a3m || format_ == ProfileFormat::aligned_fasta)
-        located([&] { return place(); }, [&] { skip_title(); });
+        input::located([&] { return place(); }, [&] { skip_title(); });
 }
 
 bool ProfileReader::next(Sequence& query) {
     if (has_ended_) return false;
     query = {};  // A large family need not wait in memory while the next is read.
-    if (!located([&] { return place(); }, [&] { return read_query(query); })) {
+    if (!input::located([&] { return place(); }, [&] { return read_query(query); })) {
         finish();
         return false;
     }
@@ -46,18 +44,19 @@ std::string ProfileReader::place() const {
     if (format_ == ProfileFormat::checkpoint)
         return fmt::format("{}:{}: ", file_->name(), file_->text().line());
     if (lines_.number() == 0) return file_->name() + ": ";
-    const std::string row = lines_.row_name.empty() ? "" : fmt::format("row {}: ", quote(lines_.row_name));
+    const std::string row =
+        lines_.row_name.empty() ? "" : fmt::format("row {}: ", input::quote(lines_.row_name));
     return fmt::format("{}:{}: {}", file_->name(), lines_.number(), row);
 }
 
 void ProfileReader::skip_title() {
-    refuse_foreign_format(file_->text());
-    if (find_first_record(file_->text(), notes_) != Format::fasta)
-        throw BadInput("this file holds reads, not an alignment of proteins");
+    input::refuse_foreign_format(file_->text());
+    if (input::find_first_record(file_->text(), notes_) != input::Format::fasta)
+        throw input::BadInput("this file holds reads, not an alignment of proteins");
 }
 
 bool ProfileReader::read_query(Sequence& query) {
-    if (lines_.peek() == TextStream::kEnd) return false;
+    if (lines_.peek() == input::TextStream::kEnd) return false;
     first_line_ = file_->text().line();
     if (format_ != ProfileFormat::checkpoint) return read_alignment(query);
     query = read_checkpoint(file_->text());
@@ -65,17 +64,18 @@ bool ProfileReader::read_query(Sequence& query) {
 }
 
 bool ProfileReader::read_alignment(Sequence& query) {
-    constexpr std::array kParsers = {parse_stockholm, parse_clustal, parse_a3m, parse_aligned_fasta};
-    WrittenAlignment alignment{AlignedRows(options_.limits), options_.master};
+    constexpr std::array kParsers = {input::parse_stockholm, input::parse_clustal, input::parse_a3m,
+                                     input::parse_aligned_fasta};
+    input::WrittenAlignment alignment{input::AlignedRows(options_.limits), options_.master};
     if (!kParsers[static_cast<std::size_t>(format_)](lines_, alignment)) return false;
 
     lines_.blame(first_line_);
-    query = query_of(std::move(alignment));
+    query = input::query_of(std::move(alignment));
     refuse_dna(query.family, options_.is_protein);
     if (options_.ignore_master) {
         std::vector<Relative>& relatives = query.family.relatives;
         relatives.erase(relatives.begin());
-        if (relatives.empty()) throw BadInput("without the query's row, the alignment has no letters");
+        if (relatives.empty()) throw input::BadInput("without the query's row, the alignment has no letters");
     }
     return true;
 }
@@ -83,10 +83,10 @@ bool ProfileReader::read_alignment(Sequence& query) {
 void ProfileReader::name(Sequence& query) {
     if (id_of(query.title).empty()) {
         query.title.insert(0, fmt::format("profile_{}", queries_));
-        notes_.add(Note::no_id, first_line_, 1, id_of(query.title));
+        notes_.add(input::Note::no_id, first_line_, 1, id_of(query.title));
     }
     if (seen_ids_.repeats(id_of(query.title)))
-        notes_.add(Note::repeated_id, first_line_, 1, id_of(query.title));
+        notes_.add(input::Note::repeated_id, first_line_, 1, id_of(query.title));
 }
 
 void ProfileReader::finish() {
