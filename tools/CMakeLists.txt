@@ -24,7 +24,7 @@ add_custom_command(TARGET strandline POST_BUILD
 add_subdirectory(mpi)
 
 # The program acts as one of BLAST+'s when it is called by that name.
-set(STRANDLINE_BLAST_NAMES blastp blastn blastx tblastn tblastx makeblastdb blastdbcmd CACHE INTERNAL "")
+set(STRANDLINE_BLAST_NAMES blastp blastn blastx tblastn tblastx psiblast makeblastdb blastdbcmd CACHE INTERNAL "")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/blast)
 foreach(name ${STRANDLINE_BLAST_NAMES})
   file(CREATE_LINK ../strandline ${PROJECT_BINARY_DIR}/blast/${name} SYMBOLIC)

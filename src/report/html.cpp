@@ -50,10 +50,11 @@ private:
         const bool is_shared = is_shared_[piece.earlier_queries - queries_written()];
         JsonWriter json(out, JsonWriter::Layout::compact);
         if (piece.opens_section()) {
+            std::string name = query_label(result, context_).display();
+            if (shows_rounds(context_)) name += fmt::format(" (round {})", result.round);
             out += fmt::format(
                 R"(<script type="application/json" data-query="{}" data-length="{}" data-hits="{}">)",
-                xml_escaped(query_label(result, context_).display()), result.query.letters.size(),
-                result.hits.size());
+                xml_escaped(name), result.query.letters.size(), result.hits.size());
             json.begin_object();
             if (is_shared) json.text("letters", decode(result.query.letters, query_alphabet(mode)));
             json.integer("cut", result.cut);

@@ -23,8 +23,16 @@ std::vector<std::string> subject_file_ids(const ReportContext& context) {
     return ids;
 }
 
-// What is open between two queries.
-constexpr std::string_view kAroundQueries = "}]";
+// What is open between two queries, and in a query's "results".
+constexpr std::string_view kAroundQueries = "}]", kInResults = "}]}}}";
+
+// The results of a query are one search, or a list with an entry for each round.
+enum class ResultLayout { search, bl2seq, iterations };
+
+ResultLayout layout_of(const ReportContext& context) {
+    if (context.is_subject_file) return ResultLayout::bl2seq;
+    return reporting_program(context).starts_with("psi") ? ResultLayout::iterations : ResultLayout::search;
+}
 
 // The report of each query lists the subjects of a file again.
 Section json_section(const ReportContext& context) {
@@ -39,7 +47,9 @@ public:
           context_(std::move(context)),
           mode_(context_.options.mode),
           subject_ids_(subject_file_ids(context_)),
-          around_hits_(std::string(kAroundQueries) + (context_.is_subject_file ? "}}}]}]" : "}}}}]")) {
+          layout_(layout_of(context_)),
+          around_rounds_(std::string(kInResults) + (layout_ == ResultLayout::search ? "" : "]")),
+          around_hits_(around_rounds_ + (layout_ == ResultLayout::iterations ? "}}]" : "}]")) {
         std::string text;
         JsonWriter json(text, JsonWriter::Layout::indented);
         json.begin_object();
@@ -59,8 +69,13 @@ private:
     void append(std::string& out, const Piece& piece) const override {
         JsonWriter json(out, JsonWriter::Layout::indented);
         if (piece.opens_section()) {
-            json.resume(kAroundQueries, piece.earlier_queries == 0);
-            open_query(json, piece.result);
+            if (shows_rounds(context_) && piece.result.round > 1) {
+                json.resume(around_rounds_, false);
+            } else {
+                json.resume(kAroundQueries, piece.earlier_queries == 0);
+                open_report(json);
+            }
+            open_search(json, piece.result);
         } else {
             json.resume(around_hits_ + (piece.begin.hsp > 0 ? "}]" : ""), false);
         }
@@ -69,20 +84,28 @@ private:
             for (std::size_t i = part.begin; i < part.end; ++i) write_hsp(json, part.hit.hsps[i], i + 1);
             if (part.closes_hit()) json.end(2);
         }
-        if (piece.closes_section()) close_query(json, piece.result);
+        if (piece.closes_section()) close_search(json, piece.result);
     }
 
-    void open_query(JsonWriter& json, const QueryResult& result) const {
+    void open_report(JsonWriter& json) const {
         json.begin_object();
         json.begin_object("report");
-        json.text("program", program_name(mode_));
-        json.text("version", blast_banner(mode_));
+        json.text("program", reporting_program(context_));
+        json.text("version", blast_banner(context_));
         json.text("reference", kProducer);
         write_target(json);
         write_parameters(json);
         json.begin_object("results");
-        if (context_.is_subject_file) json.begin_array("bl2seq");
-        json.begin_object(context_.is_subject_file ? "" : "search");
+        if (layout_ != ResultLayout::search)
+            json.begin_array(layout_ == ResultLayout::bl2seq ? "bl2seq" : "iterations");
+    }
+
+    void open_search(JsonWriter& json, const QueryResult& result) const {
+        if (layout_ == ResultLayout::iterations) {
+            json.begin_object();
+            json.integer("iter_num", result.round);
+        }
+        json.begin_object(layout_ == ResultLayout::bl2seq ? "" : "search");
         const RecordName name = query_record_name(result, context_);
         json.text("query_id", name.id);
         if (!name.title.empty()) json.text("query_title", name.title);
@@ -90,11 +113,12 @@ private:
         json.begin_array("hits");
     }
 
-    void close_query(JsonWriter& json, const QueryResult& result) const {
+    void close_search(JsonWriter& json, const QueryResult& result) const {
         json.end();
         write_statistics(json, result);
         if (result.hits.empty()) json.text("message", "No hits found");
-        json.end(context_.is_subject_file ? 5 : 4);
+        json.end(layout_ == ResultLayout::iterations ? 2 : 1);
+        if (result.is_last_round) json.end(around_rounds_.size() - kAroundQueries.size());
     }
 
     void write_target(JsonWriter& json) const {
@@ -192,7 +216,8 @@ private:
     ReportContext context_;
     SearchMode mode_;
     std::vector<std::string> subject_ids_;
-    std::string around_hits_;  // What is open between two hits.
+    ResultLayout layout_;
+    std::string around_rounds_, around_hits_;  // What is open between two of each.
 };
 
 }  // namespace

@@ -26,10 +26,22 @@ std::string_view program_name(SearchMode mode) {
     return kNames.at(static_cast<std::size_t>(mode));
 }
 
-std::string blast_banner(SearchMode mode) {
-    std::string banner(program_name(mode));
+std::string_view reporting_program(const ReportContext& context) {
+    const SearchMode mode = context.options.mode;
+    if (!shows_rounds(context) && !(context.is_blast_program && context.options.has_profiles))
+        return program_name(mode);
+    return mode == SearchMode::tblastn ? "psitblastn" : "psiblast";
+}
+
+std::string blast_banner(const ReportContext& context) {
+    std::string banner(reporting_program(context));
     for (char& c : banner) c = static_cast<char>(c - 'a' + 'A');
     return banner.append(" ").append(kBlastVersion);
+}
+
+std::string_view convergence_lines(const QueryResult& result, const ReportContext& context) {
+    return shows_rounds(context) && result.converged && !result.hits.empty() ? "\nSearch has CONVERGED!\n"
+                                                                             : "";
 }
 
 std::string length_text(std::uint64_t letters, Alphabet alphabet) {

@@ -14,7 +14,16 @@ namespace strandline {
 inline constexpr std::string_view kBlastVersion = "2.12.0+";
 
 [[nodiscard]] std::string_view program_name(SearchMode mode);  // "blastp"
-[[nodiscard]] std::string blast_banner(SearchMode mode);       // "BLASTP 2.12.0+"
+// The same, or "psiblast" or "psitblastn" where BLAST's report would be theirs.
+[[nodiscard]] std::string_view reporting_program(const ReportContext& context);
+[[nodiscard]] std::string blast_banner(const ReportContext& context);  // "BLASTP 2.12.0+"
+
+// Whether each round of a query has a part of the report, as in psiblast's.
+[[nodiscard]] inline bool shows_rounds(const ReportContext& context) {
+    return context.options.rounds.reports_all;
+}
+// What ends such a part in the formats of plain text. It is empty unless the search converged there.
+[[nodiscard]] std::string_view convergence_lines(const QueryResult& result, const ReportContext& context);
 
 // Stands where BLAST cites its papers.
 inline constexpr std::string_view kProducer =

@@ -20,6 +20,17 @@ constexpr std::size_t kTitleWidth = 68;
 // A query's table of subjects comes before all its alignments.
 constexpr Section kDescriptions{.per_query = 512, .per_alignment = 96};
 
+// After the first round psiblast has two tables: of the subjects that made the profile, and of the others.
+constexpr std::string_view kFoundAgain = "Sequences used in model and found again:\n";
+constexpr std::string_view kNewlyFound =
+    "\nSequences not found previously or not previously below threshold:\n\n";
+
+std::vector<Section> pairwise_sections(const OutputFormat& format, const ReportContext& context) {
+    std::vector<Section> sections(shows_rounds(context) ? 2 : 1, kDescriptions);
+    sections.push_back(alignment_section(format.line_length));
+    return sections;
+}
+
 // Biopython and BioPerl take a line that begins with such a word for the start of a report or a query.
 bool resembles_keyword(const Label& label) {
     const std::string_view id = label.versioned();
@@ -43,7 +54,7 @@ std::string ungapped_lines(Scoring scoring) {
 class PairwiseReporter final : public TextReporter {
 public:
     PairwiseReporter(OutputFormat format, ReportContext context, const ByteSink& out)
-        : TextReporter({kDescriptions, alignment_section(format.line_length)}, out),
+        : TextReporter(pairwise_sections(format, context), out),
           format_(std::move(format)),
           context_(std::move(context)),
           ungapped_lines_(ungapped_lines(context_.options.scoring)) {}
@@ -52,6 +63,7 @@ public:
     void finish() override {
         if (queries_written() == 0) return;
         const Scoring& scoring = context_.options.scoring;
+        if (shows_rounds(context_)) emit("\n\n");
         emit(
             fmt::format("  Database: {}\n    Posted date:  Unknown\n  Number of letters in database: {}\n"
                         "  Number of sequences in database:  {}\n\n\n\nMatrix: {}\n",
@@ -69,20 +81,29 @@ private:
                (context_.options.scoring.gaps == kNoGaps ? "\n" : "");
     }
 
+    [[nodiscard]] std::size_t last_table() const { return shows_rounds(context_) ? 1 : 0; }
+    // psiblast has these blank lines after the number of a round instead.
+    [[nodiscard]] std::string_view gap_before_query() const { return shows_rounds(context_) ? "" : "\n\n"; }
+
     void append(std::string& out, const Piece& piece) const override {
-        if (piece.section == 0)
+        if (piece.section <= last_table())
             append_descriptions(out, piece);
         else
             append_alignments(out, piece);
     }
 
     void append_descriptions(std::string& out, const Piece& piece) const {
-        if (piece.opens_section()) append_query(out, piece);
+        const bool is_last_table = piece.section == last_table();
+        if (piece.opens_section()) {
+            if (piece.section == 0) append_query(out, piece);
+            append_table_heading(out, piece);
+        }
         for (const HitPart& part : piece.parts()) {
             if (part.rank >= format_.descriptions.value_or(UINT64_MAX)) break;
-            if (part.opens_hit()) append_description(out, part);
+            const bool is_found_again = shows_rounds(context_) && part.hit.was_included;
+            if (part.opens_hit() && is_found_again != is_last_table) append_description(out, part.hit);
         }
-        if (piece.closes_section())
+        if (is_last_table && piece.closes_section())
             out += piece.result.hits.empty() ? "\n\n***** No hits found *****\n\n\n" : "\n\n";
     }
 
@@ -94,31 +115,41 @@ private:
                 append_alignment(out, hsp, context_.options, format_.line_length);
         }
         if (piece.closes_section())
-            out += fmt::format("\n{}Effective search space used: {:.0f}\n\n\n",
-                               statistics_lines(piece.result.parameters), piece.result.effective_space);
+            out += fmt::format("\n{}Effective search space used: {:.0f}\n{}{}",
+                               statistics_lines(piece.result.parameters), piece.result.effective_space,
+                               convergence_lines(piece.result, context_), gap_before_query());
     }
 
     void append_query(std::string& out, const Piece& piece) const {
         const std::string title = query_label(piece.result, context_).display();
         // Biopython takes a query whose title mentions BLAST for the start of a report, so make it one.
         if (piece.earlier_queries == 0 || title.find("BLAST") != std::string::npos) out += preamble();
+        if (shows_rounds(context_)) out += fmt::format("Results from round {}\n\n\n", piece.result.round);
         out += fmt::format("Query= {}\n\nLength={}\n", title, piece.result.query.letters.size());
     }
 
     [[nodiscard]] std::string preamble() const {
         return fmt::format(
-            "{}\n\n\nReference: {}\n\n\n\nDatabase: {}{}\n           {} sequences; {} total letters\n\n\n\n",
-            blast_banner(context_.options.mode), kProducer, database_title(context_),
-            context_.is_subject_file ? "." : "", with_commas(shown_size(context_).count),
-            with_commas(shown_size(context_).letters));
+            "{}\n\n\nReference: {}\n\n\n\nDatabase: {}{}\n           {} sequences; {} total letters\n\n{}",
+            blast_banner(context_), kProducer, database_title(context_), context_.is_subject_file ? "." : "",
+            with_commas(shown_size(context_).count), with_commas(shown_size(context_).letters),
+            gap_before_query());
     }
 
-    void append_description(std::string& out, const HitPart& part) const {
-        if (part.rank == 0)
-            out += fmt::format("{:{}}  Score     E\n{:{}} (Bits)  Value\n\n", "", kTitleWidth,
-                               "Sequences producing significant alignments:", kTitleWidth);
-        const Label label = tidied(subject_label(part.hit, context_), context_);
-        const Hsp& best = part.hit.hsps.front();
+    void append_table_heading(std::string& out, const Piece& piece) const {
+        if (piece.result.hits.empty() || format_.descriptions == 0) return;
+        const bool has_two_tables = shows_rounds(context_) && piece.result.round > 1;
+        if (piece.section == 0)
+            out += fmt::format("{:{}}  Score     E\n{:{}} (Bits)  Value\n{}\n", "", kTitleWidth,
+                               "Sequences producing significant alignments:", kTitleWidth,
+                               has_two_tables ? kFoundAgain : "");
+        else if (has_two_tables)
+            out += kNewlyFound;
+    }
+
+    void append_description(std::string& out, const Hit& hit) const {
+        const Label label = tidied(subject_label(hit, context_), context_);
+        const Hsp& best = hit.hsps.front();
         out += fmt::format("{}  {:<6}  {:<5}\n",
                            fitted((resembles_keyword(label) ? "  " : "") + label.display(), kTitleWidth),
                            bits_text(best.bits), evalue_text(best.evalue, Precision::pairwise));

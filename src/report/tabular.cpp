@@ -104,6 +104,7 @@ private:
                 append_row(out, fields, row);
             }
         }
+        if (piece.closes_section()) out += convergence_lines(result, context_);
     }
 
     [[nodiscard]] std::string heading(std::string_view Column::*part, std::string_view separator) const {
@@ -116,8 +117,10 @@ private:
     void append_comments(std::string& out, const QueryResult& result, const Label& query) const {
         std::size_t rows = 0;
         for (const Hit& hit : result.hits) rows += hit.hsps.size();
-        out += fmt::format("# {}\n# Query: {}\n# Database: {}\n", blast_banner(context_.options.mode),
-                           query.display(), database_label(context_.database_name, context_));
+        out += fmt::format("# {}\n", blast_banner(context_));
+        if (shows_rounds(context_)) out += fmt::format("# Iteration: {}\n", result.round);
+        out += fmt::format("# Query: {}\n# Database: {}\n", query.display(),
+                           database_label(context_.database_name, context_));
         if (rows > 0 || no_hit_rows_) out += "# Fields: " + heading(&Column::label, ", ");
         out += fmt::format("# {} hits found\n", rows);
     }

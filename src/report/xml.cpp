@@ -50,7 +50,8 @@ private:
         if (piece.opens_section()) {
             if (piece.earlier_queries == 0) append_preamble(out, result);
             out += "<Iteration>\n";
-            iteration.add("iter-num", result.number + 1);
+            // psiblast counts on through the rounds of all queries.
+            iteration.add("iter-num", (shows_rounds(context_) ? piece.earlier_queries : result.number) + 1);
             append_query(iteration, result);
             out += "<Iteration_hits>\n";
         }
@@ -72,8 +73,8 @@ private:
             "<?xml version=\"1.0\"?>\n<!DOCTYPE BlastOutput PUBLIC \"-//NCBI//NCBI BlastOutput/EN\" "
             "\"http://www.ncbi.nlm.nih.gov/dtd/NCBI_BlastOutput.dtd\">\n<BlastOutput>\n";
         const Children output{out, "  ", "BlastOutput"};
-        output.add("program", program_name(context_.options.mode));
-        output.add("version", blast_banner(context_.options.mode));
+        output.add("program", reporting_program(context_));
+        output.add("version", blast_banner(context_));
         output.add("reference", kProducer);
         output.add("db", context_.is_subject_file ? "" : xml_escaped(printable(context_.database_name)));
         append_query(output, first);

@@ -12,7 +12,7 @@ from cli_case import BASES, RESIDUES, CliCase, gene_of, reverse_complement, rows
 from example_case import ROOT, STRANDLINE
 
 LINKS = Path(STRANDLINE).parent / "blast"
-PROGRAMS = ["blastp", "blastn", "blastx", "tblastn", "tblastx", "makeblastdb", "blastdbcmd"]
+PROGRAMS = ["blastp", "blastn", "blastx", "tblastn", "tblastx", "psiblast", "makeblastdb", "blastdbcmd"]
 NCBI_DATABASES = ROOT / "tests" / "databases" / "blast"
 NCBI = {name: shutil.which(name) for name in PROGRAMS}
 UNLISTED = {"exact", "logfile"}  # Ours alone, and one that most of BLAST's programs take but do not list.

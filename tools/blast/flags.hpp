@@ -14,11 +14,12 @@ enum BlastProgram : unsigned {
     kBlastx = 4,
     kTblastn = 8,
     kTblastx = 16,
-    kMakeblastdb = 32,
-    kBlastdbcmd = 64,
+    kPsiblast = 32,
+    kMakeblastdb = 64,
+    kBlastdbcmd = 128,
 };
 
-inline constexpr unsigned kSearchPrograms = kBlastp | kBlastn | kBlastx | kTblastn | kTblastx;
+inline constexpr unsigned kSearchPrograms = kBlastp | kBlastn | kBlastx | kTblastn | kTblastx | kPsiblast;
 
 enum class FlagStatus {
     supported,

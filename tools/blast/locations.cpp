@@ -25,6 +25,16 @@ void shift(Interval& range, int& frame, Positions location, std::uint32_t length
                           : -static_cast<int>((length - range.end) % 3) - 1;
 }
 
+// From the positions of `part`, which begins at `offset`, to those of the whole query.
+void widen(Family& family, const Sequence& part, std::uint32_t offset, const Sequence& whole) {
+    const auto own_row = std::ranges::find(family.relatives, Relative{0, part.letters});
+    for (Relative& relative : family.relatives) {
+        relative.begin += offset;
+        for (Insertion& insertion : relative.insertions) insertion.after += offset;
+    }
+    if (own_row != family.relatives.end()) *own_row = {0, whole.letters};
+}
+
 }  // namespace
 
 std::optional<Positions> location_of(const Arguments& arguments, std::string_view flag) {
@@ -66,8 +76,13 @@ SequenceInput Locations::cut_subjects(SequenceInput subjects) {
 void Locations::restore(QueryResult& result, SearchMode mode) {
     if (query_) {
         const std::lock_guard lock(mutex_);
-        result.query = std::move(whole_queries_.front());
-        whole_queries_.pop_front();
+        Sequence& front = whole_queries_.front();
+        Sequence whole = result.is_last_round ? std::move(front) : front;
+        if (result.is_last_round) whole_queries_.pop_front();
+        whole.family = std::move(result.query.family);
+        for (Family* family : {&whole.family, &result.next_family})
+            widen(*family, result.query, query_->from - 1, whole);
+        result.query = std::move(whole);
     }
     for (Hit& hit : result.hits) {
         if (subject_) hit.length = subject_lengths_[hit.input_position];

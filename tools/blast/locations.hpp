@@ -27,7 +27,7 @@ public:
     [[nodiscard]] SequenceInput cut_queries(SequenceInput queries, MessageSink warn);
     [[nodiscard]] SequenceInput cut_subjects(SequenceInput subjects);
 
-    // Wants each query's result once, in order.
+    // Wants each result once, in order.
     void restore(QueryResult& result, SearchMode mode);
 
 private:

@@ -19,12 +19,14 @@ struct Program {
 
 constexpr std::string_view kSearchSynopsis = "-query FILE (-db NAME | -subject FILE) [FLAGS]";
 
-constexpr std::array<Program, 7> kPrograms = {{
+constexpr std::array<Program, 8> kPrograms = {{
     {kBlastp, "blastp", "Protein against protein", kSearchSynopsis, SearchMode::blastp},
     {kBlastn, "blastn", "DNA against DNA", kSearchSynopsis, SearchMode::blastn},
     {kBlastx, "blastx", "Translated DNA against protein", kSearchSynopsis, SearchMode::blastx},
     {kTblastn, "tblastn", "Protein against translated DNA", kSearchSynopsis, SearchMode::tblastn},
     {kTblastx, "tblastx", "Translated DNA against translated DNA", kSearchSynopsis, SearchMode::tblastx},
+    {kPsiblast, "psiblast", "Protein against protein, in rounds with a profile",
+     "(-query FILE | -in_msa FILE | -in_pssm FILE) (-db NAME | -subject FILE) [FLAGS]", SearchMode::blastp},
     {kMakeblastdb, "makeblastdb", "Make a database for these programs", "-in FILE -dbtype nucl|prot [FLAGS]"},
     {kBlastdbcmd, "blastdbcmd", "Describe a database or print its entries",
      "-db NAME (-info | -entry IDS | -entry_batch FILE) [FLAGS]"},

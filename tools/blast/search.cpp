@@ -1,11 +1,13 @@
-// blastp, blastn, blastx, tblastn and tblastx: BLAST's flags and defaults as a search job.
+// blastp, blastn, blastx, tblastn, tblastx and psiblast: BLAST's flags and defaults as a search job.
 #include <algorithm>
 #include <array>
 
 #include "api/overwriting.hpp"
 #include "blast/databases.hpp"
 #include "blast/locations.hpp"
+#include "blast/profiles.hpp"
 #include "blast/programs.hpp"
+#include "blast/pssm_outputs.hpp"
 #include "blast/tuning.hpp"
 #include "job/run.hpp"
 #include "program/text.hpp"
@@ -90,6 +92,7 @@ void set_protein_task(SearchMode mode, const Arguments& arguments, SearchJob& jo
 }
 
 void set_protein_seeds(SearchMode mode, const Arguments& arguments, SearchJob& job) {
+    if (job.request.rounds.reports_all || profile_file(arguments)) return job.quicker_way.clear();
     const std::string fast_task = std::string(program_name(mode)) + "-fast";
     const bool is_exact = arguments.has("exact");
     const bool is_fast = arguments.text("task") == fast_task,
@@ -169,7 +172,7 @@ void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
             arguments.forbid_together(kListFlags[i], kListFlags[j]);
     job.is_blast_program = true;
     job.is_subject_file = arguments.has("subject");
-    job.queries = arguments.text("query").value_or("-");
+    job.queries = profile_file(arguments).value_or(arguments.text("query").value_or("-"));
     job.databases = {arguments.required(job.is_subject_file ? "subject" : "db")};
     job.id_file = arguments.text(arguments.has("gilist") ? "gilist" : "seqidlist");
     job.excluded_id_file =
@@ -186,6 +189,7 @@ void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
 SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
     SearchJob job;
     set_inputs(mode, arguments, job);
+    if (arguments.command().name == "psiblast") job.request.rounds = rounds_of(arguments);
     if (mode == SearchMode::blastn) {
         set_dna_task(arguments, job);
     } else {
@@ -216,12 +220,17 @@ SequenceInput read_as(Source::Role role, const std::string& path, std::optional<
 void blast_search_command(SearchMode mode, const Arguments& arguments, Session& session) {
     const SearchJob job = blast_job(mode, arguments);
     Locations locations(location_of(arguments, "query_loc"), location_of(arguments, "subject_loc"));
+    const ProfileInputOptions master = master_of(arguments);
+    PssmOutputs pssms(arguments, job);
     JobSteps steps;
     const bool lists_gis = arguments.has("gilist") || arguments.has("negative_gilist");
     steps.read_ids = [&](const std::string& path) {
         return read_blast_id_list(path, lists_gis ? blast::ListKind::gis : blast::ListKind::ids);
     };
     steps.open_queries = [&](const SearchJob&, const Observer& observer) {
+        if (profile_file(arguments))
+            return never_empty(
+                read_profiles(job.queries, {master.master, master.ignore_master, observer.warn}));
         return locations.cut_queries(
             read_as(Source::Role::blast_queries, job.queries, job.query_type, observer), observer.warn);
     };
@@ -230,6 +239,7 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
         if (!job.is_subject_file) {
             const std::vector<Source> sources = find_databases(name, job.database_type);
             refuse_overwriting(job.output, sources);
+            pssms.protect(sources);
             return open_sources(sources, job.hardware, observer);
         }
         SequenceInput subjects = read_as(Source::Role::blast_subjects, name, job.database_type, observer);
@@ -237,12 +247,19 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
         return pack(locations.cut_subjects(never_empty(std::move(subjects))), job.hardware);
     };
     steps.search = [&](Search& search, const ResultSink& write) {
-        return search.run([&](std::vector<QueryResult> results) {
-            for (QueryResult& result : results) locations.restore(result, mode);
+        pssms.open(search.options());
+        const SearchTotals totals = search.run([&](std::vector<QueryResult> results) {
+            for (QueryResult& result : results) {
+                locations.restore(result, mode);
+                pssms.add(result);
+            }
             write(std::move(results));
         });
+        pssms.finish();
+        return totals;
     };
     run_job(job, session, steps);
+    pssms.commit();
 }
 
 }  // namespace strandline
