@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "report/measures.hpp"
+
 namespace strandline {
 
 std::optional<std::string> profile_file(const Arguments& arguments) {
@@ -28,6 +30,13 @@ Rounds rounds_of(const Arguments& arguments) {
     return {.most = rounds == 0 ? kMostRounds : std::min(rounds, kMostRounds),
             .inclusion = arguments.number("inclusion_ethresh", 0).value_or(0.002),
             .reports_all = true};
+}
+
+void recount_positives(QueryResult& result, const ScoreMatrix& matrix) {
+    if (result.query.family.empty()) return;
+    for (Hit& hit : result.hits)
+        for (Hsp& hsp : hit.hsps)
+            hsp.positives = hsp.length() - std::ranges::count(midline(hsp, matrix), ' ');
 }
 
 }  // namespace strandline

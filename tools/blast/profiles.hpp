@@ -1,4 +1,4 @@
-// The flags of psiblast and tblastn that make a search one with profiles. Each function throws Fault::usage.
+// Profiles in psiblast and tblastn. Flags that do not go together throw Fault::usage.
 #pragma once
 #include <optional>
 #include <string>
@@ -6,6 +6,7 @@
 #include "api/sequence_input.hpp"
 #include "program/arguments.hpp"
 #include "search/options.hpp"
+#include "search/result.hpp"
 
 namespace strandline {
 
@@ -15,5 +16,8 @@ namespace strandline {
 [[nodiscard]] ProfileInputOptions master_of(const Arguments& arguments);
 
 [[nodiscard]] Rounds rounds_of(const Arguments& arguments);
+
+// BLAST counts the positives of a profile's alignments as it marks them: by the matrix.
+void recount_positives(QueryResult& result, const ScoreMatrix& matrix);
 
 }  // namespace strandline
