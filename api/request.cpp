@@ -5,6 +5,7 @@
 #include <limits>
 #include <tuple>
 
+#include "profile/model.hpp"
 #include "scoring/statistics.hpp"
 #include "sequence/translation.hpp"
 
@@ -19,6 +20,9 @@ void check_numbers(const SearchRequest& request) {
     };
     require(request.evalue.value_or(0) >= 0 && request.evalue_of_best.value_or(0) >= 0,
             "an E-value must be a number of at least 0");
+    require(request.rounds.inclusion >= 0, "the E-value of inclusion must be a number of at least 0");
+    require(request.rounds.most >= 1 && request.rounds.most <= kMostRounds,
+            "the rounds must be from 1 to " + std::to_string(kMostRounds));
     require(request.min_score.value_or(0) >= 0, "the lowest score must be at least 0");
     for (const double share :
          {request.filters.identity, request.filters.query_cover, request.filters.subject_cover})
@@ -50,6 +54,7 @@ SearchMode search_mode(Alphabet queries, Alphabet subjects, bool translate_both)
 
 // An empty file of queries, such as a pipeline's last shard, has the type that suits the request.
 Alphabet type_of_no_queries(const SearchRequest& request, Alphabet subjects) {
+    if (request.rounds.make_profiles()) return Alphabet::protein;
     if (!request.scoring.matrix || request.translate_both || subjects == Alphabet::protein) return subjects;
     try {
         std::ignore = make_scoring(Alphabet::protein, request.scoring);
@@ -57,6 +62,15 @@ Alphabet type_of_no_queries(const SearchRequest& request, Alphabet subjects) {
     } catch (const Error&) {
         return subjects;
     }
+}
+
+void check_profiles(const SearchOptions& options) {
+    if (options.mode != SearchMode::blastp && options.mode != SearchMode::tblastn)
+        throw Error(Fault::usage, "iterated search is for protein queries, but these are DNA");
+    if (!suits_profiles(options.scoring))
+        throw Error(Fault::usage, "profiles need a built-in matrix, and gap costs that have statistics");
+    if (options.has_profiles && options.seeds)
+        throw Error(Fault::usage, "seeds are for plain sequences, but these queries are profiles");
 }
 
 MaskOptions usual_masks(SearchMode mode) {
@@ -80,7 +94,7 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         if (code != 1) GeneticCode{code};  // Refuses an unknown number, used or not.
 
     const Scoring scoring = make_scoring(aligns_dna ? Alphabet::dna : Alphabet::protein, request.scoring);
-    return {
+    SearchOptions options{
         .mode = mode,
         .scoring = scoring,
         .top = request.top,
@@ -102,6 +116,9 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .drops = usable(request.drops),
         .has_profiles = has_profiles,
         .rounds = request.rounds};
+    if (has_profiles || request.rounds.make_profiles()) check_profiles(options);
+    if (has_profiles) use_profiles(options);
+    return options;
 }
 
 std::optional<int> word_size_of(const SearchRequest& request, SearchMode mode) {

@@ -149,7 +149,7 @@ void Search::read_first_queries(const std::function<double(std::uint64_t)>& shar
 
 double Search::expected_work() const {
     const double cells = cells_of(expected_letters_.value_or(queries_.letters_read()));
-    if (!options_.seeds) return cells;
+    if (!options_.seeds || options_.rounds.most > 1) return cells;
     // Seeds save little where a pair that they find is too long to be scored whole.
     constexpr double kSpeedupOfLongPairs = 4;
     const auto is_long = [&](std::uint64_t letters, std::uint64_t count) {
@@ -161,7 +161,8 @@ double Search::expected_work() const {
 }
 
 double Search::cells_of(std::uint64_t query_letters) const {
-    return static_cast<double>(query_letters) * cells_per_query_letter(options_, subjects_.totals());
+    return static_cast<double>(query_letters) * cells_per_query_letter(options_, subjects_.totals()) *
+           options_.rounds.most;
 }
 
 }  // namespace strandline

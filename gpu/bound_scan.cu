@@ -17,15 +17,15 @@ __global__ void build_profile(const ProfileLaunch launch) {
     const std::uint32_t tile = index / (vectors * kLanes), vector = index / kLanes % vectors,
                         lane = index % kLanes;
     if (tile >= launch.tiles) return;
-    const Letter* strip = launch.rows + std::size_t{tile * kLanes + lane} * tapes * launch.shape.rows;
+    const std::uint32_t* strip = launch.rows + std::size_t{tile * kLanes + lane} * tapes * launch.shape.rows;
     uint4* out =
         launch.profile + std::size_t{tile} * launch.letters * vectors * kLanes + vector * kLanes + lane;
     for (int letter = 0; letter < launch.letters; ++letter, out += vectors * kLanes) {
         alignas(uint4) std::uint16_t scores[kVectorScores];
 #pragma unroll
         for (int i = 0; i < kVectorScores; ++i) {
-            const Letter row = strip[i % tapes * launch.shape.rows + (vector * kVectorScores + i) / tapes];
-            scores[i] = Math::letter_score(launch.scores[row * kMaxLetters + letter]);
+            const std::uint32_t row = strip[i % tapes * launch.shape.rows + (vector * kVectorScores + i) / tapes];
+            scores[i] = Math::letter_score(launch.table.scores[row * launch.table.place_step + letter * launch.table.letter_step]);
         }
         *out = *reinterpret_cast<const uint4*>(scores);
     }

@@ -80,7 +80,8 @@ public:
         shape.only_frame = job.only_frame;
         const ChunkList& chunks = workers_.chunks_of(job.subjects, shape);
         if (job.strands.empty() || chunks.size() == 0) return job.listener->complete(job.subjects.bounds());
-        const BoundScoring scoring = bound_scoring(*job.scoring, kMaxBoundScore);
+        const BoundScoring scoring = bound_scoring(
+            job.is_by_position() ? like_profiles(job.scoring->gaps) : *job.scoring, kMaxBoundScore);
         const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
                                 chunks.shape().whole_length, warm_up_for(alphabet, kQueryWindow),
                                 tape_shape_};

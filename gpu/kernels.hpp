@@ -29,6 +29,12 @@ struct ChunkView {
     std::uint32_t warm_up, whole_length;
 };
 
+// Has the score of a place against a subject letter at place * place_step + letter * letter_step.
+struct ScoreTable {
+    const std::int8_t* scores;
+    std::uint32_t place_step, letter_step;
+};
+
 struct TapeView {
     TapeShape shape;
     const uint4* profile;
@@ -72,8 +78,8 @@ struct ProfileLaunch {
     TapeShape shape;
     std::uint32_t tiles;
     int letters;                // Of subjects, with the padding.
-    const Letter* rows;         // Tape::rows.
-    const std::int8_t* scores;  // BoundScoring::scores.
+    const std::uint32_t* rows;  // Tape::rows.
+    ScoreTable table;           // BoundScoring::scores or Tape::scores.
     uint4* profile;
 };
 
@@ -93,7 +99,8 @@ struct RescoreLaunch {
     TapeView tape;
     PoolView pool;
     Borders borders;
-    const ScoreRow* matrix;
+    const ScoreRow* matrix;  // Null if the strands have scores by position.
+    ScoreTable by_position;
     GapCosts gaps;
 };
 

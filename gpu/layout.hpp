@@ -41,6 +41,10 @@ inline constexpr int kMaxProfileLetters = kProteinLetters.size() + 1;  // The la
     return shape.rows * tapes_of(shape.pairing) / kVectorScores;
 }
 
+// Scores by position lie in runs of so many places, which a lane reads at once. A strand begins a run. The
+// first run, and what a strand leaves of its last, are padding.
+inline constexpr std::uint32_t kScoreRun = 16;
+
 // Strips are indexed by [tile][lane][half].
 struct Strip {
     enum class Top : std::uint8_t { edge, warm_up, strip };  // What lies above it.
@@ -57,7 +61,7 @@ struct Band {
     std::uint32_t first_tile, end_tile;
 };
 
-// Where the letters of a strand that can be scored whole lie; empty for a longer one.
+// Where the letters or scores of a strand that can be scored whole lie; empty for a longer one.
 using StrandLetters = Interval;
 
 // The packed letters of a chunk, from one of its packing units up to the next part's.

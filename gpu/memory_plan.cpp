@@ -66,7 +66,7 @@ PipeBuffers::PipeBuffers(const MemoryPlan& plan, std::byte* memory) {
     const std::uint64_t row_count = 2 * plan.tape_rows + 2 * std::uint64_t{kQueryWindow};
     const std::uint64_t strip_count = 2 * row_count / kMinStripRows;
     take(rows, row_count);
-    take(bound_scores, sizeof BoundScoring::scores);
+    take(bound_scores, (plan.tape_rows + kScoreRun) * kMaxProfileLetters);
     take(profile, row_count * kMaxProfileLetters / kVectorScores);
     take(strips, strip_count);
     take(bands, strip_count / kLanes);

@@ -59,7 +59,7 @@ struct PipeBuffers {
     std::span<uint2> quads;
     std::span<SegmentShape> shapes;
 
-    std::span<Letter> rows;
+    std::span<std::uint32_t> rows;
     std::span<std::int8_t> bound_scores;
     std::span<uint4> profile;
     std::span<Strip> strips;

@@ -77,17 +77,20 @@ Packing cheapest_packing(std::span<const Piece> pieces, std::optional<int> force
     return std::move(*std::ranges::min_element(packings, {}, &Packing::cost));
 }
 
-void write_strips(const Placement& place, const TapeRecipe& recipe, Tape& tape) {
+// `first_row` is the place of the piece's scores, if it has them by position.
+void write_strips(const Placement& place, std::optional<std::uint32_t> first_row, const TapeRecipe& recipe,
+                  Tape& tape) {
     const Interval window = place.piece->window;
     const std::uint32_t rows = tape.shape.rows, together = kRegionRows / rows;
     const std::uint32_t silent = window.begin > 0 ? recipe.warm_up / rows : 0;
     const Letters letters = recipe.strands[place.piece->strand].profile.letters();
     const auto index_of = [&](std::uint32_t strip) { return (place.first_strip + strip) * 2 + place.tape; };
     for (std::uint32_t i = 0; i < divided_up(window.size(), rows); ++i) {
-        std::ranges::copy(
-            letters.subspan(window.begin + i * rows, std::min(rows, window.size() - i * rows)),
+        std::uint32_t* out =
             &tape.rows[std::size_t{(place.first_strip + i) * tapes_of(tape.shape.pairing) + place.tape} *
-                       rows]);
+                       rows];
+        for (std::uint32_t row = i * rows; row < std::min((i + 1) * rows, window.size()); ++row)
+            *out++ = first_row ? *first_row + row : letters[window.begin + row];
         Strip& strip = tape.strips[index_of(i)];
         strip.is_whole = letters.size() <= recipe.whole_length;
         strip.strand = place.piece->strand - tape.first_strand;
@@ -102,17 +105,38 @@ void write_strips(const Placement& place, const TapeRecipe& recipe, Tape& tape) 
     }
 }
 
-void add_strands(std::span<const Piece> pieces, const TapeRecipe& recipe, Tape& tape) {
+void add_letters(std::span<const Piece> pieces, const TapeRecipe& recipe, Tape& tape) {
     for (std::uint32_t strand = tape.first_strand; strand <= pieces.back().strand; ++strand) {
         const Letters letters = recipe.strands[strand].profile.letters();
         const std::uint32_t begin = tape.letters.size();
         if (letters.size() <= recipe.whole_length)
             tape.letters.insert(tape.letters.end(), letters.begin(), letters.end());
         tape.strands.push_back({begin, static_cast<std::uint32_t>(tape.letters.size())});
-        tape.longest_whole = std::max(tape.longest_whole, tape.strands.back().size());
     }
-    for (const Piece& piece : pieces)
-        tape.counted_rows += piece.window.size() - (piece.window.begin > 0 ? recipe.warm_up : 0);
+}
+
+// Returns the place of each piece. The pieces of one strand adjoin, and share the places of their overlaps.
+std::vector<std::uint32_t> add_scores(std::span<const Piece> pieces, const TapeRecipe& recipe, Tape& tape) {
+    std::vector<const ScoreRow*> rows(kScoreRun);
+    std::vector<std::uint32_t> firsts;
+    for (std::size_t next = 0; next < pieces.size();) {
+        const auto [strand, first_window] = pieces[next];
+        const std::uint32_t begin = rows.size();
+        for (; next < pieces.size() && pieces[next].strand == strand; ++next)
+            firsts.push_back(begin + pieces[next].window.begin - first_window.begin);
+        const Profile& whole = recipe.strands[strand].profile;
+        for (const ScoreRow& row :
+             whole.part({first_window.begin, pieces[next - 1].window.end}).distinct_rows())
+            rows.push_back(&row);
+        tape.strands.push_back({begin, begin + (whole.length() <= recipe.whole_length ? whole.length() : 0)});
+        rows.resize(divided_up(rows.size(), kScoreRun) * kScoreRun);
+    }
+    tape.scores.assign(rows.size() * kMaxProfileLetters, -kMaxBoundScore);
+    for (std::size_t run = 0; run < rows.size(); run += kScoreRun)
+        for (Letter letter = 0; letter < recipe.padding; ++letter)
+            for (std::size_t place = run; place < run + kScoreRun && rows[place] != nullptr; ++place)
+                tape.scores[letter * rows.size() + place] = static_cast<std::int8_t>((*rows[place])[letter]);
+    return firsts;
 }
 
 }  // namespace
@@ -146,11 +170,22 @@ Tape lay_out(std::span<const Piece> pieces, const TapeRecipe& recipe) {
     tape.padding = recipe.padding;
     tape.first_strand = pieces.front().strand;
     tape.strips.resize(std::size_t{packing.tiles()} * kLanes * 2);
+    const bool is_by_position = recipe.strands.front().profile.matrix() == nullptr;
+    std::vector<std::uint32_t> firsts;
+    if (is_by_position)
+        firsts = add_scores(pieces, recipe, tape);
+    else
+        add_letters(pieces, recipe, tape);
     tape.rows.assign(std::size_t{packing.tiles()} * kLanes * tapes_of(tape.shape.pairing) * tape.shape.rows,
-                     recipe.padding);
-    for (const Placement& place : packing.placements) write_strips(place, recipe, tape);
+                     is_by_position ? 0 : recipe.padding);
+    for (const Placement& place : packing.placements)
+        write_strips(place,
+                     is_by_position ? std::optional(firsts[place.piece - pieces.data()]) : std::nullopt,
+                     recipe, tape);
     tape.bands = std::move(packing.bands);
-    add_strands(pieces, recipe, tape);
+    tape.longest_whole = std::ranges::max(tape.strands, {}, &StrandLetters::size).size();
+    for (const Piece& piece : pieces)
+        tape.counted_rows += piece.window.size() - (piece.window.begin > 0 ? recipe.warm_up : 0);
     return tape;
 }
 

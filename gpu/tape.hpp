@@ -29,15 +29,19 @@ struct Tape {
     TapeShape shape;
     Letter padding = 0;
     std::uint32_t first_strand = 0;  // Of the job; the tape counts its strands from here.
-    std::vector<Letter> rows;        // [strip][tape][row], with padding.
+    // [strip][tape][row], with padding: places in the scan's table of scores. That is `scores` if the strands
+    // have them by position. Otherwise it is the matrix, and these are letters.
+    std::vector<std::uint32_t> rows;
+    std::vector<std::int8_t> scores;  // [subject letter][place], as ScoreTable describes.
     std::vector<Strip> strips;
-    std::vector<Band> bands;  // Roughly longest first.
-    std::vector<StrandLetters> strands;
+    std::vector<Band> bands;             // Roughly longest first.
+    std::vector<StrandLetters> strands;  // Places in `scores` or else in `letters`.
     std::vector<Letter> letters;
     std::uint64_t counted_rows = 0;   // Without warm-ups and padding.
     std::uint32_t longest_whole = 0;  // Of the strands that can be scored whole.
 
     [[nodiscard]] std::uint32_t tiles() const { return bands.back().end_tile; }
+    [[nodiscard]] std::uint32_t places() const { return scores.size() / kMaxProfileLetters; }
 };
 
 struct TapeRecipe {

@@ -47,15 +47,21 @@ std::vector<ScanPart> split(const ScanPart& whole, std::uint64_t count, const Ta
 void TapeScan::load_tape_async() {
     const Stream& stream = pipe_.stream;
     upload_async(tape_.rows, buffers_.rows, stream);
-    upload_async({scoring_.scores.front().data(), sizeof scoring_.scores}, buffers_.bound_scores, stream);
+    if (pass_.job.is_by_position()) {
+        upload_async(tape_.scores, buffers_.bound_scores, stream);
+        table_ = {buffers_.bound_scores.data(), 1, tape_.places()};
+    } else {
+        upload_async({scoring_.scores.front().data(), sizeof scoring_.scores}, buffers_.bound_scores, stream);
+        upload_async(tape_.letters, buffers_.query_letters, stream);
+        upload_async(pass_.job.scoring->matrix.rows, buffers_.matrix, stream);
+        table_ = {buffers_.bound_scores.data(), kMaxLetters, 1};
+    }
     upload_async(tape_.strips, buffers_.strips, stream);
     upload_async(tape_.bands, buffers_.bands, stream);
     upload_async(tape_.strands, buffers_.strands, stream);
-    upload_async(tape_.letters, buffers_.query_letters, stream);
-    upload_async(pass_.job.scoring->matrix.rows, buffers_.matrix, stream);
     // It waits for other pipes' scans, and a large copy behind it would hold up the aligner's copies too.
-    build_profile_async({tape_.shape, tape_.tiles(), tape_.padding + 1, buffers_.rows.data(),
-                         buffers_.bound_scores.data(), buffers_.profile.data()},
+    build_profile_async({tape_.shape, tape_.tiles(), tape_.padding + 1, buffers_.rows.data(), table_,
+                         buffers_.profile.data()},
                         pipe_.device.dpx, stream.get());
     tape_view_ = {.shape = tape_.shape,
                   .profile = buffers_.profile.data(),
@@ -119,12 +125,16 @@ void TapeScan::launch_part_async(const Chunk& chunk, const ScanPart& part) {
                fills_device ? part.jobs.size() : std::min<std::uint64_t>(at_once, part.jobs.size()),
                stream.get());
 
-    const Borders pair_borders{buffers_.borders.data(), tape_.longest_whole};
+    // A border runs along the rows of the rescoring, which for scores by position are the subject.
+    const std::uint32_t longest_subject = std::min(chunk.longest_subject, chunk_view_.whole_length);
+    const Borders pair_borders{buffers_.borders.data(),
+                               pass_.job.is_by_position() ? longest_subject : tape_.longest_whole};
 
-    rescore_async({chunk_view_, tape_view_, buffers_.pool, pair_borders, buffers_.matrix.data(),
-                   pass_.job.scoring->gaps},
-                  blocks_that_fit(kRescoreBlocksPerProcessor, kRescoreWarpsPerBlock * pair_borders.stride),
-                  stream.get());
+    rescore_async(
+        {chunk_view_, tape_view_, buffers_.pool, pair_borders,
+         pass_.job.is_by_position() ? nullptr : buffers_.matrix.data(), table_, pass_.job.scoring->gaps},
+        blocks_that_fit(kRescoreBlocksPerProcessor, kRescoreWarpsPerBlock * pair_borders.stride),
+        stream.get());
     pipe_.end_launches_async(buffers_.pool.counters);
 }
 

@@ -26,6 +26,7 @@ private:
     const Pass& pass_;
     const Tape& tape_;
     const BoundScoring& scoring_;
+    ScoreTable table_{};
     TapeView tape_view_{};
     ChunkView chunk_view_{};
     BoundCosts costs_{};

@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "scoring/profile.hpp"
+
 namespace strandline {
+
+Scoring like_profiles(GapCosts gaps) {
+    Scoring scoring{{}, gaps};
+    scoring.matrix.rows[0] = {kMaxProfileScore, -kMaxProfileScore};
+    return scoring;
+}
 
 BoundScoring bound_scoring(const Scoring& scoring, int limit) {
     const std::size_t letters = letters_of(scoring.matrix.alphabet).size();

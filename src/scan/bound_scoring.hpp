@@ -18,6 +18,9 @@ struct BoundScoring {
     [[nodiscard]] int reduced(int score) const { return score <= 0 ? 0 : (score - 1) / divisor + 1; }
 };
 
+// Stands in for scores by position, which no scan divides or cuts: its matrix has their extremes.
+[[nodiscard]] Scoring like_profiles(GapCosts gaps);
+
 // Scores lie between -limit and limit, which is at most 127; so do gaps.first() and 2 * gaps.extend.
 [[nodiscard]] BoundScoring bound_scoring(const Scoring& scoring, int limit);
 

@@ -62,7 +62,8 @@ public:
 };
 
 struct ScanJob {
-    std::span<const QueryStrand> strands;  // Scans take their scores from scoring.matrix, which all share.
+    // Either all share scoring.matrix, or all are proteins with scores by position, up to kMaxProfileScore.
+    std::span<const QueryStrand> strands;
     const Scoring* scoring = nullptr;
     const GeneticCode* subject_code = nullptr;  // If set, subjects are scanned in six frames.
     SubjectSet subjects;
@@ -77,6 +78,10 @@ struct ScanJob {
     int only_frame = 0;  // Of translated subjects; 0 means all six.
     // So many subjects of each query will be reported; 0 means all. It tells where a bound will likely do.
     std::uint64_t top = 0;
+
+    [[nodiscard]] bool is_by_position() const {
+        return !strands.empty() && !strands.front().profile.matrix();
+    }
 };
 
 // What a device has spent, where it measures that.

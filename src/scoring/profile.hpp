@@ -9,6 +9,9 @@ namespace strandline {
 
 struct Statistics;
 
+// In magnitude: the most that a scan takes of a score by position.
+inline constexpr int kMaxProfileScore = 16;
+
 // A view, which owns nothing. `statistics` are those of its own scores, or null if none are known.
 class Profile {
 public:

@@ -8,6 +8,9 @@
 namespace strandline {
 namespace {
 
+// Shorter subjects count as this long, or the tiniest would set the scan's threshold for all beside them.
+constexpr std::uint32_t kShortestTrial = 50;
+
 // The first of low ... high at which `holds`, or else high. Once true, `holds` stays true. It takes few steps
 // if the guess is close.
 template <class Predicate>
@@ -108,7 +111,8 @@ QueryStatistics::QueryStatistics(const Statistics& statistics, std::uint32_t que
       length_adjustment_(find_length_adjustment(statistics, query_length, space)),
       database_letters_(std::max<std::uint64_t>(space.letters, 1)),
       effective_space_(
-          space.effective.value_or(space_without_edges(query_length, space, length_adjustment_))) {
+          space.effective.value_or(space_without_edges(query_length, space, length_adjustment_))),
+      trials_(space.trials) {
     if (space.effective) statistics_.lengths.reset();
 }
 
@@ -123,13 +127,18 @@ double QueryStatistics::evalue(double score, std::uint32_t subject_length) const
     if (const int step = statistics_.score_step; step != 0) score = std::floor(score / step) * step;
     if (!statistics_.lengths) return expected_count(statistics_, effective_space_, score);
     const StartingPlaces places(*statistics_.lengths, score, query_length_);
+    if (trials_) {
+        const double length = std::max(subject_length, kShortestTrial);
+        return expected_count(statistics_, places.per_letter(length) * length * *trials_, score);
+    }
     return expected_count(statistics_, places.per_letter(std::max(subject_length, 1U)) * database_letters_,
                           score);
 }
 
 bool QueryStatistics::some_length_reaches(double evalue, int score, std::uint32_t shortest,
                                           std::uint32_t longest) const {
-    if (!statistics_.lengths || shortest >= longest) return this->evalue(score, shortest) <= evalue;
+    if (!statistics_.lengths || trials_ || shortest >= longest)
+        return this->evalue(score, shortest) <= evalue;
     const double unscaled = static_cast<double>(score) / statistics_.scale;
     const StartingPlaces places(*statistics_.lengths, unscaled, query_length_);
     const std::uint32_t dip = places.end_of_first_fall(shortest, longest);

@@ -11,6 +11,8 @@ namespace strandline {
 struct SearchSpace {
     std::uint64_t letters = 0, sequences = 0;
     std::optional<double> effective = std::nullopt;  // BLAST's -searchsp.
+    // If given, E is a pair's chance times this. Otherwise each subject counts by its length, as in BLAST.
+    std::optional<double> trials = std::nullopt;
 };
 
 // A quantity that grows in step with the unscaled score, from a least value.
@@ -63,6 +65,7 @@ private:
     Statistics statistics_;
     std::uint32_t query_length_, length_adjustment_;
     double database_letters_, effective_space_;
+    std::optional<double> trials_;
 };
 
 }  // namespace strandline

@@ -65,13 +65,15 @@ Batch::Entry::Entry(NumberedQuery numbered, const SearchContext& context,
       hits(list_size(context.options)) {}
 
 QueryBytes Batch::query_bytes(const SearchOptions& options) {
-    constexpr std::uint64_t kAllocatorBytes = 128;
+    constexpr std::uint64_t kAllocatorBytes = 128, kProfileBytesPerLetter = 256;
     const std::uint64_t directions = directions_of_query(options);
     const std::uint64_t strands = directions * (translates_query(options.mode) ? 3 : 1);
-    return {
-        .each = sizeof(Entry) + kAllocatorBytes +
-                strands * (sizeof(Strand) + sizeof(QueryStrand) + sizeof(std::uint32_t)),
-        .per_letter = translates_query(options.mode) || options.mode == SearchMode::blastn ? directions : 0};
+    const bool has_own_letters = translates_query(options.mode) || options.mode == SearchMode::blastn;
+    return {.each = sizeof(Entry) + kAllocatorBytes +
+                    strands * (sizeof(Strand) + sizeof(QueryStrand) + sizeof(std::uint32_t)),
+            .per_letter = options.has_profiles ? kProfileBytesPerLetter
+                          : has_own_letters    ? directions
+                                               : 0};
 }
 
 Batch::Batch(std::vector<NumberedQuery> queries, const BatchServices& services)
@@ -124,8 +126,9 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
         cutoff = entry.cutoff;
     }
     if (!cutoff) return to_reach(context.candidate_evalue);
-    if (cutoff->evalue() > 0) return to_reach(cutoff->evalue());
-    return std::max(to_reach(kLeastEvalue), cutoff->score() * context.options.scoring.scale);
+    if (cutoff->evalue() > 0) return to_reach(context.raw_evalue_for(cutoff->evalue()));
+    return std::max(to_reach(context.raw_evalue_for(kLeastEvalue)),
+                    cutoff->score() * context.options.scoring.scale);
 }
 
 void Batch::add(std::span<const Candidate> candidates) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "search/composition/corrector.hpp"
+#include "search/profile_scores.hpp"
 
 namespace strandline {
 namespace {
@@ -27,12 +28,23 @@ SearchContext::SearchContext(const SearchOptions& search_options, const ChunkSou
       whole_pair_limit(whole_pair_limit_of(options.mode)),
       candidate_evalue(options.composition == CompositionMode::adjust_matrix
                            ? realignment_evalue(options.evalue)
-                           : options.evalue),
+                           : raw_evalue_for(options.evalue)),
       shortest_aligned(aligned_length(subjects.totals().shortest, 3)),
       longest_aligned(aligned_length(subjects.totals().longest, 1)),
       least_scores(candidate_evalue,
                    {{shortest_aligned, longest_aligned}, {1, aligned_length(kMaxSequenceLength, 1)}}) {
     if (subject_code) space.letters = std::max<std::uint64_t>(space.letters / 3, 1);
+    if (options.has_profiles && !subject_code)
+        space.trials = static_cast<double>(space.letters) * space.sequences /
+                       std::max<std::uint64_t>(subjects.size_for_statistics().letters, 1);
+}
+
+double SearchContext::best_evalue(double raw) const {
+    return options.sums_alignments() ? best_profile_evalue(raw) : raw;
+}
+
+double SearchContext::raw_evalue_for(double reported) const {
+    return options.sums_alignments() ? worst_raw_evalue(reported) : reported;
 }
 
 std::uint32_t SearchContext::aligned_length(std::uint32_t stored, int frame) const {

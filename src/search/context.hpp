@@ -31,6 +31,10 @@ struct SearchContext {
         return options.mode == SearchMode::blastp && options.composition != CompositionMode::adjust_matrix;
     }
 
+    // The lowest E-value that finishing can make of a raw score's, but for adjust_matrix; and its inverse.
+    [[nodiscard]] double best_evalue(double raw) const;
+    [[nodiscard]] double raw_evalue_for(double reported) const;
+
     const SearchOptions& options;
     const ChunkSource& source;
     const SubjectSet& subjects;  // Of the whole search, also where only a share is scanned.

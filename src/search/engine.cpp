@@ -10,6 +10,7 @@
 #include "scan/protein_seeds/seeded_scanner.hpp"
 #include "search/batch.hpp"
 #include "search/batch_sizes.hpp"
+#include "search/rounds.hpp"
 #include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
 
@@ -178,6 +179,16 @@ private:
 
 }  // namespace
 
+void SearchTotals::add(const SearchTotals& later) {
+    candidates += later.candidates;
+    aligned_pairs += later.aligned_pairs;
+    for (const auto member :
+         {&SearchTotals::cells, &SearchTotals::rescored_cells, &SearchTotals::read_seconds,
+          &SearchTotals::scan_seconds, &SearchTotals::finish_seconds, &SearchTotals::write_seconds,
+          &SearchTotals::align_seconds})
+        this->*member += later.*member;
+}
+
 // Three frames of a strand have as many letters as the strand.
 double cells_per_query_letter(const SearchOptions& options, const SubjectTotals& subjects) {
     const int subject_strands = translates_subjects(options.mode) ? 2 : 1;
@@ -189,9 +200,15 @@ Engine::Engine(const ChunkSource& source, std::unique_ptr<Scanner> scanner, Thre
     : source_(source), scanner_(std::move(scanner)), pool_(pool), memory_(memory) {}
 
 SearchTotals Engine::search(const EngineJob& job) {
-    const std::unique_ptr<Scanner> seeded =
-        job.options.seeds ? make_seeded_scanner(*scanner_, *job.options.seeds, pool_, memory_ / 2) : nullptr;
-    return Pipeline(job, source_, seeded ? *seeded : *scanner_, pool_, memory_).run();
+    const bool has_rounds = job.options.rounds.make_profiles();
+    const std::uint64_t memory = has_rounds ? memory_ / 2 : memory_;
+    const SearchOnce search_once = [&](const EngineJob& once) {
+        const std::optional<SeedLevel> seeds = once.options.seeds;
+        const std::unique_ptr<Scanner> seeded =
+            seeds ? make_seeded_scanner(*scanner_, *seeds, pool_, memory / 2) : nullptr;
+        return Pipeline(once, source_, seeded ? *seeded : *scanner_, pool_, memory).run();
+    };
+    return has_rounds ? search_in_rounds(job, search_once, pool_, memory) : search_once(job);
 }
 
 }  // namespace strandline

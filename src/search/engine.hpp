@@ -22,6 +22,9 @@ struct SearchTotals {
     // The stages overlap.
     double read_seconds = 0, scan_seconds = 0, finish_seconds = 0, write_seconds = 0;
     double align_seconds = 0;  // The part of finishing that is spent in the aligner.
+
+    // The work and the time of a later search with the same queries.
+    void add(const SearchTotals& later);
 };
 
 // Gets each batch of results, in the queries' order, from one thread at a time.

@@ -11,6 +11,8 @@
 #include "align/score_limit.hpp"
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
+#include "search/profile_scores.hpp"
+#include "search/relatives.hpp"
 #include "search/subject_frames.hpp"
 #include "search/winnowing.hpp"
 
@@ -41,7 +43,7 @@ bool keeps_raw_order(const SearchOptions& options, const AlignedPair& pair) {
 // Whether a pair reports one alignment at most: that with the best effective score.
 bool reports_best_only(const SearchOptions& options) {
     return options.max_hsps == 1 && options.composition != CompositionMode::adjust_matrix &&
-           !has_filters(options) && options.scoring.scale == 1;
+           !options.sums_alignments() && !has_filters(options) && options.scoring.scale == 1;
 }
 
 // For an alignment that was found without the masks.
@@ -125,7 +127,8 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
     if (evalue > context_.candidate_evalue) return std::nullopt;
     if (score == kUnknownScore || context_.options.composition == CompositionMode::adjust_matrix)
         return Rank{0, kUnknownScore, 0};
-    return Rank{evalue, score / context_.options.scoring.scale, context_.subjects.position_of(number)};
+    return Rank{context_.best_evalue(evalue), score / context_.options.scoring.scale,
+                context_.subjects.position_of(number)};
 }
 
 std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const {
@@ -169,6 +172,9 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
     pool.for_each_of_many(subjects.size(), [&](std::size_t subject) {
         std::vector<Hsp> hsps;
         bool capped = false, is_useful = false;
+        if (context_.options.sums_alignments())
+            for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i)
+                weigh_by_sums(found[i].alignments, batch.searches[i], pairs[i]->query.sums());
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1] && !is_useful; ++i)
             is_useful = may_reach(subjects[subject].worst_useful_evalue, *pairs[i], found[i]);
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {
@@ -203,7 +209,7 @@ PairSearch Finisher::search_of(Pair& pair, double worst_useful_evalue) const {
         if (context_.accepts_bounds() && !std::isinf(worst_useful_evalue) &&
             pair.strand.statistics != nullptr)
             search.useful_score = pair.strand.statistics->min_score(
-                std::max(worst_useful_evalue, kLeastEvalue), length, length);
+                context_.raw_evalue_for(std::max(worst_useful_evalue, kLeastEvalue)), length, length);
     } else {
         pair.regions.reserve(pair.candidates.size());
         for (const Candidate& candidate : pair.candidates) pair.regions.push_back(candidate.region);
@@ -239,13 +245,21 @@ int Finisher::least_score(const Pair& pair, const PairSearch& search) const {
                     options.min_score);
 }
 
+double Finisher::evalue_of(const CorrectedAlignment& found, const Pair& pair) const {
+    const auto of = [&](double score) {
+        return pair.strand.statistics->evalue(score, pair.subject->length());
+    };
+    const double evalue = of(found.effective_score);
+    if (!context_.options.sums_alignments()) return evalue;
+    return std::max(evalue, context_.best_evalue(of(found.alignment.score)));
+}
+
 // With a least identity, parts are judged too, and one may lose less to the correction than the whole does.
 bool Finisher::may_reach(double evalue, const Pair& pair, const CorrectedAlignments& found) const {
-    const QueryStatistics* statistics = pair.strand.statistics;
-    if (std::isinf(evalue) || statistics == nullptr || context_.options.filters.identity > 0) return true;
+    if (std::isinf(evalue) || pair.strand.statistics == nullptr || context_.options.filters.identity > 0)
+        return true;
     return std::ranges::any_of(found.alignments, [&](const CorrectedAlignment& one) {
-        return statistics->evalue(one.effective_score, pair.subject->length()) <=
-               std::max(evalue, kLeastEvalue);
+        return evalue_of(one, pair) <= std::max(evalue, kLeastEvalue);
     });
 }
 
@@ -257,8 +271,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
     // False if it lacks the identity.
     const auto judge = [&](const CorrectedAlignment& one) {
         const int score = one.alignment.score / options.scoring.scale;
-        const double evalue =
-            statistics ? statistics->evalue(one.effective_score, pair.subject->length()) : kNoStatistics;
+        const double evalue = statistics ? evalue_of(one, pair) : kNoStatistics;
         const bool fails = evalue > options.evalue || score < options.min_score;
         if (fails && options.filters.identity <= 0) return true;
         Hsp hsp = describe(one.alignment, pair.aligned, options.mode);
@@ -273,6 +286,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
             options.composition == CompositionMode::adjust_matrix ? one.alignment.score : one.effective_score;
         hsp.bits = statistics ? statistics->bits(bit_basis) : kNoStatistics;
         hsp.correction = one.correction;
+        if (options.rounds.make_profiles()) hsp.firm_columns = firm_columns(one.alignment, search);
         hsps.push_back(std::move(hsp));
         return true;
     };

@@ -56,6 +56,7 @@ private:
     [[nodiscard]] PairSearch search_of(Pair& pair, double worst_useful_evalue) const;
     [[nodiscard]] int least_rival(const Pair& pair, const Alignment& first) const;
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;
+    [[nodiscard]] double evalue_of(const CorrectedAlignment& found, const Pair& pair) const;
     [[nodiscard]] bool may_reach(double evalue, const Pair& pair, const CorrectedAlignments& found) const;
     void add_hsps(const Pair& pair, const PairSearch& search, const CorrectedAlignment& found,
                   std::vector<Hsp>& hsps) const;

@@ -61,6 +61,8 @@ struct Rounds {
     unsigned most = 1;
     double inclusion = 0.001;  // The highest E-value of an alignment that enters the next profile.
     bool reports_all = false;  // A query has a result for each of its rounds, and not for the last alone.
+
+    [[nodiscard]] bool make_profiles() const { return most > 1 || reports_all; }
 };
 
 // With every choice made. Users of the library state a SearchRequest, from which these follow.
@@ -94,6 +96,18 @@ struct SearchOptions {
     [[nodiscard]] XDrops x_drops() const {
         return drops.value_or(mode == SearchMode::blastn ? kDnaDrops : kProteinDrops);
     }
+    // Whether weak alignments get their E-values from sums, which can be lower than those of their raw
+    // scores.
+    [[nodiscard]] bool sums_alignments() const {
+        return has_profiles && composition != CompositionMode::none;
+    }
 };
+
+// Profiles have no seeds, and no matrix to adjust.
+inline void use_profiles(SearchOptions& options) {
+    options.has_profiles = true;
+    options.seeds.reset();
+    if (options.composition == CompositionMode::adjust_matrix) options.composition = CompositionMode::demote;
+}
 
 }  // namespace strandline

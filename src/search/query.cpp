@@ -54,6 +54,10 @@ Query::Query(Sequence sequence, const SearchContext& context, const StatisticsBy
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
     };
     if (letters.empty()) return;
+    if (options.has_profiles) {
+        ProfileModel model = build_profile(sequence_, options.scoring);
+        by_position_ = std::make_unique<ByPosition>(ByPosition{std::move(model.scores), PathSum(model)});
+    }
     strands_.reserve(directions_of_query(options) * (context.query_code ? 3 : 1));
     if (context.query_code) {
         own_letters_.resize(directions_of_query(options) * letters.size());

@@ -1,9 +1,11 @@
 // A query made ready for a search: its strands or frames, their masks and their thresholds.
 #pragma once
 #include <cstdint>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
+#include "profile/path_sum.hpp"
 #include "scoring/profile.hpp"
 #include "search/context.hpp"
 
@@ -56,8 +58,11 @@ public:
     [[nodiscard]] std::uint64_t hsp_limit() const;
 
     [[nodiscard]] Profile profile(const Strand& strand) const {
+        if (by_position_) return {strand.letters, Alphabet::protein, by_position_->scores, statistics_};
         return {strand.letters, context_->options.scoring.matrix, statistics_};
     }
+    // Only if the search has profiles.
+    [[nodiscard]] const PathSum& sums() const { return by_position_->sums; }
     // The lowest scaled score that reaches `evalue` and --min-score, against subjects of these aligned
     // lengths.
     [[nodiscard]] int threshold(const Strand& strand, double evalue, std::uint32_t shortest,
@@ -71,6 +76,11 @@ public:
     [[nodiscard]] bool too_short() const;
 
 private:
+    struct ByPosition {
+        std::vector<ScoreRow> scores;
+        PathSum sums;
+    };
+
     void add_strand(int frame, Letters letters, const StatisticsByLength& statistics);
     [[nodiscard]] std::vector<Interval> mask_of(const Strand& strand) const;
 
@@ -78,7 +88,8 @@ private:
     const Statistics* statistics_;
     Sequence sequence_;
     std::vector<Strand> strands_;
-    std::vector<Letter> own_letters_;  // Of the strands that are not the sequence itself.
+    std::vector<Letter> own_letters_;                // Of the strands that are not the sequence itself.
+    std::unique_ptr<const ByPosition> by_position_;  // Null unless the search has profiles.
 };
 
 // The letters of a frame (or, if `translated` is false, a strand) that touch some forward-strand intervals.

@@ -7,8 +7,12 @@ namespace strandline {
 namespace {
 
 std::uint64_t bytes_of(const Sequence& query) {
-    return sizeof query + query.title.size() + query.letters.size() +
-           query.lowercase.size() * sizeof(Interval);
+    std::uint64_t bytes = sizeof query + query.title.size() + query.letters.size() +
+                          std::span(query.lowercase).size_bytes() +
+                          std::span(query.family.frequencies).size_bytes();
+    for (const Relative& row : query.family.relatives)
+        bytes += sizeof row + row.letters.size() + std::span(row.insertions).size_bytes();
+    return bytes;
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ struct Hsp {
     std::uint32_t identities = 0, positives = 0;
     std::uint32_t gaps = 0, gap_opens = 0;  // Letters and runs, of both rows together.
     int cut_by = 0;                         // As in Alignment, but unscaled.
+    Interval firm_columns = {};             // In iterated search: those that may enter a profile.
 
     [[nodiscard]] std::size_t length() const { return query_row.size(); }
 };

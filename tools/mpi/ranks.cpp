@@ -55,6 +55,12 @@ RankReport report_of(const PartSearch& part, Search& search) {
 
 Division decide_division(const Arguments& arguments, Search& search, int ranks) {
     const std::string choice = arguments.text("divide").value_or("auto");
+    if (search.options().rounds.make_profiles()) {
+        if (choice == "database")
+            throw Error(Fault::usage,
+                        "each round of --iterations needs the whole database; use --divide queries");
+        return Division::queries;
+    }
     if (choice != "auto") return choice == "queries" ? Division::queries : Division::database;
     return choose_division(search.subjects(), search.queries(), ranks);
 }

@@ -31,7 +31,7 @@ STRANDLINE_SERIALIZE(Relative, begin, letters, insertions)
 STRANDLINE_SERIALIZE(Family, relatives, frequencies)
 STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase, family)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
-                     query_row, subject_row, identities, positives, gaps, gap_opens, cut_by)
+                     query_row, subject_row, identities, positives, gaps, gap_opens, cut_by, firm_columns)
 STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id, was_included)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
 STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,

@@ -37,7 +37,8 @@ public:
         shortest_subject_ = shortest.owner_length;
         longest_subject_ = longest.owner_length;
         for (const Segment& row : rows) {
-            tape_.append(row.letters, level_of(row, !plan.queries_in_lanes), plan.scoring.padding);
+            tape_.append(row.letters, level_of(row, !plan.queries_in_lanes), plan.scoring.padding,
+                         row.scores);
             new_rows_ += row.new_letters();
         }
     }
@@ -47,7 +48,7 @@ public:
         lanes.reserve(group.size());
         std::uint64_t cells = 0;
         for (const Segment& segment : group) {
-            lanes.push_back({segment.letters, level_of(segment, plan_.queries_in_lanes)});
+            lanes.push_back({segment.letters, level_of(segment, plan_.queries_in_lanes), segment.scores});
             cells += new_rows_ * segment.new_letters();
         }
         using Advice = RecurrenceChoice::Advice;

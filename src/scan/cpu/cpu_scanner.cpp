@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "align/exact_score.hpp"
+#include "scan/bound_scoring.hpp"
 #include "scan/cpu/block_scan.hpp"
 #include "scan/protein_seeds/cpu/cpu_finder.hpp"
 
@@ -52,9 +53,12 @@ public:
           pool_(pool),
           job_(job),
           layout_(choose_layout(job, lane_count())),
-          plan_{job, ByteScoring(*job.scoring, layout_.queries_in_lanes), layout_.queries_in_lanes,
-                lane_count()},
-          queries_(query_segments(job.strands, layout_.query_windowing)),
+          plan_{job,
+                ByteScoring(job.is_by_position() ? like_profiles(job.scoring->gaps) : *job.scoring,
+                            layout_.queries_in_lanes),
+                layout_.queries_in_lanes, lane_count()},
+          strands_(job.strands, layout_.query_windowing),
+          queries_(strands_.segments()),
           query_letters_(letters_in(queries_)),
           query_tapes_(split(queries_, kTapeRows, 1)),
           choices_(query_tapes_.size()) {}
@@ -178,7 +182,8 @@ private:
     const ScanJob& job_;
     const Layout layout_;
     const ScanPlan plan_;
-    const std::vector<Segment> queries_;
+    const QuerySegments strands_;
+    const Segments queries_;
     const std::uint64_t query_letters_;
     const std::vector<Segments> query_tapes_;
     std::vector<RecurrenceChoice> choices_;  // One for each tape of queries.

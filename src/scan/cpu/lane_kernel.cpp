@@ -7,6 +7,7 @@
 
 #include "scan/bound_scoring.hpp"
 #include "scan/cpu/lane_queue.hpp"
+#include "scoring/profile.hpp"
 
 // Vectors without a size cannot be members or form arrays.
 #ifndef HWY_DISABLED_TARGETS
@@ -48,7 +49,6 @@ constexpr int kWordCeiling = 32'000;  // No sum has wrapped round unless this wa
 // The scores of one row letter in each column of a pass.
 template <class Vector>
 using ScoresOf = Vector[kColumns];
-using PassScores = ScoresOf<Bytes>;
 
 HWY_INLINE void keep(Bytes scores, Bytes& kept) { kept = scores; }
 HWY_INLINE void keep(Bytes scores, Words& kept) {
@@ -83,8 +83,9 @@ struct BoundPass {
         for (Bytes& x : above) x = border;
     }
 
-    HWY_INLINE void step(const PassScores* scores, const Letter* rows, Bytes* carried, Bytes& best) {
-        const PassScores &first_row = scores[rows[0]], &second_row = scores[rows[1]];
+    template <class Scores, class Row>
+    HWY_INLINE void step(const Scores& scores, const Row* rows, Bytes* carried, Bytes& best) {
+        const auto &first_row = scores[rows[0]], &second_row = scores[rows[1]];
         Bytes left_upper = carried[0], left_lower = carried[1], x = carried[2];
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < kColumns; k += 2) {
@@ -136,8 +137,9 @@ struct ExactPass {
         for (Vector& gap : f) gap = border;
     }
 
-    HWY_INLINE void step(const ScoresOf<Vector>* scores, const Letter* rows, Vector* carried, Vector& best) {
-        const ScoresOf<Vector>& row = scores[rows[0]];
+    template <class Scores, class Row>
+    HWY_INLINE void step(const Scores& scores, const Row* rows, Vector* carried, Vector& best) {
+        const auto& row = scores[rows[0]];
         Vector left = carried[0], e = carried[1];
 #pragma GCC unroll 8
         for (std::size_t k = 0; k < kColumns; ++k) {
@@ -157,40 +159,83 @@ struct ExactPass {
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <class Vector>
-HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
-                        const Bytes* columns, ScoresOf<Vector>* scores) {
-    for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
-        const int letter = std::countr_zero(left);
-        for (std::size_t k = 0; k < kColumns; ++k)
-            keep(all(terms.scores[letter][GetLane(columns[k])]), scores[letter][k]);
-    }
-}
+struct ColumnLetters {
+    struct Row {
+        HWY_INLINE Bytes operator[](std::size_t k) const { return all(scores[GetLane(columns[k])]); }
+        HWY_INLINE Bytes of_first_letters(std::size_t k) const { return (*this)[k]; }
+
+        const Bytes* columns;
+        const ByteRow& scores;
+    };
+
+    HWY_INLINE Row operator[](const ByteRow& scores) const { return {columns, scores}; }
+
+    const Bytes* columns;
+};
 
 #else
 
-// A shuffle reads a table of 16 scores, so proteins take two. An index with its top bit set gives 0.
-template <class Vector>
-HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, [[maybe_unused]] Letter padding,
-                        const Bytes* columns, ScoresOf<Vector>* scores) {
-    Bytes low[kColumns], high[kColumns];
-    for (std::size_t k = 0; k < kColumns; ++k) {
-        high[k] = Sub(columns[k], all(kBlock));
-        low[k] = Or(columns[k], AndNot(high[k], all(kLowest)));
+// The letters of a pass, ready to look a row's scores up. A shuffle reads a table of 16 scores, so proteins
+// take two. An index with its top bit set gives 0.
+struct ColumnLetters {
+    struct Row {
+        HWY_INLINE Bytes operator[](std::size_t k) const {
+            return Or(of_first_letters(k), TableLookupBytesOr0(second, letters.high[k]));
+        }
+        HWY_INLINE Bytes of_first_letters(std::size_t k) const {
+            return TableLookupBytesOr0(first, letters.low[k]);
+        }
+
+        const ColumnLetters& letters;
+        Bytes first, second;
+    };
+
+    HWY_INLINE explicit ColumnLetters(const Bytes* columns) {
+        for (std::size_t k = 0; k < kColumns; ++k) {
+            high[k] = Sub(columns[k], all(kBlock));
+            low[k] = Or(columns[k], AndNot(high[k], all(kLowest)));
+        }
     }
+
+    HWY_INLINE Row operator[](const ByteRow& scores) const {
+        return {*this, LoadDup128(kTag, scores.data()), LoadDup128(kTag, scores.data() + kBlock)};
+    }
+
+    Bytes low[kColumns], high[kColumns];
+};
+
+#endif
+
+// For each letter of the tape, from a matrix.
+template <class Vector>
+HWY_INLINE void look_up(const Tape& tape, const ByteScoring::Terms& terms, Letter padding,
+                        const Bytes* columns, ScoresOf<Vector>* scores) {
+    const ColumnLetters letters{columns};
     const bool one_table = padding < kBlock;
     for (std::uint32_t left = tape.letter_set; left != 0; left &= left - 1) {
         const int letter = std::countr_zero(left);
-        const std::int8_t* row = terms.scores[letter].data();
-        const Bytes first = LoadDup128(kTag, row), second = LoadDup128(kTag, row + kBlock);
-        for (std::size_t k = 0; k < kColumns; ++k) {
-            const Bytes found = TableLookupBytesOr0(first, low[k]);
-            keep(one_table ? found : Or(found, TableLookupBytesOr0(second, high[k])), scores[letter][k]);
-        }
+        const ColumnLetters::Row row = letters[terms.scores[letter]];
+        for (std::size_t k = 0; k < kColumns; ++k)
+            keep(one_table ? row.of_first_letters(k) : row[k], scores[letter][k]);
     }
 }
 
-#endif
+// The same from lanes that have scores by position, for the pass that begins at `first`.
+HWY_NOINLINE void gather_scores(std::span<const Lane> lanes, std::size_t first, ScoresOf<Bytes>* scores) {
+    for (std::size_t k = 0; k < kColumns; ++k) {
+        Bytes column[kMaxLetters];
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+            const bool is_inside = lane < lanes.size() && first + k < lanes[lane].letters.size();
+            const ByteRow& row = is_inside ? lanes[lane].scores[first + k] : kPaddingRow;
+            auto* out = reinterpret_cast<std::int8_t*>(column + lane % kBlock) + lane / kBlock * kBlock;
+            for (std::size_t letter = 0; letter < kMaxLetters; letter += kBlock)
+                std::memcpy(out + letter * kLanes, &row[letter], kBlock);
+        }
+        for (std::size_t letter = 0; letter < kMaxLetters; letter += kBlock)
+            strandline::HWY_NAMESPACE::transpose_blocks(kTag, column + letter);
+        for (std::size_t letter = 0; letter < kMaxLetters; ++letter) scores[letter][k] = column[letter];
+    }
+}
 
 // Fills a tile's columns, each with one letter of every lane.
 void load_columns(std::span<const Lane> lanes, std::size_t first, std::size_t count, Letter padding,
@@ -242,24 +287,30 @@ struct PlainLevels {
     [[nodiscard]] static auto top_border(const Strip& /*strip*/) { return Set(LaneTag(), Pass::kZero); }
 };
 
-// Advances the whole tape by kColumns. `best` has a vector for each strip.
-template <class Pass, class Levels, class Vector = typename Pass::Vector>
+// Advances the whole tape by kColumns. scores[rows[i]][k] are those of row i in column k. `best` has a vector
+// for each strip.
+template <class Pass, class Levels, class Scores, class Row, class Vector>
 HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
-                           const Bytes* columns, Vector* carried, Vector* best) {
-    ScoresOf<Vector> scores[kMaxLetters];
-    look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
-    const Letter* rows = tape.letters.data();
+                           const Scores& scores, const Row* rows, Vector* carried, Vector* best) {
     Pass pass(Pass::terms_of(scoring));
     pass.start(levels.top_border({}));
     for (const Strip& strip : tape.strips) {
         if (strip.first_row == 0) pass.start(levels.top_border(strip));
         Vector strip_best = *best;
-        for (const Letter* end = rows + strip.rows; rows != end; rows += Pass::kRows) {
+        for (const Row* end = rows + strip.rows; rows != end; rows += Pass::kRows) {
             pass.step(scores, rows, carried, strip_best);
             carried += Pass::kCarried;
         }
         *best++ = strip_best;
     }
+}
+
+template <class Pass, class Levels, class Vector>
+void run_matrix_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels, const Bytes* columns,
+                     Vector* carried, Vector* best) {
+    ScoresOf<Vector> scores[kMaxLetters];
+    look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
+    run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
 }
 
 void add_marks(Bytes best, Bytes below, int zero, int ceiling, Mark tile, std::vector<Mark>& marks) {
@@ -298,10 +349,23 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     std::vector<Mark> marks;
     for (std::uint32_t first = 0; first < length; first += kTileSide) {
         const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
-        load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding, columns);
+        const bool lanes_have_scores = lanes.front().scores != nullptr;
+        if (!lanes_have_scores)
+            load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding,
+                         columns);
         for (std::size_t i = 0; i < strips; ++i) best[i] = all(Pass::kZero);
-        for (std::size_t column = 0; column < count; column += kColumns)
-            run_pass<Pass>(tape, scoring, levels, columns + column, carried, best);
+        for (std::size_t column = 0; column < count; column += kColumns) {
+            if (lanes_have_scores) {
+                ScoresOf<Bytes> scores[kMaxLetters];
+                gather_scores(lanes, first + column, scores);
+                run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
+            } else if (!tape.scores.empty()) {
+                run_pass<Pass>(tape, scoring, levels, ColumnLetters{columns + column}, tape.scores.data(),
+                               carried, best);
+            } else {
+                run_matrix_pass<Pass>(tape, scoring, levels, columns + column, carried, best);
+            }
+        }
         for (std::uint32_t i = 0; i < strips; ++i)
             add_marks(best[i], levels.below(tape.strips[i]), Pass::kZero, Pass::ceiling_of(scoring),
                       {i, first, 0, 0}, marks);
@@ -330,7 +394,7 @@ void score_whole(const Tape& tape, std::span<const Letters> sequences, const Byt
         const std::size_t count = (queue.next_columns() + kColumns - 1) / kColumns * kColumns;
         load_columns(queue.lanes(), 0, count, scoring.padding, columns);
         for (std::size_t column = 0; column < count; column += kColumns) {
-            run_pass<Pass>(tape, scoring, levels, columns + column, &state[strips], state.data());
+            run_matrix_pass<Pass>(tape, scoring, levels, columns + column, &state[strips], state.data());
             for (std::size_t i = 1; i < strips; ++i) state[0] = Max(state[0], state[i]);
             between(state[0], state);
         }
@@ -453,10 +517,21 @@ ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)
     exact_below = divisor > 1 ? 0 : is_cut ? kByteLimit + 1 : kByteCeiling;
 }
 
-void Tape::append(Letters segment_letters, Level level, Letter padding) {
+ByteRow in_bytes(const ScoreRow& of_position) {
+    static_assert(kMaxProfileScore <= kBoundMargin);
+    ByteRow row = kPaddingRow;
+    std::copy_n(of_position.begin(), kProteinLetters.size(), row.begin());
+    return row;
+}
+
+void Tape::append(Letters segment_letters, Level level, Letter padding, const ByteRow* by_position) {
     const std::size_t start = letters.size();
     letters.insert(letters.end(), segment_letters.begin(), segment_letters.end());
     if (segment_letters.size() % 2 != 0) letters.push_back(padding);
+    if (by_position != nullptr) {
+        scores.insert(scores.end(), by_position, by_position + segment_letters.size());
+        scores.resize(letters.size(), kPaddingRow);
+    }
     const Letters rows = Letters(letters).subspan(start);
     for (const Letter letter : rows) letter_set |= 1U << letter;
     for (std::uint32_t row = 0; row < rows.size(); row += kTileSide)

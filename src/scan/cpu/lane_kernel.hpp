@@ -20,6 +20,18 @@ inline constexpr std::uint32_t kTileSide = 256;
 
 enum class Recurrence { bound, exact };
 
+// The scores of one letter or position against every letter.
+using ByteRow = std::array<std::int8_t, kMaxLetters>;
+
+// What lies past the end of a sequence with scores by position.
+inline constexpr ByteRow kPaddingRow = [] {
+    ByteRow row{};
+    row.fill(-kBoundMargin);
+    return row;
+}();
+
+[[nodiscard]] ByteRow in_bytes(const ScoreRow& of_position);
+
 // Scores and costs that a signed byte can add. No alignment scores less than its true score over `divisor`.
 struct ByteScoring {
     // With `transposed`, subjects are the rows and queries the lanes.
@@ -29,7 +41,7 @@ struct ByteScoring {
     [[nodiscard]] bool is_true() const { return exact_below == kByteCeiling; }
 
     struct Terms {
-        std::array<std::array<std::int8_t, kMaxLetters>, kMaxLetters> scores{};  // [row letter][lane letter]
+        std::array<ByteRow, kMaxLetters> scores{};  // [row letter][lane letter]
         int first = 0;
         int further = 0;  // What a gap then costs: for each letter or, in the bound, for each block.
     };
@@ -56,9 +68,10 @@ struct Strip {
 
 // Segments laid end to end, so that one look-up of a column's scores serves them all.
 struct Tape {
-    void append(Letters segment_letters, Level level, Letter padding);
+    void append(Letters segment_letters, Level level, Letter padding, const ByteRow* by_position = nullptr);
 
     std::vector<Letter> letters;
+    std::vector<ByteRow> scores;  // One for each letter if the rows have scores by position, or else none.
     std::vector<Strip> strips;
     std::uint32_t segments = 0;
     std::uint32_t letter_set = 0;  // One bit for each code among the letters.
@@ -67,6 +80,7 @@ struct Tape {
 struct Lane {
     Letters letters;
     Level level;
+    const ByteRow* scores = nullptr;  // One for each letter, if all the lanes have scores by position.
 };
 
 // A tile in which a lane reached its threshold.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "scan/cpu/lane_kernel.hpp"
+#include "profile/knob.hpp"
 
 namespace strandline::cpu {
 namespace {
@@ -104,20 +104,29 @@ Layout choose_layout(const ScanJob& job, unsigned lanes) {
         // The few giants among proteins would keep their neighbours' lanes waiting.
         layout.chunk_shape.windowing.length /= 2;
     }
+    if (job.is_by_position() && KNOB(lanes, 0)) {
+        Lengths queries;
+        for (const QueryStrand& strand : job.strands) ++queries[strand.profile.length()];
+        layout.queries_in_lanes = true;
+        layout.query_windowing = best_for_lanes(queries, windowing.warm_up, lanes).windowing;
+    }
     return layout;
 }
 
-std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Windowing windowing) {
-    std::vector<Segment> segments;
+QuerySegments::QuerySegments(std::span<const QueryStrand> strands, Windowing windowing) {
     for (std::size_t strand = 0; strand < strands.size(); ++strand) {
         const Profile& query = strands[strand].profile;
+        const bool is_by_position = query.matrix() == nullptr;
+        if (is_by_position)
+            std::ranges::transform(query.distinct_rows(), scores_.emplace_back(query.length()).begin(),
+                                   in_bytes);
         for (const Interval window : windows_of(query.length(), windowing))
-            segments.push_back({query.letters().subspan(window.begin, window.size()), strand, query.length(),
-                                window.begin, window.begin > 0 ? windowing.warm_up : 0, 0,
-                                window.size() == query.length()});
+            segments_.push_back({query.letters().subspan(window.begin, window.size()), strand, query.length(),
+                                 window.begin, window.begin > 0 ? windowing.warm_up : 0, 0,
+                                 window.size() == query.length(),
+                                 is_by_position ? &scores_.back()[window.begin] : nullptr});
     }
-    std::ranges::stable_sort(segments, std::greater{}, [](const Segment& s) { return s.letters.size(); });
-    return segments;
+    std::ranges::stable_sort(segments_, std::greater{}, [](const Segment& s) { return s.letters.size(); });
 }
 
 ChunkSegments::ChunkSegments(const ChunkSource& source, const Chunk& chunk, std::uint32_t warm_up,

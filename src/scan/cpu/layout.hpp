@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scan/chunk_planner.hpp"
+#include "scan/cpu/lane_kernel.hpp"
 #include "scan/scanner.hpp"
 
 namespace strandline::cpu {
@@ -16,7 +17,8 @@ struct Segment {
     std::uint32_t begin = 0;         // Of the window.
     std::uint32_t warm_up = 0;
     std::int8_t frame = 0;
-    bool is_whole = false;  // It is the only window.
+    bool is_whole = false;            // It is the only window.
+    const ByteRow* scores = nullptr;  // One for each letter, of a strand that has scores by position.
 
     [[nodiscard]] std::uint32_t new_letters() const { return letters.size() - warm_up; }
 };
@@ -30,8 +32,17 @@ struct Layout {
 
 [[nodiscard]] Layout choose_layout(const ScanJob& job, unsigned lanes);
 
-// Longest first.
-[[nodiscard]] std::vector<Segment> query_segments(std::span<const QueryStrand> strands, Windowing windowing);
+// The windows of a job's strands, longest first.
+class QuerySegments {
+public:
+    QuerySegments(std::span<const QueryStrand> strands, Windowing windowing);
+
+    [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
+
+private:
+    std::vector<std::vector<ByteRow>> scores_;  // Of the strands that have them by position.
+    std::vector<Segment> segments_;
+};
 
 // A chunk's segments, longest first, with their letters unpacked and translated.
 class ChunkSegments {

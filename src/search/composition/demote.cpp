@@ -53,6 +53,24 @@ bool Demoter::surely_unbiased(const Frequencies& query, const Frequencies& subje
            1 - kRoundingMargin;
 }
 
+// The pseudocounts of the query are rows of the matrix.
+ScoreDistribution Demoter::distribution_by_position(const Profile& query, const Frequencies& subject) const {
+    std::array<double, 2 * kMaxProfileScore + 1> weights{};
+    const ScoreDistribution usual = pairs_.distribution(kBackground, subject);
+    for (int score = usual.lowest; score <= usual.highest(); ++score)
+        weights[std::clamp(score, -kMaxProfileScore, kMaxProfileScore) + kMaxProfileScore] +=
+            kDemotePseudocounts * usual.chances[score - usual.lowest];
+    for (const ScoreRow& row : query.distinct_rows())
+        for (int b = 0; b < kStandardResidues; ++b) weights[row[b] + kMaxProfileScore] += subject[b];
+    std::size_t begin = 0, end = weights.size();
+    while (weights[begin] == 0) ++begin;
+    while (weights[end - 1] == 0) --end;
+    ScoreDistribution scores{static_cast<int>(begin) - kMaxProfileScore,
+                             {&weights[begin], weights.data() + end}};
+    for (double& chance : scores.chances) chance /= query.length() + kDemotePseudocounts;
+    return scores;
+}
+
 double Demoter::effective_score(const Alignment& alignment, const PairSearch& pair) const {
     const Profile query = pair.query.part(alignment.query);
     std::vector<Letter> buffer;
@@ -67,8 +85,10 @@ double Demoter::effective_score(const Alignment& alignment, const PairSearch& pa
     if (by_identity >= alignment.score) return alignment.score;
     const Frequencies of_query = in_query.frequencies(kDemotePseudocounts),
                       of_subject = in_subject.frequencies(kDemotePseudocounts);
-    if (surely_unbiased(of_query, of_subject)) return alignment.score;
-    const double lambda = ungapped_lambda(pairs_.distribution(of_query, of_subject));
+    const bool has_matrix = query.matrix() != nullptr;
+    if (has_matrix && surely_unbiased(of_query, of_subject)) return alignment.score;
+    const double lambda = ungapped_lambda(has_matrix ? pairs_.distribution(of_query, of_subject)
+                                                     : distribution_by_position(query, of_subject));
     const double rescaled = alignment.score * share_of_score(lambda / background_lambda_);
     return std::clamp<double>(by_identity, rescaled, alignment.score);
 }

@@ -20,11 +20,13 @@ class Demoter {
 public:
     explicit Demoter(const ScoreMatrix& matrix);
 
-    // From 0 to the alignment's own score. It reads the aligned letters only. The query has the matrix, and
-    // statistics.
+    // From 0 to the alignment's own score. It reads the aligned letters only. The query has statistics, and
+    // the matrix or scores by position in its units.
     [[nodiscard]] double effective_score(const Alignment& alignment, const PairSearch& pair) const;
 
 private:
+    [[nodiscard]] ScoreDistribution distribution_by_position(const Profile& query,
+                                                             const Frequencies& subject) const;
     [[nodiscard]] bool surely_unbiased(const Frequencies& query, const Frequencies& subject) const;
 
     PairsByScore pairs_;

@@ -1,0 +1,30 @@
+// What the rows of an alignment show at each position of the query, once they are weighted.
+#pragma once
+#include <span>
+#include <vector>
+
+#include "scoring/residue_counts.hpp"
+#include "sequence/family.hpp"
+
+namespace strandline {
+
+// Of the weight of all rows that go on to the next position, the share that takes each step.
+struct Steps {
+    double from_residue = 0, from_deletion = 0;
+    double insert = 0, remove = 0;        // Parts of from_residue.
+    double insert_on = 0, remove_on = 0;  // Further inserted letters; a part of from_deletion.
+};
+
+struct Column {
+    Frequencies residues{};  // They add up to 1, or are all 0.
+    // The number of equally frequent residues that would vary as much as the columns around this one do. It
+    // is 1 for a lone sequence, and tells how much the rows know.
+    double diversity = 1;
+    Steps steps = {};
+
+    [[nodiscard]] bool is_empty() const { return residues == Frequencies{}; }
+};
+
+[[nodiscard]] std::vector<Column> count_columns(std::span<const Relative> rows, std::uint32_t length);
+
+}  // namespace strandline
