@@ -19,12 +19,15 @@ check_prefix() {
         [[ -s $prefix/$file ]] || fail "$1 lacks $file"
     done
     [[ ! -e $prefix/bin/blastp ]] || fail "$1 would hide the real blastp"
+    [[ ! -e $prefix/bin/jackhmmer ]] || fail "$1 would hide the real jackhmmer"
 
     "$prefix/bin/strandline" makedb "$example/proteins.fa" -o example.db --quiet
     "$prefix/bin/strandline" search -q "$example/queries.fa" -d example.db --top 5 --quiet >hits.tsv
     (($(wc -l <hits.tsv) >= 25)) || fail "$1 does not find 5 relatives of each of the 5 queries"
     "$prefix/lib/strandline/blast/blastn" -query "$example/16s.fa" -subject "$example/genome.fa" -outfmt 6 >hits.tsv
     [[ -s hits.tsv ]] || fail "the blastn of $1 finds nothing"
+    "$prefix/lib/strandline/hmmer/jackhmmer" -N 1 -A hits.sto -o /dev/null "$example/queries.fa" example.db
+    grep -q '^#=GS ' hits.sto || fail "the jackhmmer of $1 finds nothing"
     echo "$1 runs the example"
 }
 

@@ -12,13 +12,17 @@ install(FILES LICENSE README.md DESTINATION ${doc_folder})
 install(FILES data/README.md DESTINATION ${doc_folder}/data)
 install(DIRECTORY docs DESTINATION ${doc_folder})
 
-# BLAST's names stay out of bin, where they would hide or replace the real programs.
-set(links ${PROJECT_BINARY_DIR}/CMakeFiles/installed_links)
-file(MAKE_DIRECTORY ${links})
-foreach(name ${STRANDLINE_BLAST_NAMES})
-  file(CREATE_LINK ../../../bin/strandline ${links}/${name} SYMBOLIC)
-endforeach()
-install(DIRECTORY ${links}/ DESTINATION lib/strandline/blast)
+# BLAST's and HMMER's names stay out of bin, where they would hide or replace the real programs.
+function(install_names suite)
+  set(links ${PROJECT_BINARY_DIR}/CMakeFiles/installed_links_${suite})
+  file(MAKE_DIRECTORY ${links})
+  foreach(name ${ARGN})
+    file(CREATE_LINK ../../../bin/strandline ${links}/${name} SYMBOLIC)
+  endforeach()
+  install(DIRECTORY ${links}/ DESTINATION lib/strandline/${suite})
+endfunction()
+install_names(blast ${STRANDLINE_BLAST_NAMES})
+install_names(hmmer jackhmmer)
 
 # It is in no package, since it must be built with the MPI library of the cluster that runs it.
 if(TARGET strandline-mpi)

@@ -1,5 +1,5 @@
 # The commands are a library, so that strandline and strandline-mpi share them.
-file(GLOB sources CONFIGURE_DEPENDS program/*.cpp job/*.cpp resume/*.cpp blast/*.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp job/*.cpp resume/*.cpp blast/*.cpp hmmer/*.cpp commands/*.cpp)
 add_library(strandline_tools STATIC ${sources})
 target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(strandline_tools PUBLIC
@@ -29,3 +29,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/blast)
 foreach(name ${STRANDLINE_BLAST_NAMES})
   file(CREATE_LINK ../strandline ${PROJECT_BINARY_DIR}/blast/${name} SYMBOLIC)
 endforeach()
+
+# HMMER's name has a folder of its own, so that either suite can be replaced alone.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/hmmer)
+file(CREATE_LINK ../strandline ${PROJECT_BINARY_DIR}/hmmer/jackhmmer SYMBOLIC)

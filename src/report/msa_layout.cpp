@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "report/labels.hpp"
+#include "report/measures.hpp"
 #include "support/letter_case.hpp"
 
 namespace strandline {
@@ -27,9 +28,8 @@ void note_insertions(const Hsp& hsp, std::vector<std::size_t>& longest) {
 }
 
 std::string range_of(const Hsp& hsp) {
-    const auto [begin, end] = hsp.subject;
-    return hsp.subject_frame < 0 ? fmt::format("{}-{}", end, begin + 1)
-                                 : fmt::format("{}-{}", begin + 1, end);
+    const auto [first, last] = subject_ends(hsp);
+    return fmt::format("{}-{}", first, last);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "blast/programs.hpp"
 #include "commands/search_options.hpp"
+#include "hmmer/jackhmmer.hpp"
 #include "program/help.hpp"
 #include "resume/resume.hpp"
 
@@ -292,6 +293,7 @@ Command manual() {
 Commands all_commands() {
     Commands commands = {makedb(), search(), align(), info(), get(), devices(), manual()};
     for (Command& command : blast_commands()) commands.push_back(std::move(command));
+    commands.push_back(jackhmmer_command());
     return commands;
 }
 

@@ -54,8 +54,9 @@ Error unknown_option(const Command& command, const std::string& word) {
     for (const Option& option : command.options()) names.emplace_back(option.name);
     const auto guess =
         meant_option(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
-    const std::string advice = guess ? fmt::format("did you mean {}?", command.spell(*guess))
-                                     : fmt::format("{} lists the options", command.spell("help"));
+    const std::string advice =
+        guess ? fmt::format("did you mean {}?", command.spell(*guess))
+              : fmt::format("{} lists the options", command.spell(command.help_option()));
     return {Fault::usage, fmt::format("unknown option {}; {}", typed, advice)};
 }
 
@@ -84,6 +85,7 @@ std::vector<po::option> parse(const Command& command, const std::vector<std::str
     for (const Option& option : command.options()) {
         std::string names(option.name);
         if (option.letter != 0) names.append(1, ',').append(1, option.letter);
+        if (command.dialect == Dialect::hmmer && names.size() == 1) names.append(1, ',').append(option.name);
         if (option.value.empty())
             known.add_options()(names.c_str(), "");
         else
@@ -95,6 +97,8 @@ std::vector<po::option> parse(const Command& command, const std::vector<std::str
     if (command.dialect == Dialect::blast) {
         parser.style(style::allow_long | style::long_allow_next | style::long_allow_adjacent |
                      style::allow_long_disguise);
+    } else if (command.dialect == Dialect::hmmer) {
+        parser.style(style::unix_style & ~style::allow_sticky);
     } else {
         parser.style(style::unix_style & ~(style::allow_guessing | style::allow_sticky));
         parser.extra_style_parser(
@@ -127,7 +131,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
             operands_.push_back(value);
         }
     }
-    if (has("help")) return;
+    if (asks_for_help()) return;
     check_choices();
     check_operands();
 }

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
     [[nodiscard]] bool has(std::string_view option) const { return values_.contains(option); }
+    [[nodiscard]] bool asks_for_help() const { return has(command_->help_option()); }
     [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
     [[nodiscard]] std::string required(std::string_view option) const;
     [[nodiscard]] std::vector<std::string> all_required(std::string_view option) const;  // If it may repeat.

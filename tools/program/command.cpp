@@ -12,7 +12,8 @@ std::vector<Option> Command::options() const {
 }
 
 std::string Command::spell(std::string_view option) const {
-    return std::string(dialect == Dialect::blast ? "-" : "--").append(option);
+    const bool has_one_dash = dialect == Dialect::blast || (dialect == Dialect::hmmer && option.size() == 1);
+    return std::string(has_one_dash ? "-" : "--").append(option);
 }
 
 std::vector<std::string> choices_of(const Option& option) {

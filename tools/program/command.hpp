@@ -29,8 +29,9 @@ struct Example {
     std::string_view purpose, command;
 };
 
-// BLAST's programs have long options with one dash, and exit statuses of their own.
-enum class Dialect { native, blast };
+// BLAST's programs have long options with one dash, and exit statuses of their own. HMMER's have one dash
+// before a name of one letter, and two before the others.
+enum class Dialect { native, blast, hmmer };
 
 inline constexpr std::size_t kAnyNumber = std::numeric_limits<std::size_t>::max();
 
@@ -46,6 +47,7 @@ struct Command {
     std::function<void(const Arguments&, Session&)> run = nullptr;
 
     [[nodiscard]] std::vector<Option> options() const;
+    [[nodiscard]] std::string_view help_option() const { return dialect == Dialect::hmmer ? "h" : "help"; }
     // "--top", or "-evalue" in BLAST's dialect.
     [[nodiscard]] std::string spell(std::string_view option) const;
 };

@@ -109,15 +109,19 @@ std::string overview(const Commands& commands) {
     return fmt::format(
         "Strandline " STRANDLINE_VERSION
         ": {}\n\nUsage: strandline COMMAND [ARGUMENTS]\n\nCommands:\n{}\n"
-        "With the flags of BLAST+:\n{}\nExample:\n  strandline search -q queries.fa -d proteins.fa\n\n"
+        "With the flags of BLAST+:\n{}\nWith the flags of HMMER:\n{}\nExample:\n  strandline search -q "
+        "queries.fa -d proteins.fa\n\n"
         "'strandline COMMAND --help' shows a command's options and examples, --version the version.\n",
-        kPurpose, command_list(commands, Dialect::native), command_list(commands, Dialect::blast));
+        kPurpose, command_list(commands, Dialect::native), command_list(commands, Dialect::blast),
+        command_list(commands, Dialect::hmmer));
 }
 
 std::string help(const Command& command) {
-    std::string text = command.dialect == Dialect::blast
-                           ? blast_usage(command)
-                           : fmt::format("Usage: strandline {} {}\n", command.name, command.synopsis);
+    std::string text =
+        command.dialect == Dialect::blast
+            ? blast_usage(command)
+            : fmt::format("Usage: {}{} {}\n", command.dialect == Dialect::native ? "strandline " : "",
+                          command.name, command.synopsis);
     text += fmt::format("\n{}\n", join(wrap(command.description, kWidth), "\n"));
     for (const OptionGroup& group : command.groups) {
         text += fmt::format("\n{}:\n", group.title);
@@ -160,6 +164,9 @@ std::string man_page(const Commands& commands) {
     for (const Command& command : commands)
         if (command.dialect == Dialect::blast)
             text += fmt::format(".TP\n.B {}\n{}\n", command.name, roff(command.summary));
+    text += ".SH HMMER COMMANDS\n";
+    for (const Command& command : commands)
+        if (command.dialect == Dialect::hmmer) text += man_section(command);
     text += ".SH EXIT STATUS\n";
     for (const auto& [status, meaning] : kExitStatuses)
         text += fmt::format(".TP\n.B {}\n{}\n", status, roff(meaning));

@@ -22,7 +22,7 @@ namespace {
 constexpr int kInternalError = 70;  // EX_SOFTWARE.
 
 int exit_status(Fault fault, Dialect dialect) {
-    if (dialect == Dialect::native) return static_cast<int>(fault);
+    if (dialect != Dialect::blast) return static_cast<int>(fault);
     switch (fault) {
         case Fault::database:
             return 2;
@@ -49,11 +49,11 @@ void occupy_closed_streams() {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-// The BLAST program that a link's name stands for, if any.
+// The program of BLAST or HMMER that a link's name stands for, if any.
 const Command* linked_command(const Commands& commands, const std::string& program) {
     const std::string name = program.substr(program.find_last_of('/') + 1);
     for (const Command& command : commands)
-        if (command.dialect == Dialect::blast && command.name == name) return &command;
+        if (command.dialect != Dialect::native && command.name == name) return &command;
     return nullptr;
 }
 
@@ -72,9 +72,9 @@ void dispatch(Session& session, const Commands& commands, Dialect& dialect) {
         command = &find_command(commands, words[1]);
     }
     dialect = command->dialect;
-    if (dialect == Dialect::blast) session.console.set_name(command->name);
+    if (dialect != Dialect::native) session.console.set_name(command->name);
     const Arguments arguments(*command, {words.begin() + first_argument, words.end()});
-    if (arguments.has("help")) return write_text(help(*command));
+    if (arguments.asks_for_help()) return write_text(help(*command));
     if (dialect == Dialect::blast) session.console.set_verbosity(Verbosity::advice);
     if (arguments.has("quiet")) session.console.set_verbosity(Verbosity::warnings);
     command->run(arguments, session);
