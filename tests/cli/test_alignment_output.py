@@ -59,6 +59,14 @@ class MultipleAlignmentTest(CliCase):
         }
         self.assertEqual(self.rows(), expected)
 
+    def test_each_format_is_read_back_as_the_same_profiles(self):
+        hits = set()
+        for name in ["a3m", "sto", "afa"]:
+            self.strandline("search", "-q", QUERIES, "-d", PROTEINS, "--outfmt", name, "-o", "rows")
+            hits.add(self.search("-q", "rows", "--query-type", "msa", "-d", PROTEINS))
+        self.assertEqual(len(hits), 1)
+        self.assertEqual(len({line.split()[0] for line in hits.pop().splitlines()}), 5)
+
     def test_thinning(self):
         far = self.mutated(self.protein, RESIDUES, 4)
         self.fasta(
@@ -156,6 +164,14 @@ class FolderTest(CliCase):
         self.assertEqual(self.listed("old"), ["one.xml"])
         self.assertEqual(self.read("old/one.xml"), b"older")
         self.assert_fails(4, "cannot make the folder", *SEARCH, "-o", "q.fa/")
+
+    def test_the_rounds_of_a_query_share_its_file(self):
+        self.strandline("makedb", PROTEINS, "-o", "db")
+        psiblast = ["psiblast", "-query", QUERIES, "-db", "db", "-num_iterations", 2, "-outfmt", 7]
+        self.strandline(*psiblast, "-out", "out/")
+        self.assertEqual(
+            [self.read(f"out/{name}").count(b"# Iteration") for name in self.listed("out")], [2] * 5
+        )
 
     def test_resume_leaves_no_journal(self):
         self.strandline(*SEARCH, "--resume", "-o", "out/")

@@ -96,6 +96,15 @@ class JackhmmerTest(JackhmmerCase):
         self.jackhmmer()
         self.assertEqual(self.row_names(), ["query", "unit/1-50"])
 
+    def test_a_further_round_reaches_the_relatives_of_relatives(self):
+        near = self.mutated(self.protein, RESIDUES, 2)
+        far = self.mutated(near[1:], RESIDUES, 2)  # It shares no letter with the query.
+        self.write_fasta("d.fa", [("near", near), ("far", far), *self.unrelated(50)])
+        self.jackhmmer("-E", "1e-4")
+        self.assertEqual([row[0] for row in self.table()], ["near"])
+        self.assertIn("Round 3 (converged)", self.jackhmmer("-E", "1e-4", rounds=5).stdout)
+        self.assertEqual([row[0] for row in self.table()], ["near", "far"])
+
     def test_flags(self):
         text = self.run_command(JACKHMMER, "-h", "--seq_limit", 1).stdout
         self.assertIn("This is Strandline", text)
