@@ -17,6 +17,7 @@ constexpr std::uint64_t kMebi = 1 << 20;
 constexpr std::uint64_t kMinMemory = 64 * kMebi;
 // Holds the longest strand that is scored whole, with its warm-ups.
 constexpr std::uint64_t kMinTapeRows = kMaxWholeLength + 3 * kQueryWindow;
+constexpr std::uint64_t kLeastTapeBytes = 12 * kMebi;  // About what such a tape takes.
 
 }  // namespace
 
@@ -112,7 +113,7 @@ MemoryPlan plan_memory(Alphabet alphabet, const SubjectTotals& database, DeviceS
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
     plan.chunk_letters =
         or_else(options.chunk_letters, std::min({even_share, letters + kLongestGapRead,
-                                                 budget / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
+                                                 (budget - kLeastTapeBytes) / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
 
     plan.chunk_segments = std::max<std::uint64_t>(plan.chunk_letters / 128, 1 << 14);
     plan.window_length = or_else(options.window_length, kMaxWindow);

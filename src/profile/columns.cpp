@@ -40,9 +40,9 @@ std::vector<double> weights_of(std::span<const Relative> rows, std::uint32_t len
     return weights;
 }
 
-void add_row(const Relative& row, double weight, std::span<Column> columns) {
+void add_row(const Relative& row, double weight, std::span<ColumnCounts> columns) {
     for (std::size_t k = 0; k < row.letters.size(); ++k) {
-        Column& column = columns[row.begin + k];
+        ColumnCounts& column = columns[row.begin + k];
         const Letter letter = row.letters[k];
         if (letter < kStandardResidues) column.residues[letter] += weight;
         if (k + 1 == row.letters.size()) break;
@@ -59,27 +59,26 @@ void add_row(const Relative& row, double weight, std::span<Column> columns) {
 }
 
 // Turns weights into shares, and returns the column's own diversity.
-double normalize(Column& column) {
+double normalize(ColumnCounts& column) {
     Steps& steps = column.steps;
     if (const double all = steps.from_residue + steps.from_deletion; all > 0)
         for (double* share : {&steps.from_residue, &steps.from_deletion, &steps.insert, &steps.remove,
                               &steps.insert_on, &steps.remove_on})
             *share /= all;
     const double total = std::accumulate(column.residues.begin(), column.residues.end(), 0.0);
-    double entropy = 0;
     for (double& share : column.residues) {
         if (share == 0) continue;
         share /= total;
-        entropy -= share * std::log(share);
+        column.entropy -= share * std::log(share);
     }
-    return std::exp(entropy);
+    return std::exp(column.entropy);
 }
 
 }  // namespace
 
-std::vector<Column> count_columns(std::span<const Relative> rows, std::uint32_t length) {
+std::vector<ColumnCounts> count_columns(std::span<const Relative> rows, std::uint32_t length) {
     const std::uint32_t kReach = KNOB(reach, 20);
-    std::vector<Column> columns(length);
+    std::vector<ColumnCounts> columns(length);
     const std::vector<double> weights = weights_of(rows, length);
     for (std::size_t r = 0; r < rows.size(); ++r) add_row(rows[r], weights[r], columns);
     std::vector<double> sums(length + 1);

@@ -15,8 +15,9 @@ struct Steps {
     double insert_on = 0, remove_on = 0;  // Further inserted letters; a part of from_deletion.
 };
 
-struct Column {
+struct ColumnCounts {
     Frequencies residues{};  // They add up to 1, or are all 0.
+    double entropy = 0;      // Of those, in nats.
     // The number of equally frequent residues that would vary as much as the columns around this one do. It
     // is 1 for a lone sequence, and tells how much the rows know.
     double diversity = 1;
@@ -25,6 +26,6 @@ struct Column {
     [[nodiscard]] bool is_empty() const { return residues == Frequencies{}; }
 };
 
-[[nodiscard]] std::vector<Column> count_columns(std::span<const Relative> rows, std::uint32_t length);
+[[nodiscard]] std::vector<ColumnCounts> count_columns(std::span<const Relative> rows, std::uint32_t length);
 
 }  // namespace strandline

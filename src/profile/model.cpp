@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "profile/columns.hpp"
+#include "profile/context.hpp"
 #include "profile/knob.hpp"
 #include "scoring/karlin.hpp"
 #include "scoring/pair_model.hpp"
@@ -16,21 +17,30 @@ namespace {
 
 constexpr Letter code_of(char letter) { return kProteinLetters.find(letter); }
 
-// The matrix's prediction from the residues that were seen, mixed with those.
-Frequencies with_pseudocounts(const Frequencies& seen, double seen_share, const PairModel& pairs) {
+// The pseudocounts are what the matrix expects of relatives of the residues that were seen.
+Frequencies odds_with_pseudocounts(const ColumnCounts& column, double seen_share, const PairModel& pairs) {
     Frequencies odds{};
+    if (column.is_empty()) {
+        odds.fill(1);
+        return odds;
+    }
     for (int a = 0; a < kStandardResidues; ++a)
-        if (seen[a] > 0)
-            for (int b = 0; b < kStandardResidues; ++b) odds[b] += seen[a] * pairs.odds[a][b];
-    Frequencies mixed;
+        if (column.residues[a] > 0)
+            for (int b = 0; b < kStandardResidues; ++b) odds[b] += column.residues[a] * pairs.odds[a][b];
     for (int b = 0; b < kStandardResidues; ++b)
-        mixed[b] = std::lerp(odds[b], seen[b] / pairs.subject[b], seen_share) * kBackground[b];
-    const double total = std::accumulate(mixed.begin(), mixed.end(), 0.0);
-    for (double& share : mixed) share /= total;
-    return mixed;
+        odds[b] = std::lerp(odds[b], column.residues[b] / pairs.subject[b], seen_share);
+    return odds;
 }
 
-GapChances gap_chances(const Column& column) {
+Frequencies frequencies_of(Frequencies odds, const PairModel& pairs) {
+    for (int b = 0; b < kStandardResidues; ++b)
+        odds[b] *= std::lerp(kBackground[b], pairs.subject[b], KNOB(bg, 0));
+    const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
+    for (double& share : odds) share /= total;
+    return odds;
+}
+
+GapChances gap_chances(const ColumnCounts& column) {
     const double trust = (column.diversity - 1) * KNOB(gap_trust, 1);
     const auto chance = [&](double yes, double of, double usual, double prior) {
         return static_cast<float>((trust * yes + prior * usual) / (trust * of + prior));
@@ -79,7 +89,7 @@ ProfileModel build_profile(const Sequence& query, const Scoring& scoring) {
     const double lambda = ungapped_lambda(score_distribution(scoring.matrix, kBackground, kBackground));
     const std::uint32_t length = query.letters.size();
     const Family& family = query.family;
-    const std::vector<Column> columns = family.empty()
+    const std::vector<ColumnCounts> columns = family.empty()
                                             ? count_columns(std::array{Relative{0, query.letters}}, length)
                                             : count_columns(family.relatives, length);
     ScoreRow unknown = scoring.matrix.rows[kAnyResidue];
@@ -87,18 +97,22 @@ ProfileModel build_profile(const Sequence& query, const Scoring& scoring) {
     ProfileModel model{std::vector<Frequencies>(length), std::vector<double>(length),
                        std::vector<Frequencies>(length, kBackground), std::vector<ScoreRow>(length, unknown),
                        std::vector<GapChances>(length)};
+    std::vector<Prediction> predictions(length);
     for (std::uint32_t i = 0; i < length; ++i) {
-        const Column& column = columns[i];
-        model.gaps[i] = gap_chances(column);
-        if (!family.frequencies.empty()) {
-            model.frequencies[i] = family.frequencies[i];
-        } else if (!column.is_empty()) {
-            model.observed[i] = column.residues;
-            model.observed_share[i] = 1 - KNOB(a, 1) / (1 + (column.diversity - 1) / KNOB(b, 12));
-            model.frequencies[i] = with_pseudocounts(column.residues, model.observed_share[i], pairs);
-        } else {
-            continue;
-        }
+        model.gaps[i] = gap_chances(columns[i]);
+        model.observed[i] = columns[i].residues;
+        model.observed_share[i] = 1 - 1 / (1 + (columns[i].diversity - 1) / KNOB(b, 12));
+        predictions[i] = {odds_with_pseudocounts(columns[i], model.observed_share[i], pairs),
+                          model.gaps[i].insert, model.gaps[i].remove};
+    }
+    if (family.frequencies.empty() && scoring.matrix_name == kContextMatrix && KNOB(use_net, 1))
+        refine_by_context(columns, predictions);
+    for (std::uint32_t i = 0; i < length; ++i) {
+        model.gaps[i].insert = predictions[i].insert;
+        model.gaps[i].remove = predictions[i].remove;
+        if (family.frequencies.empty() && columns[i].is_empty()) continue;
+        model.frequencies[i] =
+            family.frequencies.empty() ? frequencies_of(predictions[i].odds, pairs) : family.frequencies[i];
         model.scores[i] = scores_of(model.frequencies[i], lambda, unknown);
     }
     return model;

@@ -1,4 +1,4 @@
-// The files of data/matrices, compiled into the program.
+// The files of data/matrices and data/context.weights, compiled into the program.
 #pragma once
 #include <string_view>
 

@@ -2,12 +2,14 @@
 #pragma once
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <map>
 #include <tuple>
 
 #include "align/reference.hpp"
 #include "common/random_sequences.hpp"
 #include "common/scan_harness.hpp"
+#include "scan/bound_scoring.hpp"
 #include "scoring/schemes.hpp"
 
 namespace strandline::testing {
@@ -52,7 +54,39 @@ struct ScanCase {
     bool translated = false;
     std::uint32_t whole_pair_limit = 0;
     int threshold = 1, threshold_step = 0;
+    std::vector<std::vector<ScoreRow>> profiles = {};  // If any, the scores of each query by position.
 };
+
+// Random scores up to the limit of a profile's, which favour the given letters. Subjects are parts of the
+// queries' relatives, and one pair lies exactly on the threshold. `length` draws those of both sides.
+inline ScanCase random_profile_scan(unsigned seed, std::size_t queries, std::size_t subjects,
+                                    const std::function<int(std::mt19937&)>& length) {
+    std::mt19937 random(seed);
+    ScanCase scan{make_scoring(Alphabet::protein), Sequences(queries), Sequences(subjects), seed % 4 == 3};
+    scan.scoring.gaps = {between(random, 0, 14), between(random, 1, 4)};
+    const std::vector<Letter> gene = random_letters(random, Alphabet::dna, 900);
+    const std::vector<Letter> parent = GeneticCode(1).translate(gene, seed % 8 == 3 ? 1 : -2);
+    const int best = between(random, 2, kMaxProfileScore), worst = between(random, 4, kMaxProfileScore);
+    for (std::vector<Letter>& query : scan.queries) {
+        query = chain_of_relatives(random, Alphabet::protein, parent, length(random));
+        std::vector<ScoreRow>& rows = scan.profiles.emplace_back(query.size());
+        for (std::size_t i = 0; i < query.size(); ++i) {
+            for (std::size_t b = 0; b < kProteinLetters.size(); ++b) rows[i][b] = between(random, -worst, 1);
+            rows[i][query[i]] = between(random, 0, best);
+        }
+    }
+    const Alphabet alphabet = scan.translated ? Alphabet::dna : Alphabet::protein;
+    for (std::vector<Letter>& subject : scan.subjects) {
+        subject = mutate(random, alphabet, scan.translated ? gene : parent, between(random, 0, 60));
+        subject.resize(length(random));
+    }
+    scan.whole_pair_limit = seed % 3 != 0 ? 40'000 : between(random, 50, 400);
+    const Profile first(scan.queries[0], Alphabet::protein, scan.profiles[0]);
+    scan.threshold =
+        scan.translated ? 8 * best : std::max(1, reference_score(first, scan.subjects[0], scan.scoring.gaps));
+    scan.threshold_step = between(random, 0, 2);
+    return scan;
+}
 
 // Two frames of a gene against chains of its relatives, of lengths around the limit and below a codon.
 inline ScanCase translated_chains(unsigned seed, std::uint32_t whole_pair_limit) {
@@ -78,6 +112,8 @@ public:
           database_(
               database_of(case_.subjects, case_.translated ? Alphabet::dna : case_.scoring.matrix.alphabet)),
           strands_(strands_of(case_.queries, case_.scoring)) {
+        for (std::size_t i = 0; i < case_.profiles.size(); ++i)
+            strands_[i].profile = {case_.queries[i], Alphabet::protein, case_.profiles[i]};
         for (std::uint64_t subject = 0; subject < case_.subjects.size(); ++subject) {
             const Letters stored = case_.subjects[subject];
             if (!case_.translated) expect(subject, 0, stored);
@@ -119,7 +155,9 @@ public:
                 listener};
     }
 
-    [[nodiscard]] const Scoring& scoring() const { return case_.scoring; }
+    [[nodiscard]] Scoring scoring() const {
+        return case_.profiles.empty() ? case_.scoring : like_profiles(case_.scoring.gaps);
+    }
     [[nodiscard]] const Database& database() const { return *database_; }
     [[nodiscard]] std::uint64_t cells() const { return cells_; }
     [[nodiscard]] std::size_t hits() const { return scores_.size() + first_cells(kUnknownScore).size(); }

@@ -1,5 +1,6 @@
 // The library on a GPU: several databases, chosen subjects, and letters that stay between searches.
 #include "common/library_case.hpp"
+#include "common/planted_families.hpp"
 #include "gpu/needs_gpu.hpp"
 
 namespace strandline::testing {
@@ -55,6 +56,22 @@ TEST_F(GpuLibrary, BlastsFormatGivesTheReportOfOurs) {
             EXPECT_TRUE(test.report(gpu, request) == test.report(cpu, request)) << percent;
             if (mode != SearchMode::blastn) request.seeds = SeedLevel::fast;
             EXPECT_TRUE(test.report(gpu, request) == test.report(cpu, request)) << percent;
+        }
+    }
+}
+
+TEST_F(GpuLibrary, ThreeRoundsGiveTheReportOfTheCpu) {
+    for (unsigned seed = 0; const Alphabet alphabet : {Alphabet::protein, Alphabet::dna}) {
+        const PlantedFamilies planted(++seed, 6, 1000);
+        Searcher cpu(planted.database(alphabet), {.device = DeviceChoice::cpu});
+        Searcher gpu(planted.database(alphabet),
+                     {.device = DeviceChoice::gpu, .gpu = {.devices = {0}, .aligns_few = true}});
+        for (const SearchRequest& request :
+             {SearchRequest{.rounds = {3}},
+              SearchRequest{.top = 22, .evalue = 10, .seeds = SeedLevel::fast, .rounds = {3}}}) {
+            const std::string expected = planted.report(cpu, request, "5");
+            EXPECT_NE(expected.find("_far_"), std::string::npos);
+            EXPECT_TRUE(planted.report(gpu, request, "5") == expected);
         }
     }
 }

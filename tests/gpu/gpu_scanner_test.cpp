@@ -68,6 +68,30 @@ TEST_F(Gpu, FindsEveryHitUnderRandomScoring) {
     EXPECT_GT(hits, 1000);
 }
 
+TEST_F(Gpu, FindsEveryHitOfRandomProfiles) {
+    std::size_t hits = 0;
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        SCOPED_TRACE(seed);
+        const ScanCheck check(random_profile_scan(seed, 1 + seed % 9, 5 + 3 * seed, random_length));
+        run_every_kernel(check,
+                         {.window_length = seed % 4 < 2 ? 0U : 576U, .chunk_letters = seed % 5 ? 0U : 2000U});
+        hits += check.hits();
+    }
+    EXPECT_GT(hits, 500);
+}
+
+// They take several windows, and together several tapes.
+TEST_F(Gpu, FindsHitsOfLongProfiles) {
+    for (const unsigned seed : {0, 1, 3}) {
+        const auto length = [left = 3](std::mt19937& random) mutable {
+            return left-- > 0 ? between(random, 30'000, 45'000) : 90;
+        };
+        const ScanCheck check(random_profile_scan(seed, 3, 4, length));
+        EXPECT_GT(check.hits(), 0);
+        run_every_kernel(check);
+    }
+}
+
 // Each query has one subject and, as its threshold, its exact score: any bound below it loses the pair.
 TEST_F(Gpu, TheBoundIsNeverBelowTheScore) {
     class ExactThresholds final : public ScanListener {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/random_sequences.hpp"
+#include "common/scanner_check.hpp"
 
 namespace strandline::gpu {
 namespace {
@@ -89,7 +90,7 @@ std::vector<StripChain> strip_chains(const Tape& tape) {
             const std::uint32_t index = 2 * place + half;
             if (place == 0 || tape.strips[index].top != Strip::Top::strip) chains.emplace_back();
             chains.back().indices.push_back(index);
-            const Letters letters = Letters(tape.rows).subspan((place * halves + half) * rows, rows);
+            const auto letters = std::span(tape.rows).subspan((place * halves + half) * rows, rows);
             chains.back().letters.insert(chains.back().letters.end(), letters.begin(), letters.end());
         }
     std::erase_if(chains, [&](const StripChain& chain) {
@@ -239,6 +240,38 @@ TEST(Tapes, StayWithinTheirLimit) {
             EXPECT_LE(tape.strips.size(), 2 * padded_rows / kMinStripRows);
         }
     });
+}
+
+TEST(Tapes, HoldTheScoresOfProfilesByPosition) {
+    const auto length = [](std::mt19937& random) { return between(random, 1, random() % 4 ? 100 : 20'000); };
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        const ScanCase scan = random_profile_scan(seed, 12, 1, length);
+        std::vector<QueryStrand> strands;
+        for (std::size_t i = 0; i < scan.queries.size(); ++i)
+            strands.push_back({{scan.queries[i], Alphabet::protein, scan.profiles[i]}, {}});
+        constexpr std::uint32_t kWhole = 9000, kWarmUp = 768, kRows = 18'000;
+        for (const std::vector<Piece>& pieces : share_among_tapes(strands, kWhole, kWarmUp, kRows)) {
+            const Tape tape = lay_out(pieces, {strands, kMaxProfileLetters - 1, kWhole, kWarmUp, 1});
+            ASSERT_LE(tape.places(), kRows + kScoreRun);
+            const auto holds = [&](std::uint32_t place, const ScoreRow& row) {
+                for (std::size_t letter = 0; letter < kProteinLetters.size(); ++letter)
+                    if (tape.scores.at(letter * tape.places() + place) != row[letter]) return false;
+                return true;
+            };
+            for (std::size_t index = 0; index < tape.strips.size(); index += 2) {
+                const Strip& strip = tape.strips[index];
+                if (strip.rows.empty() || strip.leader != index) continue;
+                const std::vector<ScoreRow>& rows = scan.profiles[tape.first_strand + strip.strand];
+                for (std::uint32_t k = 0; k < strip.rows.size(); ++k)
+                    ASSERT_TRUE(
+                        holds(tape.rows[index / 2 * tape.shape.rows + k], rows[strip.rows.begin + k]));
+                const StrandLetters whole = tape.strands[strip.strand];
+                ASSERT_EQ(whole.size(), rows.size() <= kWhole ? rows.size() : 0);
+                ASSERT_TRUE(whole.empty() ||
+                            (whole.begin % kScoreRun == 0 && holds(whole.end - 1, rows.back())));
+            }
+        }
+    }
 }
 
 TEST(Tapes, BandsShareOutTheTilesAndDependOnNoOther) {

@@ -1,6 +1,8 @@
 #include "scan/cpu/block_scan.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace strandline::cpu {
 namespace {
@@ -64,7 +66,7 @@ public:
         }
         append(all.ready, result.found.ready);
         append(all.to_rescore, result.found.to_rescore);
-        append(all.windowed, result.found.windowed);
+        append(all.for_chunk, result.found.for_chunk);
         all.cells += cells;
     }
 
@@ -88,7 +90,9 @@ private:
         const auto pair_of = [&](const Mark& mark) {
             return std::pair(tape_.strips[mark.strip].segment, mark.lane);
         };
-        std::ranges::sort(marks, {}, pair_of);
+        std::ranges::sort(marks, {}, [&](const Mark& mark) {
+            return std::tuple(pair_of(mark), mark.strip, mark.first_column);
+        });
         GroupResult result;
         for (auto begin = marks.begin(); begin != marks.end();) {
             const auto pair = pair_of(*begin);
@@ -109,7 +113,8 @@ private:
             for (const Mark& mark : marks) {
                 const Interval rows = reported(row, tape_.strips[mark.strip].first_row),
                                columns = reported(lane, mark.first_column);
-                candidate.region = plan_.queries_in_lanes ? Region{columns, rows} : Region{rows, columns};
+                const Region region = plan_.queries_in_lanes ? Region{columns, rows} : Region{rows, columns};
+                if (std::exchange(candidate.region, region) == region) continue;
                 result.found.ready.push_back(candidate);
                 result.cells_left += kRegionWeight * rows.size() * columns.size();
             }
@@ -122,7 +127,8 @@ private:
             result.found.ready.push_back(candidate);
             return;
         }
-        (is_whole ? result.found.to_rescore : result.found.windowed).push_back(candidate);
+        (is_whole && !plan_.refills_lanes() ? result.found.to_rescore : result.found.for_chunk)
+            .push_back(candidate);
         result.cells_left += row.letters.size() * lane.letters.size();
     }
 
@@ -151,9 +157,9 @@ Findings scan_block(const ScanPlan& plan, std::span<const Segment> rows, std::sp
                     RecurrenceChoice& choice) {
     const BlockScanner scanner(plan, rows, lanes);
     Findings findings;
-    for (std::size_t first = 0; first < lanes.size(); first += plan.lanes)
-        scanner.scan_group(lanes.subspan(first, std::min<std::size_t>(plan.lanes, lanes.size() - first)),
-                           choice, findings);
+    const std::size_t group = plan.refills_lanes() ? lanes.size() : plan.lanes;
+    for (std::size_t first = 0; first < lanes.size(); first += group)
+        scanner.scan_group(lanes.subspan(first, std::min(group, lanes.size() - first)), choice, findings);
     return findings;
 }
 

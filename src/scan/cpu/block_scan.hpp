@@ -14,6 +14,9 @@ struct ScanPlan {
     ByteScoring scoring;
     bool queries_in_lanes;
     unsigned lanes;
+
+    // Whether all the strands run as one group, in which each takes the first lane that is free.
+    [[nodiscard]] bool refills_lanes() const { return queries_in_lanes && job.is_by_position(); }
 };
 
 // Remembers for a few groups of lanes whether the exact recurrence paid. It decides speed alone, so threads
@@ -31,8 +34,10 @@ private:
 
 struct Findings {
     std::vector<Candidate> ready;  // Regions, and whole pairs with their exact scores.
-    // Whole pairs with an upper bound for a score. Other blocks may find those cut into windows again.
-    std::vector<Candidate> to_rescore, windowed;
+    // Whole pairs with an upper bound for a score. Some wait for the end of the chunk: those cut into
+    // windows, which other blocks may find again, and those of profiles in lanes, of which a block has too
+    // few for each to repay its set-up.
+    std::vector<Candidate> to_rescore, for_chunk;
     std::uint64_t cells = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "align/exact_score.hpp"
+#include "profile/knob.hpp"
 #include "scan/bound_scoring.hpp"
 #include "scan/cpu/block_scan.hpp"
 #include "scan/protein_seeds/cpu/cpu_finder.hpp"
@@ -16,8 +17,11 @@ namespace {
 
 // Enough rows to repay a column's look-up, and few enough that their state stays in the cache.
 constexpr std::uint64_t kTapeRows = 1024;
+// Gathering a column of profiles costs more than that look-up.
+#define kTapeRowsForProfiles static_cast<std::uint64_t>(KNOB(tape, 4096))
 // The work that a thread takes at a time: a millisecond or two, or less if threads would stand idle.
 constexpr std::uint64_t kBlockCells = 200'000'000, kSmallestBlockCells = 4'000'000;
+constexpr std::size_t kProfilePairsTogether = 64;
 constexpr std::size_t kChunksPlannedAhead = 2048, kRunsPlannedAheadByThread = 1 << 16;
 
 using Segments = std::span<const Segment>;
@@ -119,15 +123,18 @@ private:
                                      job_.subject_code);
         const bool swapped = layout_.queries_in_lanes;
         const std::vector<Segments> subject_tapes =
-            swapped ? split(subjects.segments(), kTapeRows, 1) : std::vector<Segments>();
+            swapped ? split(subjects.segments(), plan_.refills_lanes() ? kTapeRowsForProfiles : kTapeRows, 1)
+                    : std::vector<Segments>();
         const std::vector<Segments>& tapes = swapped ? subject_tapes : query_tapes_;
         const std::uint64_t rows =
             (swapped ? letters_in(subjects.segments()) : query_letters_) / tapes.size();
         const std::vector<Segments> bundles =
-            split(swapped ? queries_ : subjects.segments(), block_cells / rows + 1, plan_.lanes);
+            plan_.refills_lanes()
+                ? std::vector{queries_}
+                : split(swapped ? queries_ : subjects.segments(), block_cells / rows + 1, plan_.lanes);
 
         std::mutex mutex;
-        std::vector<Candidate> windowed;
+        std::vector<Candidate> left;
         pool_.for_each(tapes.size() * bundles.size(), [&](std::size_t block) {
             const std::size_t tape = block % tapes.size();
             Findings found = scan_block(plan_, tapes[tape], bundles[block / tapes.size()],
@@ -136,21 +143,24 @@ private:
             const std::uint64_t rescored = rescore(found.to_rescore, subjects, found.ready);
             if (!found.ready.empty()) job_.listener->add(found.ready);
             job_.listener->advance(found.cells, rescored);
-            if (found.windowed.empty()) return;
+            if (found.for_chunk.empty()) return;
             const std::lock_guard lock(mutex);
-            windowed.insert(windowed.end(), found.windowed.begin(), found.windowed.end());
+            left.insert(left.end(), found.for_chunk.begin(), found.for_chunk.end());
         });
-        rescore_windowed(windowed, subjects);
+        rescore_for_chunk(left, subjects);
     }
 
-    void rescore_windowed(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
+    void rescore_for_chunk(std::vector<Candidate>& pairs, const ChunkSegments& subjects) const {
         std::ranges::sort(pairs, {}, pair_of);
         const auto same = [](const Candidate& a, const Candidate& b) { return pair_of(a) == pair_of(b); };
         pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
-        pool_.for_each(pairs.size(), [&](std::size_t i) {
-            std::vector<Candidate> hit;
-            const std::uint64_t rescored = rescore({&pairs[i], 1}, subjects, hit);
-            if (!hit.empty()) job_.listener->add(hit);
+        const std::size_t together = plan_.refills_lanes() ? kProfilePairsTogether : 1;
+        pool_.for_each((pairs.size() + together - 1) / together, [&](std::size_t i) {
+            const std::span<const Candidate> rest = std::span(pairs).subspan(i * together);
+            std::vector<Candidate> hits;
+            const std::uint64_t rescored =
+                rescore(rest.first(std::min(together, rest.size())), subjects, hits);
+            if (!hits.empty()) job_.listener->add(hits);
             job_.listener->advance(0, rescored);
         });
     }

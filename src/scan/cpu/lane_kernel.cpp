@@ -238,16 +238,15 @@ HWY_NOINLINE void gather_scores(std::span<const Lane> lanes, std::size_t first, 
 }
 
 // Fills a tile's columns, each with one letter of every lane.
-void load_columns(std::span<const Lane> lanes, std::size_t first, std::size_t count, Letter padding,
-                  Bytes* columns) {
+void load_columns(std::span<const Lane> lanes, std::size_t count, Letter padding, Bytes* columns) {
     const std::size_t squares = (count + kBlock - 1) / kBlock;
     auto* bytes = reinterpret_cast<Letter*>(columns);
     std::memset(bytes, padding, squares * kBlock * kLanes);
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
         const Letters letters = lanes[lane].letters;
-        const std::size_t end = std::min(letters.size(), first + count);
+        const std::size_t end = std::min(letters.size(), count);
         Letter* out = bytes + lane % kBlock * kLanes + lane / kBlock * kBlock;
-        std::size_t at = first;
+        std::size_t at = 0;
         for (; at + kBlock <= end; at += kBlock, out += kBlock * kLanes)
             std::memcpy(out, &letters[at], kBlock);
         if (at < end) std::memcpy(out, &letters[at], end - at);
@@ -261,9 +260,9 @@ struct LaneLevels {
     explicit LaneLevels(std::span<const Lane> lanes) {
         HWY_ALIGN std::int8_t below[kLanes], warm[kLanes];
         for (std::size_t i = 0; i < kLanes; ++i) {
-            below[i] =
-                static_cast<std::int8_t>(i < lanes.size() ? kZero + lanes[i].level.below_threshold : 127);
-            warm[i] = i < lanes.size() && lanes[i].level.warms_up ? 127 : kZero;
+            const bool is_idle = i >= lanes.size() || lanes[i].letters.empty();
+            below[i] = static_cast<std::int8_t>(is_idle ? 127 : kZero + lanes[i].level.below_threshold);
+            warm[i] = !is_idle && lanes[i].level.warms_up ? 127 : kZero;
         }
         below_threshold = Load(kTag, below);
         border_limit = Load(kTag, warm);
@@ -313,21 +312,18 @@ void run_matrix_pass(const Tape& tape, const ByteScoring& scoring, const Levels&
     run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
 }
 
-void add_marks(Bytes best, Bytes below, int zero, int ceiling, Mark tile, std::vector<Mark>& marks) {
+template <class Pass>
+void add_marks(Bytes best, Bytes below, int ceiling, const LaneQueue<Lane>& running, std::uint32_t strip,
+               std::vector<Mark>& marks) {
     if (AllFalse(kTag, Gt(best, below))) return;
     HWY_ALIGN std::int8_t scores[kLanes], limits[kLanes];
     Store(best, kTag, scores);
     Store(below, kTag, limits);
-    for (tile.lane = 0; tile.lane < kLanes; ++tile.lane) {
-        tile.score = scores[tile.lane] - zero < ceiling ? scores[tile.lane] - zero : kByteCeiling;
-        if (scores[tile.lane] > limits[tile.lane]) marks.push_back(tile);
+    for (std::size_t place = 0; place < kLanes; ++place) {
+        if (scores[place] <= limits[place]) continue;
+        const int score = scores[place] - Pass::kZero;
+        marks.emplace_back(running.mark_of(place, strip)).score = score < ceiling ? score : kByteCeiling;
     }
-}
-
-std::size_t longest_of(std::span<const Lane> lanes) {
-    std::size_t length = 0;
-    for (const Lane& lane : lanes) length = std::max(length, lane.letters.size());
-    return length;
 }
 
 template <class Pass>
@@ -338,26 +334,31 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
     if (!memory) throw std::bad_alloc();
     auto* const columns = reinterpret_cast<Bytes*>(memory.get());
     Bytes *const best = columns + kTileSide, *const carried = best + strips;
+    for (Bytes& value : std::span(carried, columns + vectors)) value = all(Pass::kZero);
 
-    const LaneLevels<Pass::kZero> levels(lanes);
-    Bytes* next = carried;
-    for (const Strip& strip : tape.strips)
-        for (std::size_t i = 0; i < strip.rows / Pass::kRows * Pass::kCarried; ++i)
-            *next++ = levels.left_border(strip);
-
-    const std::size_t length = longest_of(lanes);
+    const bool lanes_have_scores = !lanes.empty() && lanes.front().scores != nullptr;
     std::vector<Mark> marks;
-    for (std::uint32_t first = 0; first < length; first += kTileSide) {
-        const std::size_t count = std::min<std::size_t>(kTileSide, length - first);
-        const bool lanes_have_scores = lanes.front().scores != nullptr;
+    HWY_ALIGN std::int8_t is_fresh[kLanes];
+    Store(all(-1), kTag, is_fresh);
+    for (LaneQueue running(lanes, kLanes); !running.is_done();) {
+        const std::size_t count = running.next_columns_in_tile();
+        const LaneLevels<Pass::kZero> levels(running.lanes());
+        if (const auto just_begun = MaskFromVec(Load(kTag, is_fresh)); !AllFalse(kTag, just_begun)) {
+            Bytes* next = carried;
+            for (const Strip& strip : tape.strips) {
+                const Bytes border = levels.left_border(strip);
+                for (const Bytes* end = next + strip.rows / Pass::kRows * Pass::kCarried; next != end; ++next)
+                    *next = IfThenElse(just_begun, border, *next);
+            }
+        }
         if (!lanes_have_scores)
-            load_columns(lanes, first, (count + kColumns - 1) / kColumns * kColumns, scoring.padding,
+            load_columns(running.lanes(), (count + kColumns - 1) / kColumns * kColumns, scoring.padding,
                          columns);
         for (std::size_t i = 0; i < strips; ++i) best[i] = all(Pass::kZero);
         for (std::size_t column = 0; column < count; column += kColumns) {
             if (lanes_have_scores) {
                 ScoresOf<Bytes> scores[kMaxLetters];
-                gather_scores(lanes, first + column, scores);
+                gather_scores(running.lanes(), column, scores);
                 run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
             } else if (!tape.scores.empty()) {
                 run_pass<Pass>(tape, scoring, levels, ColumnLetters{columns + column}, tape.scores.data(),
@@ -367,8 +368,10 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
             }
         }
         for (std::uint32_t i = 0; i < strips; ++i)
-            add_marks(best[i], levels.below(tape.strips[i]), Pass::kZero, Pass::ceiling_of(scoring),
-                      {i, first, 0, 0}, marks);
+            add_marks<Pass>(best[i], levels.below(tape.strips[i]), Pass::ceiling_of(scoring), running, i,
+                            marks);
+        Store(Zero(kTag), kTag, is_fresh);
+        running.advance(count, [&](std::size_t lane, std::size_t /*number*/) { is_fresh[lane] = -1; });
     }
     return marks;
 }
@@ -392,7 +395,7 @@ void score_whole(const Tape& tape, std::span<const Letters> sequences, const Byt
     Bytes columns[kTileSide];
     for (LaneQueue queue(sequences, hn::Lanes(kLaneTag)); !queue.is_done();) {
         const std::size_t count = (queue.next_columns() + kColumns - 1) / kColumns * kColumns;
-        load_columns(queue.lanes(), 0, count, scoring.padding, columns);
+        load_columns(queue.lanes(), count, scoring.padding, columns);
         for (std::size_t column = 0; column < count; column += kColumns) {
             run_matrix_pass<Pass>(tape, scoring, levels, columns + column, &state[strips], state.data());
             for (std::size_t i = 1; i < strips; ++i) state[0] = Max(state[0], state[i]);

@@ -18,6 +18,9 @@ inline constexpr int kBoundMargin = 16;
 // The kernels report on tiles of at most this many rows and columns. Warm-ups are multiples of it.
 inline constexpr std::uint32_t kTileSide = 256;
 
+// Waiting lanes begin at multiples of so many columns.
+inline constexpr std::uint32_t kRefillColumns = 32;
+
 enum class Recurrence { bound, exact };
 
 // The scores of one letter or position against every letter.
@@ -86,14 +89,16 @@ struct Lane {
 // A tile in which a lane reached its threshold.
 struct Mark {
     std::uint32_t strip, first_column;
-    std::uint8_t lane, score;
+    std::uint32_t lane;  // Among those given.
+    std::uint8_t score;
 };
 
 // The lanes and the name of the instruction set that scan_lanes uses.
 [[nodiscard]] unsigned lane_count();
 [[nodiscard]] std::string instruction_set();
 
-// Takes at most lane_count() lanes. Marks may lie in a warm-up or past the end of a lane.
+// Beyond lane_count(), each lane waits for an earlier one to end, so the longest should come first. Marks may
+// lie in a warm-up or past the end of a lane, and a tile may have several.
 [[nodiscard]] std::vector<Mark> scan_lanes(const Tape& tape, std::span<const Lane> lanes,
                                            const ByteScoring& scoring, Recurrence recurrence);
 

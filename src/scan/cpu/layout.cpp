@@ -80,6 +80,26 @@ void fit_to_few_subjects(const ScanJob& job, unsigned lanes, Layout& layout) {
         layout.chunk_shape.windowing = subject_lanes.windowing;
 }
 
+// A profile in the rows needs a look-up for every cell, and one in a lane none. But the lanes must be filled.
+void put_profiles_in_lanes_if_faster(const ScanJob& job, unsigned lanes, Layout& layout) {
+    const double kCostOfLookUps = KNOB(lookups, 1.5);
+    std::uint64_t letters = 0;
+    for (const QueryStrand& strand : job.strands) letters += strand.profile.length();
+    const std::uint32_t warm_up = layout.query_windowing.warm_up;
+    const Windowing windowing{static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+                                  letters / lanes, 2 * warm_up + kTileSide, kLongestWindow)),
+                              warm_up};
+    std::uint64_t columns = 0, longest = 0;
+    for (const QueryStrand& strand : job.strands)
+        for (const Interval window : windows_of(strand.profile.length(), windowing)) {
+            columns += window.size() + kRefillColumns / 2;
+            longest = std::max<std::uint64_t>(longest, window.size());
+        }
+    if (std::max(columns, longest * lanes) > kCostOfLookUps * letters) return;
+    layout.queries_in_lanes = true;
+    layout.query_windowing = windowing;
+}
+
 }  // namespace
 
 Layout choose_layout(const ScanJob& job, unsigned lanes) {
@@ -104,12 +124,7 @@ Layout choose_layout(const ScanJob& job, unsigned lanes) {
         // The few giants among proteins would keep their neighbours' lanes waiting.
         layout.chunk_shape.windowing.length /= 2;
     }
-    if (job.is_by_position() && KNOB(lanes, 0)) {
-        Lengths queries;
-        for (const QueryStrand& strand : job.strands) ++queries[strand.profile.length()];
-        layout.queries_in_lanes = true;
-        layout.query_windowing = best_for_lanes(queries, windowing.warm_up, lanes).windowing;
-    }
+    if (job.is_by_position() && !layout.queries_in_lanes) put_profiles_in_lanes_if_faster(job, lanes, layout);
     return layout;
 }
 

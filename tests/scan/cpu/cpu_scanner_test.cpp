@@ -53,6 +53,29 @@ TEST(CpuScanner, FindsEveryHitUnderRandomScoring) {
     EXPECT_GT(hits, 500);
 }
 
+TEST(CpuScanner, FindsEveryHitOfRandomProfilesInRowsAndInLanes) {
+    std::array<std::size_t, 2> hits{};
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        SCOPED_TRACE(seed);
+        const auto length = [](std::mt19937& random) { return between(random, 1, random() % 2 ? 60 : 300); };
+        const ScanCheck check(random_profile_scan(seed, seed < 12 ? 2 : 70, seed < 12 ? 70 : 2, length));
+        on_every_target([&] { run(check, 1 + seed % 3); });
+        hits.at(queries_in_lanes(check) ? 1 : 0) += check.hits();
+    }
+    EXPECT_GT(std::ranges::min(hits), 200);
+}
+
+TEST(CpuScanner, FindsHitsAcrossTheWindowsOfAProfile) {
+    for (const unsigned seed : {0, 1, 3}) {
+        const auto length = [is_query = true](std::mt19937&) mutable {
+            return std::exchange(is_query, false) ? 9000 : 90;
+        };
+        const ScanCheck check(random_profile_scan(seed, 1, 6, length));
+        EXPECT_GT(check.hits(), 0);
+        on_every_target([&] { run(check, 2); });
+    }
+}
+
 // Each copy reaches the threshold only near its end, and only if a window's start loses none of it.
 TEST(CpuScanner, FindsAlignmentsThatAreLongerThanAWarmUp) {
     std::mt19937 random(1);
