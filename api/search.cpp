@@ -162,7 +162,7 @@ double Search::expected_work() const {
 
 double Search::cells_of(std::uint64_t query_letters) const {
     return static_cast<double>(query_letters) * cells_per_query_letter(options_, subjects_.totals()) *
-           options_.rounds.most;
+           options_.rounds.expected();
 }
 
 }  // namespace strandline

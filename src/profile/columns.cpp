@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "profile/knob.hpp"
-
 namespace strandline {
 namespace {
 
@@ -17,7 +15,7 @@ using LetterTable = std::array<double, kMaxLetters>;
 // Position-based weights (Henikoff and Henikoff 1994): each column shares 1 equally among its kinds of
 // residue, and each kind's part among its rows. A row gets the mean over its columns.
 std::vector<double> weights_of(std::span<const Relative> rows, std::uint32_t length) {
-    const double kIdleColumns = KNOB(idle, 30);  // Added to each row, so that fragments count for less.
+    constexpr double kIdleColumns = 30;  // Added to each row, so that fragments count for less.
     std::vector<LetterTable> parts(length);
     for (const Relative& row : rows)
         for (std::size_t k = 0; k < row.letters.size(); ++k) ++parts[row.begin + k][row.letters[k]];
@@ -76,8 +74,22 @@ double normalize(ColumnCounts& column) {
 
 }  // namespace
 
+Frequencies ColumnCounts::odds(double pseudocounts, const PairModel& pairs) const {
+    Frequencies mixed{};
+    if (is_empty()) {
+        mixed.fill(1);
+        return mixed;
+    }
+    for (int a = 0; a < kStandardResidues; ++a)
+        if (residues[a] > 0)
+            for (int b = 0; b < kStandardResidues; ++b) mixed[b] += residues[a] * pairs.odds[a][b];
+    const double own = own_share(pseudocounts);
+    for (int b = 0; b < kStandardResidues; ++b) mixed[b] += own * (residues[b] / pairs.subject[b] - mixed[b]);
+    return mixed;
+}
+
 std::vector<ColumnCounts> count_columns(std::span<const Relative> rows, std::uint32_t length) {
-    const std::uint32_t kReach = KNOB(reach, 20);
+    constexpr std::uint32_t kReach = 20;
     std::vector<ColumnCounts> columns(length);
     const std::vector<double> weights = weights_of(rows, length);
     for (std::size_t r = 0; r < rows.size(); ++r) add_row(rows[r], weights[r], columns);

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "scoring/residue_counts.hpp"
+#include "scoring/pair_model.hpp"
 #include "sequence/family.hpp"
 
 namespace strandline {
@@ -24,6 +24,12 @@ struct ColumnCounts {
     Steps steps = {};
 
     [[nodiscard]] bool is_empty() const { return residues == Frequencies{}; }
+    // How much its own residues count beside so many pseudocounts.
+    [[nodiscard]] double own_share(double pseudocounts) const {
+        return (diversity - 1) / (diversity - 1 + pseudocounts);
+    }
+    // Of each residue. The pseudocounts are what `pairs` expects of relatives of those that were seen.
+    [[nodiscard]] Frequencies odds(double pseudocounts, const PairModel& pairs) const;
 };
 
 [[nodiscard]] std::vector<ColumnCounts> count_columns(std::span<const Relative> rows, std::uint32_t length);

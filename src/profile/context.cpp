@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <limits>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 
-#include "profile/knob.hpp"
 #include "scoring/embedded_tables.hpp"
 
 namespace strandline {
@@ -52,8 +50,7 @@ struct Network {
 
 const Network& network() {
     static const Network kNetwork = [] {
-        std::stringstream numbers{std::string(embedded_table("context.weights"))};
-        if (const char* path = std::getenv("K_net")) numbers << std::ifstream(path).rdbuf();
+        std::istringstream numbers{std::string(embedded_table("context.weights"))};
         numbers.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
         const Network read{Layer<kFeatures, kSummary>(numbers), Layer<kInputs, kHidden>(numbers),
                            Layer<kHidden, kOutputs>(numbers)};
@@ -63,10 +60,14 @@ const Network& network() {
     return kNetwork;
 }
 
-std::array<float, kFeatures> features_of(const ColumnCounts& column, const Prediction& alone) {
+// The matrix and the pseudocounts are those of the training, whatever the search has.
+std::array<float, kFeatures> features_of(const ColumnCounts& column) {
+    constexpr double kTrainedPseudocounts = 12;
+    static const PairModel& pairs = StandardModel::find("BLOSUM62")->pairs();
     std::array<float, kFeatures> features{};
     auto* next = features.begin();
-    for (const double odds : alone.odds) *next++ = static_cast<float>(std::log(odds));
+    for (const double odds : column.odds(kTrainedPseudocounts, pairs))
+        *next++ = static_cast<float>(std::log(odds));
     for (const double share : column.residues) *next++ = static_cast<float>(std::sqrt(share));
     const Steps& steps = column.steps;
     for (const double value : {std::log(column.diversity), column.entropy, std::sqrt(steps.insert),
@@ -77,31 +78,28 @@ std::array<float, kFeatures> features_of(const ColumnCounts& column, const Predi
 
 }  // namespace
 
-void refine_by_context(std::span<const ColumnCounts> columns, std::span<Prediction> predictions) {
+std::vector<ContextAdvice> advice_of_context(std::span<const ColumnCounts> columns) {
     const Network& layers = network();
-    // With kFar summaries of 0 at either end.
-    std::vector<std::array<float, kSummary>> summaries(columns.size() + 2 * kFar);
-    for (std::size_t i = 0; i < columns.size(); ++i)
-        summaries[kFar + i] = rectified(layers.summary(features_of(columns[i], predictions[i])));
+    std::vector<std::array<float, kFeatures>> features(columns.size());
+    std::vector<std::array<float, kSummary>> summaries(columns.size() + 2 * kFar);  // 0 beyond either end.
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        features[i] = features_of(columns[i]);
+        summaries[kFar + i] = rectified(layers.summary(features[i]));
+    }
+    std::vector<ContextAdvice> advice(columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {
         std::array<float, kInputs> inputs{};
-        auto* next = std::ranges::copy(features_of(columns[i], predictions[i]), inputs.begin()).out;
+        auto* next = std::ranges::copy(features[i], inputs.begin()).out;
         for (const auto& near : std::span(summaries).subspan(i + kFar - kNear, 2 * kNear + 1))
             next = std::ranges::copy(near, next).out;
         for (const auto& far : std::span(summaries).subspan(i, 2 * kFar + 1))
             for (std::size_t k = 0; k < kSummary; ++k) next[k] += far[k] / (2 * kFar + 1);
         const std::array<float, kOutputs> outputs = layers.output(rectified(layers.hidden(inputs)));
-        Prediction& prediction = predictions[i];
-        for (int a = 0; a < kStandardResidues; ++a)
-            prediction.odds[a] =
-                std::pow(prediction.odds[a] * std::exp(KNOB(net_w, 1) * outputs[a]), KNOB(sharp, 1));
-        const auto mix = [](double old, float logit) {
-            return std::min(0.3,
-                            std::lerp(old, KNOB(net_gap_f, 1) / (1 + std::exp(-logit)), KNOB(net_gap, 1)));
-        };
-        prediction.insert = mix(prediction.insert, outputs[kStandardResidues]);
-        prediction.remove = mix(prediction.remove, outputs[kStandardResidues + 1]);
+        std::copy_n(outputs.begin(), kStandardResidues, advice[i].log_odds.begin());
+        advice[i].insert = 1 / (1 + std::exp(-outputs[kStandardResidues]));
+        advice[i].remove = 1 / (1 + std::exp(-outputs[kStandardResidues + 1]));
     }
+    return advice;
 }
 
 }  // namespace strandline

@@ -4,57 +4,66 @@
 #include <cmath>
 #include <numeric>
 
-#include "profile/columns.hpp"
 #include "profile/context.hpp"
-#include "profile/knob.hpp"
 #include "scoring/karlin.hpp"
-#include "scoring/pair_model.hpp"
 #include "scoring/profile.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
 
+// These were chosen on SCOP domains (docs/profiles.md).
+constexpr double kPseudocounts = 100;
+// More finds more relatives, but unrelated proteins with like helices and strands then score too high.
+constexpr double kWeightOfContext = 0.3;
+// The optimal alignments that the network learnt from have fewer gaps than true ones.
+constexpr float kGapFactor = 2, kMostGapChance = 0.3F;
+constexpr double kUsualGoingOn = 0.65, kGoingOnPseudocounts = 2;
+// Over so many positions to either side, no residue's odds may average more than this.
+constexpr std::size_t kBiasReach = 20;
+constexpr double kMostBias = 1.4;
+
 constexpr Letter code_of(char letter) { return kProteinLetters.find(letter); }
 
-// The pseudocounts are what the matrix expects of relatives of the residues that were seen.
-Frequencies odds_with_pseudocounts(const ColumnCounts& column, double seen_share, const PairModel& pairs) {
-    Frequencies odds{};
-    if (column.is_empty()) {
-        odds.fill(1);
-        return odds;
-    }
+Frequencies frequencies_of(const ColumnCounts& column, const ContextAdvice& advice, const PairModel& pairs) {
+    Frequencies shares = column.odds(kPseudocounts, pairs);
     for (int a = 0; a < kStandardResidues; ++a)
-        if (column.residues[a] > 0)
-            for (int b = 0; b < kStandardResidues; ++b) odds[b] += column.residues[a] * pairs.odds[a][b];
-    for (int b = 0; b < kStandardResidues; ++b)
-        odds[b] = std::lerp(odds[b], column.residues[b] / pairs.subject[b], seen_share);
-    return odds;
+        shares[a] *= kBackground[a] * std::exp(kWeightOfContext * advice.log_odds[a]);
+    const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+    for (double& share : shares) share /= total;
+    return shares;
 }
 
-Frequencies frequencies_of(Frequencies odds, const PairModel& pairs) {
-    for (int b = 0; b < kStandardResidues; ++b)
-        odds[b] *= std::lerp(kBackground[b], pairs.subject[b], KNOB(bg, 0));
-    const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
-    for (double& share : odds) share /= total;
-    return odds;
-}
-
-GapChances gap_chances(const ColumnCounts& column) {
-    const double trust = (column.diversity - 1) * KNOB(gap_trust, 1);
-    const auto chance = [&](double yes, double of, double usual, double prior) {
-        return static_cast<float>((trust * yes + prior * usual) / (trust * of + prior));
+GapChances gap_chances(const ColumnCounts& column, const ContextAdvice& advice) {
+    const auto going_on = [trust = column.diversity - 1](double yes, double of) {
+        return static_cast<float>((trust * yes + kGoingOnPseudocounts * kUsualGoingOn) /
+                                  (trust * of + kGoingOnPseudocounts));
     };
     const Steps& steps = column.steps;
-    const double kOpen = KNOB(open, 0.02), kGoOn = KNOB(extend, 0.65), kOpenPrior = KNOB(open_prior, 5),
-                 kGoOnPrior = KNOB(extend_prior, 2);
-    return {chance(steps.insert, steps.from_residue, kOpen, kOpenPrior),
-            chance(steps.remove, steps.from_residue, kOpen, kOpenPrior),
-            chance(steps.insert_on, steps.insert + steps.insert_on, kGoOn, kGoOnPrior),
-            chance(steps.remove_on, steps.from_deletion, kGoOn, kGoOnPrior)};
+    return {std::min(kGapFactor * advice.insert, kMostGapChance),
+            std::min(kGapFactor * advice.remove, kMostGapChance),
+            going_on(steps.insert_on, steps.insert + steps.insert_on),
+            going_on(steps.remove_on, steps.from_deletion)};
 }
 
-// `unknown` is the matrix's row for X, which has the scores of stops and of unknown letters.
+// A stretch that favours a residue throughout, such as a coiled coil, would draw all proteins that are rich
+// in it.
+std::vector<Frequencies> without_bias(std::vector<Frequencies> frequencies) {
+    const std::size_t length = frequencies.size();
+    std::vector<double> sums(length + 1);
+    for (int a = 0; a < kStandardResidues; ++a) {
+        for (std::size_t i = 0; i < length; ++i)
+            sums[i + 1] = sums[i] + frequencies[i][a] / kBackground[a] - 1;
+        for (std::size_t i = 0; i < length; ++i) {
+            const double excess =
+                sums[std::min(length, i + kBiasReach + 1)] - sums[i - std::min(i, kBiasReach)];
+            frequencies[i][a] /= std::max(1.0, (1 + excess / (2 * kBiasReach + 1)) / kMostBias);
+        }
+    }
+    return frequencies;
+}
+
+// `unknown` has the scores of stops and of unknown letters.
 ScoreRow scores_of(const Frequencies& frequencies, double lambda, const ScoreRow& unknown) {
     const auto score = [&](std::initializer_list<Letter> residues) {
         double share = 0, usual = 0;
@@ -74,6 +83,20 @@ ScoreRow scores_of(const Frequencies& frequencies, double lambda, const ScoreRow
     return row;
 }
 
+// A position that tells nothing scores as X does, so that crossing many is not free.
+std::vector<ScoreRow> scores_of(const std::vector<Frequencies>& frequencies, const ScoreMatrix& matrix) {
+    const double lambda = ungapped_lambda(score_distribution(matrix, kBackground, kBackground));
+    ScoreRow unknown = matrix.rows[kAnyResidue];
+    for (int& score : unknown) score = std::max(score, -kMaxProfileScore);
+    const auto is_usual = [](double share, double usual) { return std::abs(share / usual - 1) < 0.01; };
+    const std::vector<Frequencies> unbiased = without_bias(frequencies);
+    std::vector<ScoreRow> rows(frequencies.size(), unknown);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        if (!std::ranges::equal(frequencies[i], kBackground, is_usual))
+            rows[i] = scores_of(unbiased[i], lambda, unknown);
+    return rows;
+}
+
 }  // namespace
 
 bool suits_profiles(const Scoring& scoring) {
@@ -82,39 +105,24 @@ bool suits_profiles(const Scoring& scoring) {
 }
 
 ProfileModel build_profile(const Sequence& query, const Scoring& scoring) {
-    const PairModel& pairs = StandardModel::find(KNOB(b45, 0)   ? "BLOSUM45"
-                                                 : KNOB(b50, 0) ? "BLOSUM50"
-                                                                : scoring.matrix_name)
-                                 ->pairs();
-    const double lambda = ungapped_lambda(score_distribution(scoring.matrix, kBackground, kBackground));
-    const std::uint32_t length = query.letters.size();
     const Family& family = query.family;
-    const std::vector<ColumnCounts> columns = family.empty()
-                                            ? count_columns(std::array{Relative{0, query.letters}}, length)
-                                            : count_columns(family.relatives, length);
-    ScoreRow unknown = scoring.matrix.rows[kAnyResidue];
-    for (int& score : unknown) score = std::max(score, -kMaxProfileScore);
-    ProfileModel model{std::vector<Frequencies>(length), std::vector<double>(length),
-                       std::vector<Frequencies>(length, kBackground), std::vector<ScoreRow>(length, unknown),
-                       std::vector<GapChances>(length)};
-    std::vector<Prediction> predictions(length);
+    const std::uint32_t length = query.letters.size();
+    const std::vector<ColumnCounts> columns =
+        family.relatives.empty() ? count_columns(std::array{Relative{0, query.letters}}, length)
+                                 : count_columns(family.relatives, length);
+    const std::vector<ContextAdvice> advice = advice_of_context(columns);
+    const PairModel& pairs = StandardModel::find(scoring.matrix_name)->pairs();
+    ProfileModel model{
+        std::vector<Frequencies>(length), std::vector<double>(length), family.frequencies, {}, {}};
+    model.frequencies.resize(length, kBackground);
     for (std::uint32_t i = 0; i < length; ++i) {
-        model.gaps[i] = gap_chances(columns[i]);
+        model.gaps.push_back(gap_chances(columns[i], advice[i]));
+        if (!family.frequencies.empty() || columns[i].is_empty()) continue;
         model.observed[i] = columns[i].residues;
-        model.observed_share[i] = 1 - 1 / (1 + (columns[i].diversity - 1) / KNOB(b, 12));
-        predictions[i] = {odds_with_pseudocounts(columns[i], model.observed_share[i], pairs),
-                          model.gaps[i].insert, model.gaps[i].remove};
+        model.observed_share[i] = columns[i].own_share(kPseudocounts);
+        model.frequencies[i] = frequencies_of(columns[i], advice[i], pairs);
     }
-    if (family.frequencies.empty() && scoring.matrix_name == kContextMatrix && KNOB(use_net, 1))
-        refine_by_context(columns, predictions);
-    for (std::uint32_t i = 0; i < length; ++i) {
-        model.gaps[i].insert = predictions[i].insert;
-        model.gaps[i].remove = predictions[i].remove;
-        if (family.frequencies.empty() && columns[i].is_empty()) continue;
-        model.frequencies[i] =
-            family.frequencies.empty() ? frequencies_of(predictions[i].odds, pairs) : family.frequencies[i];
-        model.scores[i] = scores_of(model.frequencies[i], lambda, unknown);
-    }
+    model.scores = scores_of(model.frequencies, scoring.matrix);
     return model;
 }
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "profile/knob.hpp"
-
 namespace strandline {
 namespace {
 
@@ -21,7 +19,6 @@ Interval widened(Interval inner, std::uint32_t reach, Interval limits) {
 // The positions of the query that each letter of `columns` may meet, counted from rows.begin. Neither end
 // ever moves back. Outside the alignment, the band follows its first or last diagonal.
 std::vector<Interval> band_along(const Alignment& alignment, Interval rows, Interval columns) {
-    const std::int64_t band_rows = KNOB(band, kSumBand);
     std::vector<Interval> band;
     band.reserve(columns.size());
     std::int64_t row =
@@ -31,7 +28,7 @@ std::vector<Interval> band_along(const Alignment& alignment, Interval rows, Inte
     };
     const auto add = [&](std::uint32_t count, int step) {
         for (; count > 0; --count, row += step)
-            band.push_back({within(row - band_rows), within(row + band_rows + 1)});
+            band.push_back({within(row - kSumBand), within(row + kSumBand + 1)});
     };
     add(alignment.subject.begin - columns.begin, 1);
     for (const auto [edit, length] : alignment.path) {
@@ -39,7 +36,7 @@ std::vector<Interval> band_along(const Alignment& alignment, Interval rows, Inte
             add(length, edit == Edit::pair ? 1 : 0);
             continue;
         }
-        band.back().end = within(row + length + band_rows);
+        band.back().end = within(row + length + kSumBand);
         row += length;
     }
     add(columns.end - alignment.subject.end, 1);
@@ -63,9 +60,8 @@ PathSum::PathSum(const ProfileModel& model) : positions_(model.gaps.size()) {
 //   remove_on
 // Each position's odds average 1 over the composition, so chance sums fall off as 1 / sum for any profile.
 double PathSum::log_odds(const Alignment& alignment, const LetterSource& subject, Region room) const {
-    const std::uint32_t reach = KNOB(sum_reach, kSumReach), side = KNOB(band, kSumBand);
-    const Interval columns = widened(alignment.subject, reach, room.subject),
-                   rows = widened(alignment.query, reach + side, room.query);
+    const Interval columns = widened(alignment.subject, kSumReach, room.subject),
+                   rows = widened(alignment.query, kSumReach + kSumBand, room.query);
     std::vector<Letter> buffer;
     const Letters letters = view_letters(subject, columns, buffer);
     const std::span<const Position> positions = std::span(positions_).subspan(rows.begin, rows.size());
@@ -75,7 +71,7 @@ double PathSum::log_odds(const Alignment& alignment, const LetterSource& subject
         double scale = 1;
     };
     std::vector<Cell> cells(rows.size());
-    const Frequencies composition = ResidueCounts(letters).frequencies(KNOB(prior, 300));
+    const Frequencies composition = ResidueCounts(letters).frequencies(kSumPseudocounts);
     for (std::size_t i = 0; i < cells.size(); ++i)
         cells[i].scale =
             1 / std::inner_product(composition.begin(), composition.end(), positions[i].odds.begin(), 0.0);

@@ -10,7 +10,9 @@
 namespace strandline {
 
 // The sum reaches so many letters beyond either end of the alignment, and so many diagonals to either side.
-inline constexpr std::uint32_t kSumReach = 100, kSumBand = 32;
+inline constexpr std::uint32_t kSumReach = 50, kSumBand = 16;
+// Of the subject's composition. Fewer would take from relatives the composition that they share.
+inline constexpr double kSumPseudocounts = 150;
 
 class PathSum {
 public:

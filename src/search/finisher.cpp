@@ -274,7 +274,7 @@ void Finisher::add_hsps(const Pair& pair, const PairSearch& search, const Correc
         const double evalue = statistics ? evalue_of(one, pair) : kNoStatistics;
         const bool fails = evalue > options.evalue || score < options.min_score;
         if (fails && options.filters.identity <= 0) return true;
-        Hsp hsp = describe(one.alignment, pair.aligned, options.mode);
+        Hsp hsp = describe(one.alignment, pair.aligned, options);
         if (!has_identity(hsp, options.filters)) return false;
         if (fails || !has_cover(hsp, pair.aligned, options.filters)) return true;
         hsp.score = score;

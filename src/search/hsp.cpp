@@ -36,7 +36,8 @@ void place(Hsp& hsp, const AlignedPair& pair, SearchMode mode) {
 
 }  // namespace
 
-Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mode) {
+Hsp describe(const Alignment& alignment, const AlignedPair& pair, const SearchOptions& options) {
+    const SearchMode mode = options.mode;
     Hsp hsp;
     hsp.query = alignment.query;
     hsp.subject = alignment.subject;
@@ -49,7 +50,7 @@ Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mod
     std::vector<Letter> buffer;
     const Letter* subject = view_letters(pair.subject, alignment.subject, buffer).data();
     // Characters may alias anything, so the loops work on copies.
-    const Profile query = pair.query;
+    const Profile query(pair.query.letters(), options.scoring.matrix);
     char *query_row = hsp.query_row.data(), *subject_row = hsp.subject_row.data();
     const auto spell = [characters](Letter letter) { return characters[letter]; };
     std::uint32_t i = alignment.query.begin, identities = 0, positives = 0;

@@ -19,8 +19,8 @@ struct AlignedPair {
     Side query_side, subject_side;
 };
 
-// Everything but the scores.
-[[nodiscard]] Hsp describe(const Alignment& alignment, const AlignedPair& pair, SearchMode mode);
+// Everything but the scores. Positives go by the matrix, also for a profile.
+[[nodiscard]] Hsp describe(const Alignment& alignment, const AlignedPair& pair, const SearchOptions& options);
 
 [[nodiscard]] bool has_identity(const Hsp& hsp, const Filters& filters);
 [[nodiscard]] bool has_cover(const Hsp& hsp, const AlignedPair& pair, const Filters& filters);

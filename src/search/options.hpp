@@ -1,5 +1,6 @@
 // What a search looks for. Nothing here names a device: the hits are the same on all.
 #pragma once
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -63,6 +64,8 @@ struct Rounds {
     bool reports_all = false;  // A query has a result for each of its rounds, and not for the last alone.
 
     [[nodiscard]] bool make_profiles() const { return most > 1 || reports_all; }
+    // For estimates: most queries have converged by then.
+    [[nodiscard]] unsigned expected() const { return std::min(most, 5U); }
 };
 
 // With every choice made. Users of the library state a SearchRequest, from which these follow.

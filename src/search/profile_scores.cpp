@@ -5,7 +5,6 @@
 #include <numbers>
 #include <optional>
 
-#include "profile/knob.hpp"
 #include "scoring/statistics.hpp"
 
 namespace strandline {
@@ -13,7 +12,7 @@ namespace {
 
 // The sum makes a raw E-value of up to 1 at most so many times lower. Above that the gain tapers off, which
 // keeps the candidates of a lax limit few.
-#define kMostGain KNOB(gain, 1000)
+constexpr double kMostGain = 30;
 
 // 0 at `none`, 1 at `full`, and level beyond them.
 double ramp(double value, double none, double full) {
@@ -52,28 +51,28 @@ double worst_raw_evalue(double profile_evalue) {
 
 void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& pair, const PathSum& sums) {
     // A strong alignment needs no sum. Nor is one trusted where bias has cost much of the score.
-    const double kWeakBits = 60, kStrongBits = 100, kBiasedShare = KNOB(biased, 0.5),
-                 kUnbiasedShare = KNOB(unbiased, 0.7);
-    // Gives chance sums the E-values of chance scores.
-    const double kOffsetNats = KNOB(offset, 4.5);
+    constexpr double kWeakBits = 60, kStrongBits = 100, kBiasedShare = 0.5, kUnbiasedShare = 0.7;
+    // The sum alone favours unrelated proteins of a like structure more than this mixture does.
+    constexpr double kWeightOfSum = 0.7;
+    // Chance passes a sum x about kSumK / x times for each starting place.
+    constexpr double kSumK = 1.6;
     const Statistics& statistics = *pair.query.statistics();
     for (std::size_t i = 0; i < alignments.size(); ++i) {
         const Alignment& alignment = alignments[i].alignment;
         double& score = alignments[i].effective_score;
-        const double bits =
-            (statistics.lambda * alignment.score - std::log(statistics.k)) / std::numbers::ln2;
-        const double weight =
-            ramp(bits, kStrongBits, kWeakBits) * ramp(score / alignment.score, kBiasedShare, kUnbiasedShare);
+        const double log_k = std::log(statistics.k);
+        const double bits = (statistics.lambda * alignment.score - log_k) / std::numbers::ln2;
+        const double weight = kWeightOfSum * ramp(bits, kStrongBits, kWeakBits) *
+                              ramp(score / alignment.score, kBiasedShare, kUnbiasedShare);
         if (weight == 0) continue;
         const std::optional<Region> room = room_of(alignment, alignments.first(i), pair);
         if (!room) continue;
-        double nats =
-            sums.log_odds(alignment, *pair.subject, *room) - kOffsetNats + std::log(statistics.k / 0.041);
-        nats = 15 + (nats - 15) * KNOB(slope, 1);
-        nats += KNOB(len, 0) * std::log(pair.subject->length() / 150.0) +
-                KNOB(qlen, 0) * std::log(pair.query.length() / 150.0);
-        const double most = alignment.score + std::log(kMostGain) / statistics.lambda;
-        score = std::lerp(score, std::clamp(nats / statistics.lambda, 0.0, most), weight * KNOB(weight, 1));
+        // The score that is as unlikely as the sum.
+        const double of_sum =
+            (sums.log_odds(alignment, *pair.subject, *room) + log_k - std::log(kSumK)) / statistics.lambda;
+        score = std::lerp(score,
+                          std::clamp(of_sum, 0.0, alignment.score + std::log(kMostGain) / statistics.lambda),
+                          weight);
     }
 }
 

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include "profile/knob.hpp"
-
 namespace strandline {
 
 // The best stretch, if every column must pay a share of the alignment's mean score.
 Interval firm_columns(const Alignment& alignment, const PairSearch& pair) {
-    const double kShareOfMean = KNOB(trim, 0.2);
+    // The toll is capped, or a close relative would lose all but its most conserved part.
+    constexpr double kShareOfMean = 0.4, kHighestToll = 0.8;
     std::vector<Letter> buffer;
     const Letter* subject = view_letters(*pair.subject, alignment.subject, buffer).data();
-    const double toll = kShareOfMean * alignment.score / alignment.query.size();
+    const double toll = std::min(kHighestToll, kShareOfMean * alignment.score / alignment.query.size());
     Interval best, stretch;
     double best_score = 0, score = 0;
     std::uint32_t row = alignment.query.begin;

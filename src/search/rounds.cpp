@@ -84,13 +84,11 @@ void take_result(QueryResult result, unsigned round, const SearchOptions& option
 
 BatchSize size_of_group(const EngineJob& job, std::uint64_t memory) {
     constexpr std::uint64_t kMostLetters = 1 << 22;
-    constexpr unsigned kUsualRounds = 5;
     const SearchOptions& options = job.options;
     const std::uint64_t subjects = job.subjects.totals().count,
                         rows = std::min(subjects, kMostIncludedSubjects);
     const std::uint64_t hits = options.top == 0 ? rows : std::min(subjects, options.top);
-    const std::uint64_t results =
-        options.rounds.reports_all ? std::min(options.rounds.most, kUsualRounds) : 1;
+    const std::uint64_t results = options.rounds.reports_all ? options.rounds.expected() : 1;
     return {.letters = kMostLetters,
             .last_letters = kMostLetters,
             .overhead = 0,
@@ -115,15 +113,19 @@ public:
             group_.back().family = group_.back().input.sequence.family;
         }
         const double cells = letters * cells_per_query_letter(job_.options, job_.subjects.totals());
-        for (unsigned round = 1; written_ < group_.size(); ++round)
-            run_round(round, progress_ + (round - 1) * cells);
-        progress_ += job_.options.rounds.most * cells;
+        const unsigned expected = job_.options.rounds.expected();
+        const double first = progress_;
+        for (unsigned round = 1; written_ < group_.size(); ++round) {
+            progress_ = std::max(progress_, first + std::min(round - 1, expected) * cells);
+            run_round(round);
+        }
+        progress_ = std::max(progress_, first + expected * cells);
     }
 
     [[nodiscard]] const SearchTotals& totals() const { return totals_; }
 
 private:
-    void run_round(unsigned round, double progress) {
+    void run_round(unsigned round) {
         std::vector<Traveller*> active;
         for (Traveller& traveller : std::span(group_).subspan(written_))
             if (!traveller.is_done()) active.push_back(&traveller);
@@ -143,8 +145,10 @@ private:
         };
         const SearchOptions options = options_of_round(job_.options, round);
         EngineJob once{options, job_.subjects, queue, take, nullptr, job_.stop};
-        if (job_.progress) once.progress = [&](double cells) { job_.progress(progress + cells); };
-        totals_.add(search_once_(once));
+        if (job_.progress) once.progress = [&](double cells) { job_.progress(progress_ + cells); };
+        const SearchTotals totals = search_once_(once);
+        progress_ += totals.cells;
+        totals_.add(totals);
     }
 
     void write_finished() {
@@ -159,7 +163,7 @@ private:
     ThreadPool& pool_;
     std::vector<Traveller> group_;
     std::size_t written_ = 0;
-    double progress_ = 0;  // Cells of earlier groups, as if no query had converged.
+    double progress_ = 0;  // Cells so far, as if no query had converged before the expected round.
     SearchTotals totals_;
 };
 

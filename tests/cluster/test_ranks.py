@@ -42,6 +42,18 @@ class SameBytes(ExampleCase):
     def test_realigned_under_adjusted_matrices(self):
         self.assert_same_on((2,), "-q", QUERIES, "-d", PROTEINS, "--top", "3", "--comp-stats", "2")
 
+    def test_rounds_divide_the_queries(self):
+        options = ("-q", QUERIES, "-d", PROTEINS, "--iterations", "3", "--outfmt", "a3m")
+        done = self.run_command(*mpi_search(2, *options))
+        self.assert_same_text(done.stdout, self.search(*options))
+        self.assertIn("divided the queries", done.stderr)
+        refused = self.run_command(*mpi_search(2, *options, "--divide", "database"), status=1)
+        self.assertIn("needs the whole database", refused.stderr)
+
+    def test_profiles(self):
+        (self.folder / "all.sto").write_text(self.search("-q", QUERIES, "-d", PROTEINS, "--outfmt", "sto"))
+        self.assert_same_on((2,), "-q", "all.sto", "-d", PROTEINS, "--top", "30", "--evalue", "5")
+
     def test_chosen_subjects_of_several_databases(self):
         records = read_fasta(PROTEINS)
         first, second = self.write_fasta("a.fa", records[:200]), self.write_fasta("b.fa", records[200:])

@@ -44,6 +44,17 @@ class RealRuns(ExampleCase):
         self.assertRegex(blast[-1], r"^13[45] of its 135 alignments found .*; 0 pairs score lower")
         self.assertRegex(parasail[-1], r"^135 scores equal, 0 wrong or lost")
 
+    @needs("psiblast", "jackhmmer")
+    def test_rounds(self):
+        (self.folder / "all.sto").write_text(self.search("-q", QUERIES, "-d", PROTEINS, "--outfmt", "sto"))
+        rounds, profiles, *peers = self.benchmark(
+            *("--defaults", "--repeats", "1", "-q", QUERIES, "-d", PROTEINS, "--ours=--iterations 2"),
+            *("--ours=-q all.sto", "--peer", "psiblast -num_iterations 2", "--peer", "jackhmmer -N 2"),
+        )
+        self.assertGreater(min(float(rounds[6]), float(profiles[6])), 0)
+        self.assertEqual([row[1] for row in peers], ["`psiblast -num_iterations 2`", "`jackhmmer -N 2`"])
+        self.assertGreater(len((self.folder / "work/output-3").read_text().splitlines()), 100)
+
     @needs("blastp")
     def test_defaults(self):
         link = self.folder / "blastp"

@@ -62,6 +62,7 @@ class Program(ABC):
     name = ""  # If not that of its file.
     exact_gap_open: int | None = None  # Of a peer that gives exact BLOSUM62 scores, with 1 to extend.
     has_other_default_scores = False  # Than those.
+    has_rounds = False  # Its profiles are its own, so its hits are not checked.
     hardware_options: tuple[str, ...] = ()  # How the options begin that do not change its hits.
 
     def __init__(self, path: Path, options: Options, job: Job) -> None:
@@ -369,6 +370,25 @@ class Blast(Program):
         return "blastp" if self.value("-comp_based_stats", "2") in ("0", "F", "f") else None
 
 
+class Psiblast(Blast):
+    has_rounds = True
+
+
+class Jackhmmer(Program):
+    has_rounds = True
+
+    def search_command(self, database: Path, output: Path) -> list[str]:
+        return [*super().search_command(database, output), str(self.job.queries), str(self.job.subjects)]
+
+    def own_options(self, database: str, output: str) -> Options:
+        # One thread is its master alone.
+        workers = self.job.threads if self.job.threads > 1 else 0
+        return {"--cpu": [str(workers)], "--noali": [], "-o": [os.devnull], "--tblout": [output]}
+
+    def equivalents(self) -> dict[Setting, Options]:
+        return {Setting.EVALUE: {"-E": [str(self.job.evalue)]}}
+
+
 class OurBlast(Ours, Blast):
     def __init__(self, strandline: Path, words: list[str], job: Job) -> None:
         """`words` begin with the path of a link to Strandline, or with a bare name for `strandline NAME`."""
@@ -435,6 +455,8 @@ PEERS: dict[str, type[Program]] = {
     "ssearch36": Ssearch,
     "parasail_aligner": Parasail,
     **dict.fromkeys(BLAST_NAMES, Blast),
+    "psiblast": Psiblast,
+    "jackhmmer": Jackhmmer,
     "diamond": Diamond,
 }
 

@@ -32,11 +32,4 @@ Rounds rounds_of(const Arguments& arguments) {
             .reports_all = true};
 }
 
-void recount_positives(QueryResult& result, const ScoreMatrix& matrix) {
-    if (result.query.family.empty()) return;
-    for (Hit& hit : result.hits)
-        for (Hsp& hsp : hit.hsps)
-            hsp.positives = hsp.length() - std::ranges::count(midline(hsp, matrix), ' ');
-}
-
 }  // namespace strandline

@@ -17,7 +17,4 @@ namespace strandline {
 
 [[nodiscard]] Rounds rounds_of(const Arguments& arguments);
 
-// BLAST counts the positives of a profile's alignments as it marks them: by the matrix.
-void recount_positives(QueryResult& result, const ScoreMatrix& matrix);
-
 }  // namespace strandline

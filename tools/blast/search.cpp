@@ -251,7 +251,6 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
         const SearchTotals totals = search.run([&](std::vector<QueryResult> results) {
             for (QueryResult& result : results) {
                 locations.restore(result, mode);
-                recount_positives(result, search.options().scoring.matrix);
                 pssms.add(result);
             }
             write(std::move(results));

@@ -29,6 +29,7 @@ FREQUENCIES = Path(__file__).parents[2] / "data" / "matrices" / "BLOSUM62.freque
 # As in src/profile/.
 IDLE_COLUMNS, DIVERSITY_REACH, PSEUDOCOUNTS = 30, 20, 12
 FEATURES, SUMMARY, NEAR, FAR, HIDDEN, OUTPUTS = 46, 10, 6, 20, 64, 22
+OFFSETS = range(-NEAR, NEAR + 1)
 
 MOST_ROWS = 120
 REMOTE_IDENTITY = 0.35
@@ -76,6 +77,8 @@ def rows_of(texts: list[str]) -> Rows:
 def read_families(path: Path, random: np.random.Generator) -> Iterator[Rows]:
     for block in path.read_text().split("\n#"):
         query, *hits = re.findall(r"^>.*\n(.*)", block, re.MULTILINE)
+        if len(hits) < 3:
+            continue
         yield rows_of([query, *(hits[i] for i in sorted(random.permutation(len(hits))[:MOST_ROWS]))])
 
 
@@ -163,19 +166,22 @@ class Network:
         self.layers[2] *= 0.1
         self.layers[2][-1, 20:] = -4
 
+    def run(self, features: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Returns the summaries, and the inputs of the second layer, its values and those of the third."""
+        first, second, third = self.layers
+        summary = np.maximum(features @ first[:-1] + first[-1], 0) * features[:, -1:]
+        around = window_sums(summary, FAR) / (2 * FAR + 1)
+        inputs = np.hstack([features, *(np.roll(summary, -offset, 0) for offset in OFFSETS), around])
+        hidden = np.maximum(inputs @ second[:-1] + second[-1], 0)
+        return summary, inputs, hidden, hidden @ third[:-1] + third[-1]
+
     def loss(self, examples: list[Example]) -> tuple[float, list[Floats]]:
         """In nats for each residue, less those of the usual composition; and its gradients."""
         between = np.zeros((FAR, FEATURES + OUTPUTS + 1), np.float16)
         joined = np.concatenate([part for example in examples for part in (np.hstack(example), between)])
         features, targets = np.hsplit(joined.astype(np.float32), [FEATURES])
-        first, second, third = self.layers
-        offsets = range(-NEAR, NEAR + 1)
-
-        summary = np.maximum(features @ first[:-1] + first[-1], 0) * features[:, -1:]
-        around = window_sums(summary, FAR) / (2 * FAR + 1)
-        inputs = np.hstack([features, *(np.roll(summary, -offset, 0) for offset in offsets), around])
-        hidden = np.maximum(inputs @ second[:-1] + second[-1], 0)
-        outputs = hidden @ third[:-1] + third[-1]
+        _, second, third = self.layers
+        summary, inputs, hidden, outputs = self.run(features)
         residues = np.exp(outputs[:, :20] + features[:, :20]) * USUAL
         residues /= residues.sum(1, keepdims=True)
         gaps = 1 / (1 + np.exp(-outputs[:, 20:]))
@@ -186,7 +192,7 @@ class Network:
         by_hidden = (by_outputs @ third[:-1].T) * (hidden > 0)
         *by_near, by_around = np.hsplit(by_hidden @ second[FEATURES:-1].T, 2 * NEAR + 2)
         by_summary = window_sums(by_around, FAR) / (2 * FAR + 1)
-        for offset, part in zip(offsets, by_near, strict=True):
+        for offset, part in zip(OFFSETS, by_near, strict=True):
             by_summary += np.roll(part, offset, 0)
         by_summary *= summary > 0
         pairs = ((features, by_summary), (inputs, by_hidden), (hidden, by_outputs))

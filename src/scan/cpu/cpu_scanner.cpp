@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "align/exact_score.hpp"
-#include "profile/knob.hpp"
 #include "scan/bound_scoring.hpp"
 #include "scan/cpu/block_scan.hpp"
 #include "scan/protein_seeds/cpu/cpu_finder.hpp"
@@ -18,7 +17,7 @@ namespace {
 // Enough rows to repay a column's look-up, and few enough that their state stays in the cache.
 constexpr std::uint64_t kTapeRows = 1024;
 // Gathering a column of profiles costs more than that look-up.
-#define kTapeRowsForProfiles static_cast<std::uint64_t>(KNOB(tape, 4096))
+constexpr std::uint64_t kTapeRowsForProfiles = 4096;
 // The work that a thread takes at a time: a millisecond or two, or less if threads would stand idle.
 constexpr std::uint64_t kBlockCells = 200'000'000, kSmallestBlockCells = 4'000'000;
 constexpr std::size_t kProfilePairsTogether = 64;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "profile/knob.hpp"
-
 namespace strandline::cpu {
 namespace {
 
@@ -82,7 +80,7 @@ void fit_to_few_subjects(const ScanJob& job, unsigned lanes, Layout& layout) {
 
 // A profile in the rows needs a look-up for every cell, and one in a lane none. But the lanes must be filled.
 void put_profiles_in_lanes_if_faster(const ScanJob& job, unsigned lanes, Layout& layout) {
-    const double kCostOfLookUps = KNOB(lookups, 1.5);
+    constexpr double kCostOfLookUps = 1.5;
     std::uint64_t letters = 0;
     for (const QueryStrand& strand : job.strands) letters += strand.profile.length();
     const std::uint32_t warm_up = layout.query_windowing.warm_up;
