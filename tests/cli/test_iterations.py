@@ -50,8 +50,8 @@ class Context(ExampleCase):
         first = self.families.read_text().partition("\n#")[0] + "\n"
         (self.folder / "one.a3m").write_text(first)
         self.run_command(STRANDLINE, "psiblast", "-in_msa", "one.a3m", "-subject", PROTEINS, "-out_pssm", "pssm")
-        block = (self.folder / "pssm").read_text().partition("freqRatios")[2].partition("scores")[0]
-        stored = np.array([float(f"{m}e{e}") for m, e in re.findall(r"\{ (-?\d+), 10, (-?\d+) \}", block)])
+        block = (self.folder / "pssm").read_text().partition("freqRatios")[2].partition("informationContent")[0]
+        stored = np.array([float(f"{m}e{e}") for m, e in re.findall(r"(-?\d+),\s+10,\s+(-?\d+)", block)])
         ours = stored.reshape(-1, 28)[:, ["-ABCDEFGHIKLMNPQRSTVWXYZU*OJ".index(r) for r in train_context.RESIDUES]]
 
         network = train_context.Network(np.random.default_rng(1))

@@ -141,6 +141,11 @@ public:
                 regions[pair].push_back(found.region);
             left += found.region.query.size() * found.region.subject.size();
         }
+        // A threshold that was lowered may let further pairs through, with their true scores.
+        std::erase_if(scores, [&](const auto& found) {
+            const auto lower = lower_scores_.find(found.first);
+            return found.second >= highest && lower != lower_scores_.end() && lower->second == found.second;
+        });
         EXPECT_EQ(scores, scores_);
         for (const auto& [pair, cells] : first_cells(highest)) EXPECT_EQ(uncovered(cells, regions[pair]), 0);
         return left;
@@ -186,6 +191,8 @@ private:
             else if (const int score = reference_score(query, letters, case_.scoring.gaps);
                      score >= threshold_of(strand))
                 scores_[{strand, subject, frame}] = score;
+            else
+                lower_scores_[{strand, subject, frame}] = score;
         }
     }
 
@@ -208,7 +215,7 @@ private:
     std::unique_ptr<Database> database_;
     std::vector<QueryStrand> strands_;
     std::uint64_t cells_ = 0;
-    std::map<Pair, int> scores_;
+    std::map<Pair, int> scores_, lower_scores_;  // Of whole pairs that reach their threshold, and the rest.
     std::map<Pair, std::vector<Letter>> long_pairs_;                          // With the subject's letters.
     mutable std::map<int, std::map<Pair, std::vector<Region>>> first_cells_;  // For each highest threshold.
 };
