@@ -20,7 +20,10 @@ void check_numbers(const SearchRequest& request) {
     };
     require(request.evalue.value_or(0) >= 0 && request.evalue_of_best.value_or(0) >= 0,
             "an E-value must be a number of at least 0");
-    require(request.rounds.inclusion >= 0, "the E-value of inclusion must be a number of at least 0");
+    require(request.rounds.inclusion >= 0 && request.rounds.inclusion <= kHighestInclusion,
+            "the E-value of inclusion must be from 0 to 1000");
+    require(request.min_score.value_or(0) == 0 || !request.rounds.make_profiles(),
+            "--min-score cannot be used with --iterations, since each round has other scores; use --evalue");
     require(request.rounds.most >= 1 && request.rounds.most <= kMostRounds,
             "the rounds must be from 1 to " + std::to_string(kMostRounds));
     require(request.min_score.value_or(0) >= 0, "the lowest score must be at least 0");

@@ -55,6 +55,7 @@ inline constexpr std::uint64_t kDefaultTop = 500;
 inline constexpr double kDefaultEvalue = 0.001;
 
 inline constexpr unsigned kMostRounds = 100;
+inline constexpr double kHighestInclusion = 1000;
 inline constexpr std::uint64_t kMostIncludedSubjects = 5000;
 
 // Iterated search: the hits of one round make the profile of the next, until no new subject is included.

@@ -30,13 +30,16 @@ SearchOptions options_of_round(SearchOptions options, unsigned round) {
     if (round > 1) use_profiles(options);
     if (!feeds_next_round(round, options.rounds)) return options;
     options.evalue = std::max(options.evalue, options.rounds.inclusion);
+    options.max_hsps = 0;
     if (options.top != 0) options.top = std::max(options.top, kMostIncludedSubjects);
     return options;
 }
 
 void keep_within_limits(QueryResult& result, const SearchOptions& options) {
-    for (Hit& hit : result.hits)
+    for (Hit& hit : result.hits) {
         std::erase_if(hit.hsps, [&](const Hsp& hsp) { return hsp.evalue > options.evalue; });
+        if (options.max_hsps != 0 && hit.hsps.size() > options.max_hsps) hit.hsps.resize(options.max_hsps);
+    }
     if (std::erase_if(result.hits, [](const Hit& hit) { return hit.hsps.empty(); }) > 0) result.cut = false;
     if (options.top == 0 || result.hits.size() <= options.top) return;
     result.hits.resize(options.top);

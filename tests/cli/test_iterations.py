@@ -25,6 +25,13 @@ class Iterations(ExampleCase):
         self.assertLessEqual(len(once - thrice), len(once) // 50)
         self.assertGreater(len(self.pairs("--iterations", "3", "--fast") & thrice), 0.97 * len(thrice))
 
+    def test_the_limit_on_alignments_does_not_shape_the_profile(self):
+        options = ("-q", QUERIES, "-d", PROTEINS, "--iterations", "3")
+        rows = self.search(*options).splitlines()
+        best = {tuple(row.split()[:2]): row for row in reversed(rows)}
+        self.assertLess(len(best), len(rows))
+        self.assertEqual(set(self.search(*options, "--max-hsps", "1").splitlines()), set(best.values()))
+
     def test_a_query_without_included_hits_stops_after_its_first_round(self):
         options = ("-q", self.write_fasta("q.fa", [("part", read_fasta(QUERIES)[0][1][20:100])]), "-d", PROTEINS)
         plain = self.search(*options)
@@ -35,7 +42,7 @@ class Iterations(ExampleCase):
         command = (STRANDLINE, "search", "-d", GENOME, "--iterations")
         self.assertEqual(self.run_command(*command, "2", "-q", "-").stdout, "")
         self.assertIn("protein queries", self.run_command(*command, "2", "-q", GENES, status=1).stderr)
-        for words in (["0"], ["101"], ["2", "--inclusion", "-1"], ["2", "--gap-open", "50"]):
+        for words in (["0"], ["101"], ["2", "--inclusion", "-1"], ["2", "--inclusion", "inf"], ["2", "--gap-open", "50"], ["2", "--min-score", "50"]):
             self.run_command(*command, *words, "-q", QUERIES, status=1)
 
 

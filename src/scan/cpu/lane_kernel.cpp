@@ -5,9 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "scan/bound_scoring.hpp"
 #include "scan/cpu/lane_queue.hpp"
-#include "scoring/profile.hpp"
 
 // Vectors without a size cannot be members or form arrays.
 #ifndef HWY_DISABLED_TARGETS
@@ -289,8 +287,8 @@ struct PlainLevels {
 // Advances the whole tape by kColumns. scores[rows[i]][k] are those of row i in column k. `best` has a vector
 // for each strip.
 template <class Pass, class Levels, class Scores, class Row, class Vector>
-HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
-                           const Scores& scores, const Row* rows, Vector* carried, Vector* best) {
+HWY_INLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
+                         const Scores& scores, const Row* rows, Vector* carried, Vector* best) {
     Pass pass(Pass::terms_of(scoring));
     pass.start(levels.top_border({}));
     for (const Strip& strip : tape.strips) {
@@ -304,11 +302,28 @@ HWY_NOINLINE void run_pass(const Tape& tape, const ByteScoring& scoring, const L
     }
 }
 
+// Each kind of scores has a function of its own, with its table in its own frame. That spares the loop
+// spills.
 template <class Pass, class Levels, class Vector>
-void run_matrix_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels, const Bytes* columns,
-                     Vector* carried, Vector* best) {
+HWY_NOINLINE void run_matrix_pass(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
+                                  const Bytes* columns, Vector* carried, Vector* best) {
     ScoresOf<Vector> scores[kMaxLetters];
     look_up(tape, Pass::terms_of(scoring), scoring.padding, columns, scores);
+    run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
+}
+
+template <class Pass, class Levels>
+HWY_NOINLINE void run_pass_of_profile_rows(const Tape& tape, const ByteScoring& scoring, const Levels& levels,
+                                           const Bytes* columns, Bytes* carried, Bytes* best) {
+    run_pass<Pass>(tape, scoring, levels, ColumnLetters{columns}, tape.scores.data(), carried, best);
+}
+
+template <class Pass, class Levels>
+HWY_NOINLINE void run_pass_of_profile_lanes(const Tape& tape, const ByteScoring& scoring,
+                                            const Levels& levels, std::span<const Lane> lanes,
+                                            std::size_t column, Bytes* carried, Bytes* best) {
+    ScoresOf<Bytes> scores[kMaxLetters];
+    gather_scores(lanes, column, scores);
     run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
 }
 
@@ -356,16 +371,13 @@ std::vector<Mark> scan_with(const Tape& tape, std::span<const Lane> lanes, const
                          columns);
         for (std::size_t i = 0; i < strips; ++i) best[i] = all(Pass::kZero);
         for (std::size_t column = 0; column < count; column += kColumns) {
-            if (lanes_have_scores) {
-                ScoresOf<Bytes> scores[kMaxLetters];
-                gather_scores(running.lanes(), column, scores);
-                run_pass<Pass>(tape, scoring, levels, scores, tape.letters.data(), carried, best);
-            } else if (!tape.scores.empty()) {
-                run_pass<Pass>(tape, scoring, levels, ColumnLetters{columns + column}, tape.scores.data(),
-                               carried, best);
-            } else {
+            if (lanes_have_scores)
+                run_pass_of_profile_lanes<Pass>(tape, scoring, levels, running.lanes(), column, carried,
+                                                best);
+            else if (!tape.scores.empty())
+                run_pass_of_profile_rows<Pass>(tape, scoring, levels, columns + column, carried, best);
+            else
                 run_matrix_pass<Pass>(tape, scoring, levels, columns + column, carried, best);
-            }
         }
         for (std::uint32_t i = 0; i < strips; ++i)
             add_marks<Pass>(best[i], levels.below(tape.strips[i]), Pass::ceiling_of(scoring), running, i,
@@ -495,51 +507,6 @@ std::vector<int> bound_lanes(const Tape& tape, std::span<const Letters> sequence
     std::vector<int> bounds(sequences.size());
     HWY_DYNAMIC_DISPATCH(bound_in_bytes)(tape, sequences, scoring, bounds.data());
     return bounds;
-}
-
-ByteScoring::ByteScoring(const Scoring& scoring, bool transposed)
-    : padding(scoring.matrix.alphabet == Alphabet::dna ? 15 : kMaxLetters - 1) {
-    constexpr int kByteLimit = 127, kLargeScore = 32, kDividedLimit = 24, kCostliestGap = 40;
-    const auto [worst, best] = extremes_of(scoring.matrix.rows);
-    // Large scores are divided further than a byte demands, or any few matches would saturate it.
-    const BoundScoring small = bound_scoring(scoring, best > kLargeScore ? kDividedLimit : kByteLimit);
-    for (std::size_t a = 0; a < kMaxLetters; ++a) {
-        for (std::size_t b = 0; b < kMaxLetters; ++b) {
-            exact.scores[a][b] = transposed ? small.scores[b][a] : small.scores[a][b];
-            bound.scores[a][b] = std::max<std::int8_t>(exact.scores[a][b], -kBoundMargin);
-        }
-    }
-    exact.first = small.gaps.first();
-    exact.further = small.gaps.extend;
-    bound.first = std::min(exact.first, kCostliestGap);
-    bound.further = std::min({bound.first, 2 * exact.further, kBoundMargin});
-    divisor = small.divisor;
-    highest_threshold = kByteCeiling - kBoundMargin - small.best - bound.first - bound.further;
-    // A cost that was cut to the limit still takes any score within the limit down to the floor.
-    const bool is_cut = worst < -kByteLimit || small.gaps != scoring.gaps;
-    exact_below = divisor > 1 ? 0 : is_cut ? kByteLimit + 1 : kByteCeiling;
-}
-
-ByteRow in_bytes(const ScoreRow& of_position) {
-    static_assert(kMaxProfileScore <= kBoundMargin);
-    ByteRow row = kPaddingRow;
-    std::copy_n(of_position.begin(), kProteinLetters.size(), row.begin());
-    return row;
-}
-
-void Tape::append(Letters segment_letters, Level level, Letter padding, const ByteRow* by_position) {
-    const std::size_t start = letters.size();
-    letters.insert(letters.end(), segment_letters.begin(), segment_letters.end());
-    if (segment_letters.size() % 2 != 0) letters.push_back(padding);
-    if (by_position != nullptr) {
-        scores.insert(scores.end(), by_position, by_position + segment_letters.size());
-        scores.resize(letters.size(), kPaddingRow);
-    }
-    const Letters rows = Letters(letters).subspan(start);
-    for (const Letter letter : rows) letter_set |= 1U << letter;
-    for (std::uint32_t row = 0; row < rows.size(); row += kTileSide)
-        strips.push_back({std::min<std::uint32_t>(kTileSide, rows.size() - row), row, segments, level});
-    ++segments;
 }
 
 }  // namespace strandline::cpu
