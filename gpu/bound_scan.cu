@@ -24,8 +24,10 @@ __global__ void build_profile(const ProfileLaunch launch) {
         alignas(uint4) std::uint16_t scores[kVectorScores];
 #pragma unroll
         for (int i = 0; i < kVectorScores; ++i) {
-            const std::uint32_t row = strip[i % tapes * launch.shape.rows + (vector * kVectorScores + i) / tapes];
-            scores[i] = Math::letter_score(launch.table.scores[row * launch.table.place_step + letter * launch.table.letter_step]);
+            const std::uint32_t row =
+                strip[i % tapes * launch.shape.rows + (vector * kVectorScores + i) / tapes];
+            scores[i] = Math::letter_score(
+                launch.table.scores[row * launch.table.place_step + letter * launch.table.letter_step]);
         }
         *out = *reinterpret_cast<const uint4*>(scores);
     }

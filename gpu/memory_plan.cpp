@@ -112,8 +112,9 @@ MemoryPlan plan_memory(Alphabet alphabet, const SubjectTotals& database, DeviceS
     // Several chunks for each pipe let copies, and the last blocks of each kernel, overlap other work.
     const std::uint64_t even_share = std::clamp(letters / (3 * plan.pipes * workers), 2 * kMebi, 24 * kMebi);
     plan.chunk_letters =
-        or_else(options.chunk_letters, std::min({even_share, letters + kLongestGapRead,
-                                                 (budget - kLeastTapeBytes) / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
+        or_else(options.chunk_letters,
+                std::min({even_share, letters + kLongestGapRead,
+                          (budget - kLeastTapeBytes) / (plan.alphabet == Alphabet::dna ? 12 : 10)}));
 
     plan.chunk_segments = std::max<std::uint64_t>(plan.chunk_letters / 128, 1 << 14);
     plan.window_length = or_else(options.window_length, kMaxWindow);

@@ -37,7 +37,8 @@ struct TableScores {
 };
 
 template <int kColumns, class Score, class RowAt, class ColumnAt>
-__device__ TableScores<kColumns, Score, RowAt, ColumnAt> table_scores(const Score* table, RowAt row_at, ColumnAt column_at) {
+__device__ TableScores<kColumns, Score, RowAt, ColumnAt> table_scores(const Score* table, RowAt row_at,
+                                                                      ColumnAt column_at) {
     return {table, row_at, column_at};
 }
 

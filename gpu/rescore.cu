@@ -65,7 +65,8 @@ struct MatrixScorer {
 
     __device__ int score(StrandLetters query, const Segment& subject, uint2* border) const {
         const auto row_at = [&](std::uint32_t i) -> std::uint32_t {
-            return (i < query.size() ? launch.tape.letters[query.begin + i] : kOutside) * (sizeof(SharedMatrix) / kMaxLetters);
+            return (i < query.size() ? launch.tape.letters[query.begin + i] : kOutside) *
+                   (sizeof(SharedMatrix) / kMaxLetters);
         };
         const auto column_at = [&](std::uint32_t j) -> std::uint32_t {
             return letter_of(subject, j, launch) * sizeof(int);
@@ -90,7 +91,8 @@ struct PositionScorer {
             run = launch.by_position.scores + (first < query.size() ? query.begin + first : 0);
         }
         __device__ Row fetch(std::uint32_t row) const {
-            return *reinterpret_cast<const Row*>(run + letter_of(subject, row, launch) * launch.by_position.letter_step);
+            return *reinterpret_cast<const Row*>(run + letter_of(subject, row, launch) *
+                                                           launch.by_position.letter_step);
         }
         // The dot product picks the column's byte.
         __device__ int add(int sum, const Row& row, int j) const {

@@ -152,8 +152,8 @@ __global__ void __launch_bounds__(kThreads, kScoringBlocksPerProcessor)
         const Side rows = query_in_columns ? of_subject : of_query,
                    columns = query_in_columns ? of_query : of_subject;
         const TeamShape shape{task.lanes, warp_max(rows.length), warp_max(columns.length)};
-        pair.score = score_in_team(shape, table_scores<kColumns>(table + 2 * lane, rows, columns), launch.gaps,
-                                             borders + team * shape.rows);
+        pair.score = score_in_team(shape, table_scores<kColumns>(table + 2 * lane, rows, columns),
+                                   launch.gaps, borders + team * shape.rows);
         if (lane % task.lanes != 0 || team >= task.pairs.size()) continue;
         cells += query.length * subject.length;
         if (pair.score >= queries.thresholds[pair.query]) pool.found[atomicAdd(&counters.found, 1U)] = pair;

@@ -33,7 +33,12 @@ class Iterations(ExampleCase):
         self.assertEqual(set(self.search(*options, "--max-hsps", "1").splitlines()), set(best.values()))
 
     def test_a_query_without_included_hits_stops_after_its_first_round(self):
-        options = ("-q", self.write_fasta("q.fa", [("part", read_fasta(QUERIES)[0][1][20:100])]), "-d", PROTEINS)
+        options = (
+            "-q",
+            self.write_fasta("q.fa", [("part", read_fasta(QUERIES)[0][1][20:100])]),
+            "-d",
+            PROTEINS,
+        )
         plain = self.search(*options)
         self.assertEqual(self.search(*options, "--iterations", "3", "--inclusion", "1e-100"), plain)
         self.assertNotEqual(self.search(*options, "--iterations", "3"), plain)
@@ -42,7 +47,14 @@ class Iterations(ExampleCase):
         command = (STRANDLINE, "search", "-d", GENOME, "--iterations")
         self.assertEqual(self.run_command(*command, "2", "-q", "-").stdout, "")
         self.assertIn("protein queries", self.run_command(*command, "2", "-q", GENES, status=1).stderr)
-        for words in (["0"], ["101"], ["2", "--inclusion", "-1"], ["2", "--inclusion", "inf"], ["2", "--gap-open", "50"], ["2", "--min-score", "50"]):
+        for words in (
+            ["0"],
+            ["101"],
+            ["2", "--inclusion", "-1"],
+            ["2", "--inclusion", "inf"],
+            ["2", "--gap-open", "50"],
+            ["2", "--min-score", "50"],
+        ):
             self.run_command(*command, *words, "-q", QUERIES, status=1)
 
 
@@ -56,10 +68,16 @@ class Context(ExampleCase):
     def test_the_program_computes_what_the_script_trains(self):
         first = self.families.read_text().partition("\n#")[0] + "\n"
         (self.folder / "one.a3m").write_text(first)
-        self.run_command(STRANDLINE, "psiblast", "-in_msa", "one.a3m", "-subject", PROTEINS, "-out_pssm", "pssm")
-        block = (self.folder / "pssm").read_text().partition("freqRatios")[2].partition("informationContent")[0]
+        self.run_command(
+            STRANDLINE, "psiblast", "-in_msa", "one.a3m", "-subject", PROTEINS, "-out_pssm", "pssm"
+        )
+        block = (
+            (self.folder / "pssm").read_text().partition("freqRatios")[2].partition("informationContent")[0]
+        )
         stored = np.array([float(f"{m}e{e}") for m, e in re.findall(r"(-?\d+),\s+10,\s+(-?\d+)", block)])
-        ours = stored.reshape(-1, 28)[:, ["-ABCDEFGHIKLMNPQRSTVWXYZU*OJ".index(r) for r in train_context.RESIDUES]]
+        ours = stored.reshape(-1, 28)[
+            :, ["-ABCDEFGHIKLMNPQRSTVWXYZU*OJ".index(r) for r in train_context.RESIDUES]
+        ]
 
         network = train_context.Network(np.random.default_rng(1))
         weights = np.array((ROOT / "data/context.weights").read_text().partition("\n")[2].split(), np.float32)
@@ -81,4 +99,6 @@ class Context(ExampleCase):
         families = train_context.read_families(self.families, random)
         examples = [one for rows in families for one in train_context.examples_of(rows, random)] * 8
         before = train_context.Network(random).loss(examples[:8])[0]
-        self.assertLess(train_context.train(examples, examples[:1], 3, random).loss(examples[:8])[0], before - 0.02)
+        self.assertLess(
+            train_context.train(examples, examples[:1], 3, random).loss(examples[:8])[0], before - 0.02
+        )

@@ -47,7 +47,13 @@ class InterruptedSearch(LongSearchCase):
             self.assertEqual(self.journal.read_bytes(), journal)
             self.assertFalse(self.output.exists())
 
-        for option in (["--top", "2"], ["--evalue", "1"], ["--matrix", "PAM30"], ["--comp-stats", "0"], ["--iterations", "2"]):
+        for option in (
+            ["--top", "2"],
+            ["--evalue", "1"],
+            ["--matrix", "PAM30"],
+            ["--comp-stats", "0"],
+            ["--iterations", "2"],
+        ):
             assert_refused("other options", *option)
         (self.folder / "ids").write_text(self.subjects.read_text().split()[0])
         assert_refused("other options", "--exclude-ids", "ids")

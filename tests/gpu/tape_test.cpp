@@ -243,9 +243,11 @@ TEST(Tapes, StayWithinTheirLimit) {
 }
 
 TEST(Tapes, HoldTheScoresOfProfilesByPosition) {
-    const auto length = [](std::mt19937& random) { return between(random, 1, random() % 4 ? 100 : 20'000); };
+    const auto length = [](std::mt19937& random) {
+        return testing::between(random, 1, random() % 4 ? 100 : 20'000);
+    };
     for (unsigned seed = 0; seed < 6; ++seed) {
-        const ScanCase scan = random_profile_scan(seed, 12, 1, length);
+        const testing::ScanCase scan = testing::random_profile_scan(seed, 12, 1, length);
         std::vector<QueryStrand> strands;
         for (std::size_t i = 0; i < scan.queries.size(); ++i)
             strands.push_back({{scan.queries[i], Alphabet::protein, scan.profiles[i]}, {}});

@@ -103,7 +103,7 @@ def count(rows: Rows) -> Counts:
 def window_sums(values: Floats, reach: int) -> Floats:
     padding = np.zeros((reach + 1, *values.shape[1:]))
     sums = np.cumsum(np.concatenate([padding, values, padding[1:]]), 0)
-    return (sums[2 * reach + 1 :] - sums[: -2 * reach - 1]).astype(np.float32)
+    return np.asarray(sums[2 * reach + 1 :] - sums[: -2 * reach - 1], np.float32)
 
 
 def matrix_odds() -> tuple[Floats, Floats]:
@@ -188,7 +188,9 @@ class Network:
 
         weights = targets[:, :20].sum(1, keepdims=True)
         loss = -(targets[:, :20] * np.log(residues / USUAL)).sum() / weights.sum()
-        by_outputs = (np.hstack([residues * weights, gaps * targets[:, -1:]]) - targets[:, :-1]) / weights.sum()
+        by_outputs = (
+            np.hstack([residues * weights, gaps * targets[:, -1:]]) - targets[:, :-1]
+        ) / weights.sum()
         by_hidden = (by_outputs @ third[:-1].T) * (hidden > 0)
         *by_near, by_around = np.hsplit(by_hidden @ second[FEATURES:-1].T, 2 * NEAR + 2)
         by_summary = window_sums(by_around, FAR) / (2 * FAR + 1)
@@ -199,7 +201,9 @@ class Network:
         return loss, [np.vstack([given.T @ by, by.sum(0)]) for given, by in pairs]
 
 
-def train(examples: list[Example], held_out: list[Example], epochs: int, random: np.random.Generator) -> Network:
+def train(
+    examples: list[Example], held_out: list[Example], epochs: int, random: np.random.Generator
+) -> Network:
     """By Adam (Kingma and Ba 2015), at a rate that falls to 0."""
     at_once, rate, decay = 8, 0.004, 0.02
     network = Network(random)
@@ -225,7 +229,9 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=8)
     arguments = parser.parse_args()
     random = np.random.default_rng(1)
-    examples = [one for rows in read_families(arguments.alignments, random) for one in examples_of(rows, random)]
+    examples = [
+        one for rows in read_families(arguments.alignments, random) for one in examples_of(rows, random)
+    ]
     held_out = len(examples) // 20 + 1
     print(f"{len(examples)} examples", file=sys.stderr)
     network = train(examples[held_out:], examples[:held_out], arguments.epochs, random)

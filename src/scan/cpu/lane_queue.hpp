@@ -37,7 +37,8 @@ public:
         std::size_t longest = 0, room = next_ < sequences_.size() ? kRefillColumns : kTileSide;
         for (std::size_t lane = 0; lane < width_; ++lane) {
             longest = std::max(longest, lanes_[lane].letters.size());
-            if (numbers_[lane] != kIdle) room = std::min<std::size_t>(room, kTileSide - done_[lane] % kTileSide);
+            if (numbers_[lane] != kIdle)
+                room = std::min<std::size_t>(room, kTileSide - done_[lane] % kTileSide);
         }
         return std::min(longest, room);
     }
