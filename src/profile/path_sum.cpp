@@ -55,9 +55,10 @@ PathSum::PathSum(const ProfileModel& model) : positions_(model.gaps.size()) {
 
 // With M, I and D the summed odds of the alignments that end in a pair, an inserted letter or a deleted
 // position:
-//   M(i,j) = odds(i,j) * (1 + M(i-1,j-1) * stay + I(i-1,j-1) * (1 - insert_on) + D(i-1,j-1) * (1 -
-//   remove_on)) I(i,j) = M(i,j-1) * insert + I(i,j-1) * insert_on D(i,j) = M(i-1,j) * remove + D(i-1,j) *
-//   remove_on
+//   M(i,j) = odds(i,j) * (1 + leaving(i-1,j-1))
+//   I(i,j) = M(i,j-1) * insert + I(i,j-1) * insert_on
+//   D(i,j) = M(i-1,j) * remove + D(i-1,j) * remove_on
+//   leaving = M * (1 - insert - remove) + I * (1 - insert_on) + D * (1 - remove_on)
 // Each position's odds average 1 over the composition, so chance sums fall off as 1 / sum for any profile.
 double PathSum::log_odds(const Alignment& alignment, const LetterSource& subject, Region room) const {
     const Interval columns = widened(alignment.subject, kSumReach, room.subject),

@@ -174,7 +174,8 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
         bool capped = false, is_useful = false;
         if (context_.options.sums_alignments())
             for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i)
-                weigh_by_sums(found[i].alignments, batch.searches[i], pairs[i]->query.sums());
+                weigh_by_sums(found[i].alignments, batch.searches[i], pairs[i]->query.sums(),
+                              *pairs[i]->strand.statistics);
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1] && !is_useful; ++i)
             is_useful = may_reach(subjects[subject].worst_useful_evalue, *pairs[i], found[i]);
         for (std::size_t i = first_part[subject]; i < first_part[subject + 1]; ++i) {

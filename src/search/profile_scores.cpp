@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <optional>
-
-#include "scoring/statistics.hpp"
 
 namespace strandline {
 namespace {
@@ -49,7 +46,8 @@ double worst_raw_evalue(double profile_evalue) {
     return std::max(profile_evalue, std::min(gained, std::sqrt(gained))) * kRoundingMargin;
 }
 
-void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& pair, const PathSum& sums) {
+void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& pair, const PathSum& sums,
+                   const QueryStatistics& of_query) {
     // A strong alignment needs no sum. Nor is one trusted where bias has cost much of the score.
     constexpr double kWeakBits = 60, kStrongBits = 100, kBiasedShare = 0.5, kUnbiasedShare = 0.7;
     // The sum alone favours unrelated proteins of a like structure more than this mixture does.
@@ -57,12 +55,11 @@ void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& p
     // Chance passes a sum x about kSumK / x times for each starting place.
     constexpr double kSumK = 1.6;
     const Statistics& statistics = *pair.query.statistics();
+    const double log_k = std::log(statistics.k);
     for (std::size_t i = 0; i < alignments.size(); ++i) {
         const Alignment& alignment = alignments[i].alignment;
         double& score = alignments[i].effective_score;
-        const double log_k = std::log(statistics.k);
-        const double bits = (statistics.lambda * alignment.score - log_k) / std::numbers::ln2;
-        const double weight = kWeightOfSum * ramp(bits, kStrongBits, kWeakBits) *
+        const double weight = kWeightOfSum * ramp(of_query.bits(alignment.score), kStrongBits, kWeakBits) *
                               ramp(score / alignment.score, kBiasedShare, kUnbiasedShare);
         if (weight == 0) continue;
         const std::optional<Region> room = room_of(alignment, alignments.first(i), pair);

@@ -1,6 +1,7 @@
 // The significance of a profile's weak alignments, from the sum over their neighbours (docs/profiles.md).
 #pragma once
 #include "profile/path_sum.hpp"
+#include "scoring/statistics.hpp"
 #include "search/composition/corrector.hpp"
 
 namespace strandline {
@@ -12,6 +13,7 @@ namespace strandline {
 [[nodiscard]] double worst_raw_evalue(double profile_evalue);
 
 // Changes the effective scores of a pair's alignments, which come best first and corrected for composition.
-void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& pair, const PathSum& sums);
+void weigh_by_sums(std::span<CorrectedAlignment> alignments, const PairSearch& pair, const PathSum& sums,
+                   const QueryStatistics& of_query);
 
 }  // namespace strandline

@@ -1,7 +1,5 @@
 // Turns a round's hits into the rows from which the next profile is made.
 #pragma once
-#include <vector>
-
 #include "align/pair_search.hpp"
 #include "search/result.hpp"
 

@@ -28,7 +28,10 @@ bool feeds_next_round(unsigned round, const Rounds& rounds) {
 // What a round includes does not depend on the limits of the report.
 SearchOptions options_of_round(SearchOptions options, unsigned round) {
     if (round > 1) use_profiles(options);
-    if (!feeds_next_round(round, options.rounds)) return options;
+    if (!feeds_next_round(round, options.rounds)) {
+        options.rounds = {};  // Its alignments need no firm columns.
+        return options;
+    }
     options.evalue = std::max(options.evalue, options.rounds.inclusion);
     options.max_hsps = 0;
     if (options.top != 0) options.top = std::max(options.top, kMostIncludedSubjects);
@@ -52,7 +55,6 @@ void include_hits(const QueryResult& result, double inclusion, Traveller& travel
     const Sequence& query = traveller.input.sequence;
     std::vector<Relative> rows = query.family.relatives;
     if (rows.empty()) rows.push_back({0, query.letters});
-    traveller.included.clear();
     for (const Hit& hit : result.hits) {
         if (hit.hsps.front().evalue > inclusion || traveller.included.size() == kMostIncludedSubjects) break;
         traveller.included.push_back(hit.subject);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "report/measures.hpp"
-
 namespace strandline {
 
 std::optional<std::string> profile_file(const Arguments& arguments) {

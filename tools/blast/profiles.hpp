@@ -6,7 +6,6 @@
 #include "api/sequence_input.hpp"
 #include "program/arguments.hpp"
 #include "search/options.hpp"
-#include "search/result.hpp"
 
 namespace strandline {
 

@@ -8,7 +8,7 @@
 
 #include "profile/files/asn_text.hpp"
 #include "profile/files/checkpoint_query.hpp"
-#include "scoring/karlin.hpp"
+#include "profile/files/pssm_figures.hpp"
 #include "scoring/pair_model.hpp"
 #include "sequence/ncbi_residues.hpp"
 #include "support/byte_order_mark.hpp"
@@ -140,17 +140,11 @@ void read_parameters(AsnTextReader& asn, StoredPssm& pssm) {
 // Nats for each unit of the stored scores. The gapped lambda is too small, and so comes last.
 double score_unit(const StoredPssm& pssm) {
     if (pssm.ungapped_lambda > 0) return pssm.ungapped_lambda / pssm.scaling_factor;
-    std::vector<double> chances(2 * kLargestScore + 1);
-    for (std::size_t position = 0; position < pssm.columns; ++position) {
-        const Frequencies scores = pssm.column(pssm.scores, position);
-        for (std::size_t letter = 0; letter < scores.size(); ++letter)
-            chances[std::llround(scores[letter]) + kLargestScore] += kBackground[letter] / pssm.columns;
-    }
-    const auto is_possible = [](double chance) { return chance > 0; };
-    const auto first = std::ranges::find_if(chances, is_possible);
-    const auto last = std::find_if(chances.rbegin(), chances.rend(), is_possible).base();
-    const double solved =
-        ungapped_lambda({static_cast<int>(first - chances.begin() - kLargestScore), {first, last}});
+    std::vector<ScoreRow> rows(pssm.columns);
+    for (std::size_t position = 0; position < pssm.columns; ++position)
+        std::ranges::transform(pssm.column(pssm.scores, position), rows[position].begin(),
+                               [](double score) { return static_cast<int>(score); });
+    const double solved = ungapped_lambda(background_distribution(rows));
     if (solved > 0 && std::isfinite(solved)) return solved;
     if (pssm.lambda > 0) return pssm.lambda / pssm.scaling_factor;
     throw BadInput("the checkpoint's scores have no lambda");

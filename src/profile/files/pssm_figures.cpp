@@ -11,17 +11,7 @@ constexpr double kMostObservedShare = 0.999;  // Keeps the weight finite.
 
 KarlinParameters against_background(std::span<const ScoreRow> rows) {
     if (rows.empty()) return {};
-    int lowest = rows[0][0], highest = lowest;
-    for (const ScoreRow& row : rows) {
-        const auto [least, most] = std::ranges::minmax(std::span(row).first<kStandardResidues>());
-        lowest = std::min(lowest, least);
-        highest = std::max(highest, most);
-    }
-    ScoreDistribution scores{lowest, std::vector<double>(highest - lowest + 1)};
-    for (const ScoreRow& row : rows)
-        for (int letter = 0; letter < kStandardResidues; ++letter)
-            scores.chances[row[letter] - lowest] += kBackground[letter] / rows.size();
-    return ungapped_parameters(scores).value_or(KarlinParameters{});
+    return ungapped_parameters(background_distribution(rows)).value_or(KarlinParameters{});
 }
 
 double information_of(const Frequencies& frequencies) {
@@ -33,6 +23,20 @@ double information_of(const Frequencies& frequencies) {
 }
 
 }  // namespace
+
+ScoreDistribution background_distribution(std::span<const ScoreRow> rows) {
+    int lowest = rows[0][0], highest = lowest;
+    for (const ScoreRow& row : rows) {
+        const auto [least, most] = std::ranges::minmax(std::span(row).first<kStandardResidues>());
+        lowest = std::min(lowest, least);
+        highest = std::max(highest, most);
+    }
+    ScoreDistribution scores{lowest, std::vector<double>(highest - lowest + 1)};
+    for (const ScoreRow& row : rows)
+        for (int letter = 0; letter < kStandardResidues; ++letter)
+            scores.chances[row[letter] - lowest] += kBackground[letter] / rows.size();
+    return scores;
+}
 
 PssmFigures pssm_figures(const Sequence& query, const ProfileModel& model, const Scoring& scoring) {
     PssmFigures figures;

@@ -15,6 +15,9 @@ struct PssmFigures {
     KarlinParameters query_ungapped, profile_ungapped;
 };
 
+// Of the scores of some positions, at least one, against residues of the usual composition.
+[[nodiscard]] ScoreDistribution background_distribution(std::span<const ScoreRow> rows);
+
 [[nodiscard]] PssmFigures pssm_figures(const Sequence& query, const ProfileModel& model,
                                        const Scoring& scoring);
 
