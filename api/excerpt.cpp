@@ -48,7 +48,9 @@ Sequence untitled_excerpt(const Database& database, std::uint64_t subject, Inter
 
 Sequence excerpt(const Database& database, std::uint64_t subject, Interval part) {
     Sequence sequence = untitled_excerpt(database, subject, part);
-    sequence.title = database.title(subject);
+    SubjectHeaders headers = database.headers(subject);
+    sequence.title = std::move(headers.title);
+    sequence.taxa = std::move(headers.taxa);
     return sequence;
 }
 

@@ -1,25 +1,28 @@
-// BLAST's lists of IDs choose not only subjects, but also among the headers that Ctrl-A joins in the title of
-// a non-redundant database.
+// Lists of taxa, and BLAST's lists of IDs, choose not only subjects but also among the headers that Ctrl-A
+// joins in the title of a non-redundant database.
 #pragma once
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "api/id_list.hpp"
+#include "api/taxon_choice.hpp"
 #include "index/id_set.hpp"
 
 namespace strandline {
 
 class HeaderChoice {
 public:
-    // Lists that do not choose headers are passed over.
-    HeaderChoice(Alphabet alphabet, const std::optional<IdList>& kept, const std::optional<IdList>& excluded);
+    // Lists that do not choose headers are passed over. `taxa` may be null.
+    HeaderChoice(Alphabet alphabet, const std::optional<IdList>& kept, const std::optional<IdList>& excluded,
+                 std::shared_ptr<const TaxonChoice> taxa = nullptr);
 
-    // Of a title with several headers and parsed IDs: those that are chosen, if any is.
-    [[nodiscard]] std::optional<std::string> chosen_of(std::string_view title) const;
+    // Of a subject with several headers, drops those that are not chosen. If it has only one, or none is
+    // chosen, it changes nothing and returns false. IDs choose only if they are parsed.
+    bool narrow(std::string& title, TaxonLinks& taxa, bool has_parsed_id) const;
 
 private:
     std::optional<IdSet> kept_, excluded_;
+    std::shared_ptr<const TaxonChoice> taxa_;
 };
 
 }  // namespace strandline

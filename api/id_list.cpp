@@ -60,7 +60,8 @@ std::vector<std::uint64_t> subjects_excluded(const SubjectCatalog& catalog, cons
     if (!list.chooses_headers) return subjects;
     const HeaderChoice choice(catalog.alphabet(), std::nullopt, list);
     std::erase_if(subjects, [&](std::uint64_t subject) {
-        return catalog.has_parsed_id(subject) && choice.chosen_of(catalog.title(subject));
+        SubjectHeaders headers = catalog.headers(subject);
+        return catalog.has_parsed_id(subject) && choice.narrow(headers.title, headers.taxa, true);
     });
     return subjects;
 }

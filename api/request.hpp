@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/id_list.hpp"
+#include "api/taxon_choice.hpp"
 #include "scan/seeds/seed_scanner.hpp"  // The limits of word_size.
 #include "scoring/schemes.hpp"
 #include "search/options.hpp"
@@ -44,6 +45,7 @@ struct SearchRequest {
 
     // The search is that of a database which holds only the chosen subjects.
     std::optional<IdList> ids = std::nullopt, excluded_ids = std::nullopt;
+    std::optional<TaxonList> taxa = std::nullopt, excluded_taxa = std::nullopt;
     // For E-values, in place of what the subjects give.
     std::optional<std::uint64_t> database_letters = std::nullopt;
     std::optional<double> search_space = std::nullopt;

@@ -55,8 +55,11 @@ void keep_best_and_significant(QueryResult& result, double evalue) {
 Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& request, Observer observer)
     : searcher_(searcher),
       observer_(std::move(observer)),
-      subjects_(choose_subjects(searcher.database(), request.ids, request.excluded_ids, observer_.warn)),
-      headers_(searcher.database().alphabet(), request.ids, request.excluded_ids),
+      taxa_(std::make_shared<TaxonChoice>(searcher.database(), request.taxa, request.excluded_taxa)),
+      subjects_(taxa_->among(
+          choose_subjects(searcher.database(), request.ids, request.excluded_ids, observer_.warn),
+          observer_.warn)),
+      headers_(searcher.database().alphabet(), request.ids, request.excluded_ids, taxa_),
       evalue_of_best_(request.evalue_of_best),
       count_letters_(observer_.searching ? std::move(queries.count_letters) : nullptr),
       queries_(std::move(queries.next)) {
@@ -70,6 +73,7 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
 Search::Search(const Search& seeded, SequenceStream queries, Observer observer)
     : searcher_(seeded.searcher_),
       observer_(std::move(observer)),
+      taxa_(seeded.taxa_),
       subjects_(seeded.subjects_),
       headers_(seeded.headers_),
       evalue_of_best_(seeded.evalue_of_best_),
@@ -96,9 +100,7 @@ SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, c
     const ResultSink trim_and_write = [&](std::vector<QueryResult> results) {
         for (QueryResult& result : results) {
             if (evalue_of_best_) keep_best_and_significant(result, options_.evalue);
-            for (Hit& hit : result.hits)
-                if (auto chosen = headers_.chosen_of(hit.title); chosen && hit.has_parsed_id)
-                    hit.title = std::move(*chosen);
+            for (Hit& hit : result.hits) headers_.narrow(hit.title, hit.taxa, hit.has_parsed_id);
         }
         write(std::move(results));
     };

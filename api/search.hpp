@@ -69,6 +69,7 @@ private:
 
     Searcher& searcher_;
     const Observer observer_;
+    const std::shared_ptr<const TaxonChoice> taxa_;
     const SubjectSet subjects_;
     const HeaderChoice headers_;
     const std::optional<double> evalue_of_best_;

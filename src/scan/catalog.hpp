@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/taxon_link.hpp"
 #include "support/range.hpp"
 
 namespace strandline {
+
+class Taxonomy;
 
 // Consecutive subjects of one length, whose letters lie end to end.
 struct LengthRun {
@@ -60,6 +63,13 @@ struct IdMatch {
     unsigned looseness = 0;
 };
 
+struct SubjectHeaders {
+    std::string title;
+    TaxonLinks taxa = {};
+};
+
+using TaxonVisitor = std::function<void(std::uint64_t input_position, TaxonId taxon)>;
+
 // Subjects are numbered from 0 in the order in which their letters are stored. Any order is right, and scans
 // are fastest where lengths descend. All functions may be called from several threads. They check what they
 // read, and throw Fault::database.
@@ -90,6 +100,15 @@ public:
         visit({0, totals().count});
     }
     [[nodiscard]] virtual StatedSize stated_size() const { return {}; }
+
+    // Whether any subject has a taxon.
+    [[nodiscard]] virtual bool has_taxa() const { return false; }
+    // The title, with the taxa of its headers.
+    [[nodiscard]] virtual SubjectHeaders headers(std::uint64_t subject) const { return {title(subject)}; }
+    // Visits, in any order, what distinct_taxa() gives for each subject. It may pass over those left out.
+    virtual void for_each_taxon(const TaxonVisitor& visit) const;
+    // What is known of those taxa, which may be nothing.
+    [[nodiscard]] virtual const Taxonomy& taxonomy() const;
 
     [[nodiscard]] std::vector<std::uint64_t> find(std::string_view id) const { return match(id).subjects; }
     // As the database's ChunkSource numbers them.

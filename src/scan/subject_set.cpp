@@ -4,8 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "support/bitmap.hpp"
-
 namespace strandline {
 
 struct SubjectSet::Members {
@@ -54,6 +52,17 @@ SubjectSet SubjectSet::without(std::span<const std::uint64_t> listed) const {
     if (listed.empty()) return *this;
     Members members = members_ ? *members_ : Members(catalog_->totals().count, true);
     for (const std::uint64_t subject : listed) members.set(*catalog_, subject, false);
+    return with(std::move(members));
+}
+
+SubjectSet SubjectSet::only_at(const Bitmap& positions) const {
+    const std::uint64_t end = catalog_->totals().count;
+    Members members(end, false);
+    for (std::uint64_t position = 0; (position = positions.find(true, {position, end})) < end; ++position) {
+        const std::uint64_t subject = catalog_->subject_at(position);
+        members.by_subject.set(subject, contains(subject));
+        members.by_position.set(position, contains(subject));
+    }
     return with(std::move(members));
 }
 

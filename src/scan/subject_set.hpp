@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scan/catalog.hpp"
+#include "support/bitmap.hpp"
 
 namespace strandline {
 
@@ -20,6 +21,8 @@ public:
     // The listed subjects may come in any order, and more than once.
     [[nodiscard]] SubjectSet only(std::span<const std::uint64_t> listed) const;
     [[nodiscard]] SubjectSet without(std::span<const std::uint64_t> listed) const;
+    // Those whose input positions have their bits set.
+    [[nodiscard]] SubjectSet only_at(const Bitmap& positions) const;
     // One share of a divided search. Its subjects keep their positions.
     [[nodiscard]] SubjectSet within(Range subjects) const;
 

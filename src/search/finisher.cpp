@@ -308,9 +308,10 @@ FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector
         hsps.resize(limit);
     const std::uint64_t number = subject.candidates.front().subject;
     const SubjectCatalog& catalog = context_.subjects.catalog();
-    return {Hit{context_.subjects.position_of(number), catalog.title(number),
+    auto [title, taxa] = catalog.headers(number);
+    return {Hit{context_.subjects.position_of(number), std::move(title),
                 static_cast<std::uint32_t>(subject.letters.size()), std::move(hsps), capped, number,
-                catalog.has_parsed_id(number)},
+                catalog.has_parsed_id(number), false, std::move(taxa)},
             capped};
 }
 

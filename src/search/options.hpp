@@ -94,6 +94,8 @@ struct SearchOptions {
     std::optional<XDrops> drops = std::nullopt;  // In place of BLAST's defaults.
     bool has_profiles = false;                   // Every query has a family.
     Rounds rounds = {};
+    // If given, a query that is no contig keeps only the alignments within so many per cent of its best.
+    std::optional<double> within = std::nullopt;
 
     // Whether the alignments of all subjects compete. The limits on hits and alignments apply after that.
     [[nodiscard]] bool winnows() const { return culling_limit != 0 || best_hit; }

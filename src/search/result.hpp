@@ -40,6 +40,7 @@ struct Hit {
     std::uint64_t subject = 0;   // Its number in the database.
     bool has_parsed_id = false;  // As in SubjectCatalog.
     bool was_included = false;   // In the round before.
+    TaxonLinks taxa = {};
 };
 
 struct QueryResult {

@@ -77,6 +77,7 @@ struct SequenceReader::State {
 
     void take_record(Sequence& sequence) {
         parser->letters().move_to(sequence);
+        sequence.taxa.clear();
         ++sequences;
         const bool as_written = options.manner == Manner::makeblastdb;
         sequence.title = as_written ? parser->title_as_written() : parser->title();

@@ -10,6 +10,7 @@
 
 #include "sequence/alphabet.hpp"
 #include "sequence/family.hpp"
+#include "sequence/taxon_link.hpp"
 
 namespace strandline {
 
@@ -32,6 +33,7 @@ struct Sequence {
     std::vector<Letter> letters;
     std::vector<Interval> lowercase = {};  // Ascending and apart.
     Family family = {};                    // Of a query that is searched as a profile.
+    TaxonLinks taxa = {};                  // Of one that comes from a database.
     friend bool operator==(const Sequence&, const Sequence&) = default;
 };
 
@@ -41,6 +43,17 @@ using SequenceStream = std::function<bool(Sequence&)>;
 // A title's first word.
 [[nodiscard]] constexpr std::string_view id_of(std::string_view title) {
     return title.substr(0, title.find_first_of(" \t\x01"));
+}
+
+// Calls visit(number, header) for each of the headers that Ctrl-A separates in a title, empty ones too.
+template <class Visitor>
+void for_each_header(std::string_view title, Visitor visit) {
+    for (std::uint32_t number = 0;; ++number) {
+        const std::size_t end = title.find('\x01');
+        visit(number, title.substr(0, end));
+        if (end == std::string_view::npos) return;
+        title.remove_prefix(end + 1);
+    }
 }
 
 // A sequence that may be too long to hold unpacked. Safe to read from several threads.

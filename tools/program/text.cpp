@@ -6,27 +6,12 @@
 #include <cctype>
 #include <cmath>
 
+#include "support/edit_distance.hpp"
+
 namespace strandline {
 namespace {
 
 constexpr std::string_view kUnits = "KMGT";
-
-// Counts insertions, deletions, changes and swaps of neighbours.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-    for (std::size_t i = 0; i <= a.size(); ++i) {
-        for (std::size_t j = 0; j <= b.size(); ++j) {
-            std::size_t& cell = table[i][j];
-            cell = i + j;
-            if (i == 0 || j == 0) continue;
-            cell = std::min({table[i - 1][j] + 1, table[i][j - 1] + 1,
-                             table[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cell = std::min(cell, table[i - 2][j - 2] + 1);
-        }
-    }
-    return table.back().back();
-}
 
 }  // namespace
 
@@ -52,7 +37,7 @@ std::optional<std::string> closest(std::string_view typed, const std::vector<std
     std::size_t least = typed.size() / 3 + 2;
     for (const std::string& word : words) {
         const bool abbreviates = typed.size() >= 3 && word.find(typed) != std::string::npos;
-        const std::size_t distance = abbreviates ? 1 : edit_distance(typed, word);
+        const std::size_t distance = abbreviates ? 1 : edit_distance(typed, word, least);
         if (distance >= least || distance >= typed.size()) continue;
         least = distance;
         best = word;

@@ -15,7 +15,7 @@
 namespace strandline {
 
 // Counts up whenever the bytes of a value change.
-inline constexpr int kEncodingVersion = 4;
+inline constexpr int kEncodingVersion = 5;
 
 // Names all the members of a struct for cereal. The binding stops compiling if the struct gains one.
 #define STRANDLINE_SERIALIZE(Type, ...)                                  \
@@ -29,10 +29,12 @@ STRANDLINE_SERIALIZE(Interval, begin, end)
 STRANDLINE_SERIALIZE(Insertion, after, length)
 STRANDLINE_SERIALIZE(Relative, begin, letters, insertions)
 STRANDLINE_SERIALIZE(Family, relatives, frequencies)
-STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase, family)
+STRANDLINE_SERIALIZE(TaxonLink, header, taxon)
+STRANDLINE_SERIALIZE(Sequence, title, letters, lowercase, family, taxa)
 STRANDLINE_SERIALIZE(Hsp, score, bits, evalue, correction, query, subject, query_frame, subject_frame,
                      query_row, subject_row, identities, positives, gaps, gap_opens, cut_by, firm_columns)
-STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id, was_included)
+STRANDLINE_SERIALIZE(Hit, input_position, title, length, hsps, capped, subject, has_parsed_id, was_included,
+                     taxa)
 STRANDLINE_SERIALIZE(KarlinParameters, lambda, k, entropy)
 STRANDLINE_SERIALIZE(QueryResult, number, query, hits, cut, capped, too_short, length_adjustment,
                      effective_space, parameters, round, is_last_round, converged, next_family)

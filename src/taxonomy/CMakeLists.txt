@@ -1,0 +1,1 @@
+strandline_library(taxonomy ${source_root} strandline_sequence PkgConfig::xxhash)
