@@ -1,5 +1,7 @@
 #include "api/databases.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -24,13 +26,15 @@ SequenceStream observed(const SequenceInput& input, const Observer& observer) {
     };
 }
 
-BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, const Observer& observer) {
+BuildOptions build_options(const SequenceInput& input, std::uint64_t memory, const Observer& observer,
+                           const TaxonInputs& taxa = {}) {
     return {.alphabet = input.alphabet.value_or(Alphabet::protein),
             .title = input.title,
             .parse_ids = input.parse_ids,
             .memory = memory,
             .warn = observer.warn,
-            .on_writing = observer.writing};
+            .on_writing = observer.writing,
+            .taxa = open_taxon_inputs(taxa, input, observer.warn)};
 }
 
 // Opens sources one after the other. Each database becomes a member as it is; neighbouring sequence files are
@@ -103,8 +107,11 @@ std::shared_ptr<const Database> open_sources(const std::vector<Source>& sources,
         throw Error(Fault::input, (members.empty() ? names_of(sources) : members.front()->info().title) +
                                       ": holds no sequence");
     if (members.size() == 1) return members.front();
-    return std::make_shared<JoinedDatabase>(std::move(members), names_of(sources),
-                                            OpenOptions{.memory = database_memory(hardware)});
+    auto joined = std::make_shared<JoinedDatabase>(std::move(members), names_of(sources),
+                                                   OpenOptions{.memory = database_memory(hardware)});
+    if (joined->has_mixed_taxa() && observer.warn)
+        observer.warn(fmt::format("{}: {}, so this search has no taxa", names_of(sources), kMixedTaxa));
+    return joined;
 }
 
 std::shared_ptr<const Database> pack(const SequenceInput& input, const Hardware& hardware,
@@ -115,10 +122,10 @@ std::shared_ptr<const Database> pack(const SequenceInput& input, const Hardware&
 }
 
 BuildTotals make_database(const SequenceInput& input, const std::string& path, const Hardware& hardware,
-                          const Observer& observer) {
+                          const Observer& observer, const TaxonInputs& taxa) {
     ThreadPool pool(all_threads(hardware));
     return build_database(observed(input, observer), path,
-                          build_options(input, builder_memory(hardware), observer), pool);
+                          build_options(input, builder_memory(hardware), observer, taxa), pool);
 }
 
 }  // namespace strandline

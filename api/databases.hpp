@@ -7,6 +7,7 @@
 #include "api/hardware.hpp"
 #include "api/observer.hpp"
 #include "api/sequence_input.hpp"
+#include "api/taxon_inputs.hpp"
 #include "index/builder.hpp"
 
 namespace strandline {
@@ -25,8 +26,8 @@ namespace strandline {
                                                    const Observer& observer = {});
 
 // Writes a database with the input's title. It replaces `path` only when it is whole. If there are no
-// sequences, the totals are 0 and nothing is written.
+// sequences, the totals are 0 and nothing is written. Sequences of a database must be read with taxa.kept().
 BuildTotals make_database(const SequenceInput& input, const std::string& path, const Hardware& hardware = {},
-                          const Observer& observer = {});
+                          const Observer& observer = {}, const TaxonInputs& taxa = {});
 
 }  // namespace strandline

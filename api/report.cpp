@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "report/columns.hpp"
 #include "report/numbers.hpp"
+#include "support/words.hpp"
+#include "taxonomy/taxonomy.hpp"
 
 namespace strandline {
 
@@ -35,9 +38,35 @@ void Report::write(std::span<const QueryResult> results) {
     reporter_->write(results, pool_);
 }
 
+void warn_of_missing_taxa(const Search& search, const OutputFormat& format) {
+    const auto columns_that = [&](auto needs_it) {
+        std::vector<std::string> names = format.columns;
+        std::erase_if(names, [&](const std::string& name) {
+            const Column* column = find_column(name);
+            return column == nullptr || !needs_it(column->needs);
+        });
+        return join(names, ", ");
+    };
+    const auto warn = [&](std::string_view lacking, const std::string& columns) {
+        if (!columns.empty())
+            search.observer().warn(
+                fmt::format("the database has no {}, so it cannot fill {}", lacking, columns));
+    };
+    const std::string all = columns_that([](Needs needs) { return needs != Needs::nothing; });
+    if (all.empty() || !search.observer().warn) return;
+    const Database& database = search.searcher().database();
+    if (!database.has_taxa()) return warn("taxa", all);
+    const std::string of_names = columns_that([](Needs needs) { return needs == Needs::names_of_taxa; }),
+                      of_tree = columns_that([](Needs needs) { return needs == Needs::tree_of_taxa; });
+    if (!of_names.empty() && !database.taxonomy().traits().has_names) warn("names of taxa", of_names);
+    if (!of_tree.empty() && !database.taxonomy().traits().has_tree) warn("tree of taxa", of_tree);
+}
+
 ResultCounts write_report(Search& search, const std::string& format, const ByteSink& out,
                           const std::stop_token& stop) {
-    Report report(search, parse_output_format(format), out);
+    const OutputFormat parsed = parse_output_format(format);
+    Report report(search, parsed, out);
+    warn_of_missing_taxa(search, parsed);
     search.run([&](const std::vector<QueryResult>& results) { report.write(results); }, stop);
     report.finish();
     report.counts().warn_of_caps(search.observer().warn);

@@ -15,6 +15,7 @@ struct ResultCounts {
     std::uint64_t hits = 0, alignments = 0;
     std::uint64_t without_hit = 0, cut = 0, too_short = 0, capped = 0;  // Queries.
     std::string first_capped;                                           // Its ID.
+    std::optional<std::uint64_t> classified;  // Queries, if they are classified at all.
 
     void add(const QueryResult& result);
     // Says so if any query reached the cap on alignments, which no format shows.
@@ -38,6 +39,9 @@ private:
     std::unique_ptr<Reporter> reporter_;
     ResultCounts counts_;
 };
+
+// Says so if the format has a column of taxa that the search's database cannot fill.
+void warn_of_missing_taxa(const Search& search, const OutputFormat& format);
 
 // Runs the search and writes its whole report. `format` is a value of --outfmt, such as "6 qseqid sseqid".
 ResultCounts write_report(Search& search, const std::string& format, const ByteSink& out,

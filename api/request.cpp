@@ -30,6 +30,11 @@ void check_numbers(const SearchRequest& request) {
     for (const double share :
          {request.filters.identity, request.filters.query_cover, request.filters.subject_cover})
         require(share >= 0 && share <= 100, "identity and cover must be from 0 to 100 per cent");
+    require(request.within.value_or(0) >= 0 && request.within.value_or(0) <= 100,
+            "the distance from the best bit score must be from 0 to 100 per cent");
+    require(!request.within ||
+                (request.culling_limit == 0 && !request.best_hit && !request.filters.best_of_subject),
+            "the hits near the best cannot be chosen by culling or a best-hit rule as well");
     require(request.database_letters.value_or(1) > 0 && request.search_space.value_or(1) > 0,
             "the size of a database or search space must be above 0");
     if (const std::optional<BestHitRule> rule = request.best_hit)
@@ -100,8 +105,8 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
     SearchOptions options{
         .mode = mode,
         .scoring = scoring,
-        .top = request.top,
-        .max_hsps = request.max_hsps,
+        .top = request.within ? 0 : request.top,
+        .max_hsps = request.within ? 0 : request.max_hsps,
         .evalue = request.evalue.value_or(request.min_score ? kNoLimit : kDefaultEvalue),
         .min_score = request.min_score.value_or(0),
         .filters = request.filters,
@@ -118,7 +123,8 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .tuning = request.tuning,
         .drops = usable(request.drops),
         .has_profiles = has_profiles,
-        .rounds = request.rounds};
+        .rounds = request.rounds,
+        .within = request.within};
     if (has_profiles || request.rounds.make_profiles()) check_profiles(options);
     if (has_profiles) use_profiles(options);
     return options;

@@ -18,6 +18,9 @@ struct SearchRequest {
     std::optional<int> min_score = std::nullopt;
     // A laxer limit for each query's one best alignment.
     std::optional<double> evalue_of_best = std::nullopt;
+    // For classification, in place of `top` and `max_hsps`: all the alignments within so many per cent of a
+    // query's best bit score. Contigs and iterated searches keep the others too.
+    std::optional<double> within = std::nullopt;
     Filters filters = {};
     unsigned culling_limit = 0;
     std::optional<BestHitRule> best_hit = std::nullopt;

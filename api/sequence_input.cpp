@@ -13,6 +13,7 @@
 #include "profile/files/profile_reader.hpp"
 #include "scan/subject_set.hpp"
 #include "sequence/reader.hpp"
+#include "taxonomy/taxonomy_join.hpp"
 
 namespace strandline {
 namespace {
@@ -31,19 +32,27 @@ auto share_of(std::uint64_t all_sequences) {
         [all_sequences](std::uint64_t sequences) { return static_cast<double>(sequences) / all_sequences; };
 }
 
-SequenceInput read_database(const Source& source) {
+SequenceInput read_database(const Source& source, KeptTaxa kept = KeptTaxa::all) {
     // Little of the file need stay resident, since each sequence is read once.
     const std::shared_ptr<const Database> database = open_in_place(source, 64 << 20);
     const SubjectSet subjects(*database);
-    auto next = [database, subjects, position = std::uint64_t{0}](Sequence& sequence) mutable {
+    const bool keeps_taxa = kept == KeptTaxa::all ||
+                            (kept == KeptTaxa::numbered_by_ncbi && !database->info().has_own_taxon_numbers);
+    auto next = [database, subjects, keeps_taxa, position = std::uint64_t{0}](Sequence& sequence) mutable {
         while (const std::optional<std::uint64_t> subject = subjects.next_in_input(position)) {
             sequence = whole_subject(*database, *subject);
+            if (!keeps_taxa) sequence.taxa.clear();
             if (!sequence.letters.empty()) return true;
         }
         return false;
     };
-    return {database->alphabet(), std::move(next), database->info().title, database->info().parse_ids,
-            share_of(subjects.totals().count)};
+    SequenceInput input{database->alphabet(), std::move(next), database->info().title,
+                        database->info().parse_ids, share_of(subjects.totals().count)};
+    if (keeps_taxa)
+        input.taxonomy = [database] {
+            return std::shared_ptr<const Taxonomy>(database, &database->taxonomy());
+        };
+    return input;
 }
 
 // `size` is that of the file, or 0 if that is unknown.
@@ -111,8 +120,8 @@ SequenceInput read_sequence_file(const Source& source, const MessageSink& warn, 
 
 class Concatenation {
 public:
-    Concatenation(std::vector<Source> sources, MessageSink warn)
-        : sources_(std::move(sources)), warn_(std::move(warn)) {
+    Concatenation(std::vector<Source> sources, MessageSink warn, KeptTaxa kept)
+        : sources_(std::move(sources)), warn_(std::move(warn)), kept_(kept) {
         for (const Source& source : sources_) bytes_before_.push_back(bytes_before_.back() + size_of(source));
         // Files without a sequence have no type. They are read to their end for the sake of warnings.
         Sequence none;
@@ -125,7 +134,12 @@ public:
         while (!current_.next(sequence))
             if (!open_next()) return false;
         ++current_sequences_;
+        if (!sequence.taxa.empty()) renumbering().apply(sequence.taxa);
         return true;
+    }
+
+    [[nodiscard]] std::shared_ptr<const Taxonomy> taxonomy() const {
+        return std::make_shared<Taxonomy>(taxonomies_.sources());
     }
 
     [[nodiscard]] bool all_have_a_size() const {
@@ -141,10 +155,21 @@ public:
     }
 
 private:
+    // Of the current source, which has taxa.
+    const Renumbering& renumbering() {
+        if (renumbering_) return *renumbering_;
+        const std::shared_ptr<const Taxonomy> taxonomy = current_.taxonomy();
+        const bool has_own_numbers = taxonomy->traits().has_own_numbers;
+        if (std::exchange(has_own_numbers_, has_own_numbers) == !has_own_numbers)
+            throw Error(Fault::input, fmt::format("{}: {}", sources_[opened_ - 1].name(), kMixedTaxa));
+        return renumbering_.emplace(taxonomies_.add(taxonomy));
+    }
+
     bool open_next() {
         if (opened_ == sources_.size()) return false;
         const Source& source = sources_[opened_++];
-        current_ = read_source(source, warn_);
+        current_ = read_source(source, warn_, kept_);
+        renumbering_.reset();
         current_sequences_ = 0;
         if (!alphabet_) alphabet_ = current_.alphabet;
         if (alphabet_ && current_.alphabet) require_same_type(source, *current_.alphabet, *alphabet_);
@@ -154,10 +179,14 @@ private:
     std::vector<Source> sources_;
     std::vector<double> bytes_before_ = {0};  // Each source, and the end.
     MessageSink warn_;
+    KeptTaxa kept_;
     std::size_t opened_ = 0;
     SequenceInput current_;
     std::uint64_t current_sequences_ = 0;
     std::optional<Alphabet> alphabet_;
+    TaxonomyJoin taxonomies_;
+    std::optional<Renumbering> renumbering_;
+    std::optional<bool> has_own_numbers_;  // Of the taxa so far.
 };
 
 }  // namespace
@@ -203,18 +232,19 @@ SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const 
     return input;
 }
 
-SequenceInput read_source(const Source& source, const MessageSink& warn) {
+SequenceInput read_source(const Source& source, const MessageSink& warn, KeptTaxa kept) {
     return source.kind == Source::Kind::sequence_file
                ? read_sequence_file(source, warn, source.role == Source::Role::queries)
-               : read_database(source);
+               : read_database(source, kept);
 }
 
-SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn) {
-    if (sources.size() == 1) return read_source(sources.front(), warn);
+SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn, KeptTaxa kept) {
+    if (sources.size() == 1) return read_source(sources.front(), warn, kept);
     const std::string title = names_of(sources);
-    const auto all = std::make_shared<Concatenation>(std::move(sources), warn);
+    const auto all = std::make_shared<Concatenation>(std::move(sources), warn, kept);
     SequenceInput input{all->current().alphabet, [all](Sequence& sequence) { return all->next(sequence); },
                         title, all->current().parse_ids};
+    input.taxonomy = [all] { return all->taxonomy(); };
     if (all->all_have_a_size()) input.share_read = [all](std::uint64_t) { return all->share_read(); };
     return input;
 }

@@ -26,7 +26,12 @@ struct SequenceInput {
     std::function<double(std::uint64_t)> share_read = nullptr;
     LetterCounter count_letters = nullptr;  // Null if the input cannot be read twice.
     bool has_profiles = false;              // Every sequence has a family.
+    // What is known of the taxa of the sequences read so far. Null if they can have none.
+    std::function<std::shared_ptr<const Taxonomy>()> taxonomy = nullptr;
 };
+
+// Which taxa the sequences of a database come with. Those of lineages have numbers of their own.
+enum class KeptTaxa { none, numbered_by_ncbi, all };
 
 struct InputOptions {
     std::optional<Alphabet> alphabet = std::nullopt;  // Empty if it is to be detected.
@@ -56,9 +61,12 @@ struct NamedSequence {
                                            const InputOptions& options = {});
 
 // Only in the role of queries can it hold alignments.
-[[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn);
-// One after the other, each opened in its turn. Throws Fault::input if their types differ.
-[[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn);
+[[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn,
+                                        KeptTaxa kept = KeptTaxa::all);
+// One after the other, each opened in its turn. Throws Fault::input if their types differ, or their
+// taxa cannot be joined.
+[[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn,
+                                         KeptTaxa kept = KeptTaxa::all);
 
 // The same input, but it throws Fault::input at its end if it held no sequence.
 [[nodiscard]] SequenceInput never_empty(SequenceInput input);

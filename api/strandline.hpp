@@ -3,6 +3,7 @@
 //   Searcher searcher(open_databases({"proteins.sdb"}));
 //   for (const QueryResult& result : Search(searcher, read_file("queries.fa"), {.top = 5}).results()) ...
 #pragma once
+#include "api/classify.hpp"
 #include "api/databases.hpp"
 #include "api/excerpt.hpp"
 #include "api/recall.hpp"

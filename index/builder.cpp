@@ -9,6 +9,7 @@
 #include "index/id_keys.hpp"
 #include "index/intake.hpp"
 #include "index/merge.hpp"
+#include "index/taxon_intake.hpp"
 #include "scan/chunk_source.hpp"
 #include "support/memory.hpp"
 #include "support/output_file.hpp"
@@ -19,9 +20,10 @@ namespace {
 
 using format::Section;
 
-// Batches, spools and the merge's buffers each get this much. The last quarter is the rest of the program's.
+// Batches, spools, the merge's buffers and any tables of taxa each get this much. A last share is the rest of
+// the program's.
 std::uint64_t memory_share(const BuildOptions& options) {
-    return (options.memory > 0 ? options.memory : allocatable_memory()) / 4;
+    return (options.memory > 0 ? options.memory : allocatable_memory()) / (options.taxa.read_tables ? 5 : 4);
 }
 
 void write_section(Section section, const Spool& content, std::uint32_t version, ContainerWriter& file) {
@@ -40,12 +42,19 @@ public:
           pool_(pool),
           share_(memory_share(options)),
           scratch_(std::make_shared<Scratch>(share_, spill_folder)),
-          intake_(scratch_) {}
+          intake_(scratch_),
+          taxa_(options, share_, scratch_) {}
 
     [[nodiscard]] const std::shared_ptr<Scratch>& scratch() const { return scratch_; }
 
     BuildTotals read(const SequenceStream& next) {
-        take_in(next, options_, share_, intake_, pool_);
+        const auto next_with_taxa = [&](Sequence& sequence) {
+            if (!next(sequence)) return false;
+            taxa_.add(sequence);
+            return true;
+        };
+        take_in(next_with_taxa, options_, share_, intake_, pool_);
+        taxa_.finish([this](std::uint64_t position) { return title_at(position); });
         return {intake_.sequences, intake_.letters, 0};
     }
 
@@ -81,6 +90,7 @@ public:
             spool->finish();
             write_section(section, *spool, version, file);
         }
+        taxa_.write(file);
         return file.finish();
     }
 
@@ -156,6 +166,7 @@ private:
     std::uint64_t share_;
     std::shared_ptr<Scratch> scratch_;
     Intake intake_;
+    TaxonIntake taxa_;
     std::optional<std::string> repeated_id_;
 };
 

@@ -7,19 +7,29 @@
 
 #include "index/database_file.hpp"
 #include "support/error.hpp"
+#include "taxonomy/table_file.hpp"
 
 namespace strandline {
 
 struct BuildOptions {
+    // Beside those that the sequences come with. The functions are called once, in this order, when all
+    // sequences are read. Either may be null.
+    struct Taxa {
+        bool reads_titles = false;
+        std::function<void(const TaxonRowSink&)> read_tables = nullptr;
+        std::function<std::string()> stored_taxonomy = nullptr;  // Empty if there is none.
+    };
+
     Alphabet alphabet = Alphabet::protein;
     std::string title = {};
     bool parse_ids = false;
     std::uint64_t memory = 0;    // Bytes; 0 means from what is free.
-    MessageSink warn = nullptr;  // Of repeated IDs, before the file appears. It may throw.
+    MessageSink warn = nullptr;  // Of repeated IDs and missing taxa, before the file appears. It may throw.
     // Hears what share of the letters is written, once all are read. Called from any one thread.
     std::function<void(double)> on_writing = nullptr;
     // The file gets the oldest format version from this one on that holds it, so that most releases open it.
     std::uint32_t least_version = 1;
+    Taxa taxa = {false, nullptr, nullptr};
 };
 
 struct BuildTotals {

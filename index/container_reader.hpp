@@ -20,6 +20,7 @@ public:
     ContainerReader(std::unique_ptr<RandomAccessBytes> source, std::string name, std::uint64_t cache_bytes);
     ~ContainerReader();
 
+    [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::uint32_t version() const { return version_; }
     [[nodiscard]] std::uint64_t file_bytes() const { return source_->size(); }
     [[nodiscard]] std::uint64_t fingerprint() const { return footer_.fingerprint; }

@@ -9,7 +9,8 @@ namespace strandline {
 
 struct DatabaseInfo {
     std::string title;
-    bool parse_ids = false;  // All of it was built by makeblastdb -parse_seqids.
+    bool parse_ids = false;              // All of it was built by makeblastdb -parse_seqids.
+    bool has_own_taxon_numbers = false;  // As in TaxonomyTraits, but known without opening the taxonomy.
 };
 
 class Database : public SubjectCatalog, public ChunkSource {

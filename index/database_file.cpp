@@ -7,6 +7,7 @@
 #include "index/id_keys.hpp"
 #include "index/packing.hpp"
 #include "index/stretch_table.hpp"
+#include "index/taxon_sections.hpp"
 #include "support/paths.hpp"
 
 namespace strandline {
@@ -104,6 +105,18 @@ public:
         return title_at(input_position(subject));
     }
 
+    [[nodiscard]] SubjectHeaders headers(std::uint64_t subject) const override {
+        const std::uint64_t position = input_position(subject);
+        return {title_at(position), taxa_.links_at(position)};
+    }
+
+    [[nodiscard]] bool has_taxa() const override { return taxa_.has_taxa(); }
+    [[nodiscard]] const Taxonomy& taxonomy() const override { return taxa_.taxonomy(); }
+
+    void for_each_taxon(const TaxonVisitor& visit) const override {
+        has_taxa() ? taxa_.for_each_taxon(visit) : SubjectCatalog::for_each_taxon(visit);
+    }
+
     [[nodiscard]] std::uint64_t input_position(std::uint64_t subject) const override {
         return checked_number(positions_[subject]);
     }
@@ -123,9 +136,9 @@ public:
 
     void verify(ThreadPool& pool) const override {
         file_.verify(pool);
-        const std::array<std::function<void()>, 4> checks = {[&] { verify_order(); }, [&] { verify_ids(); },
-                                                             [&] { ambiguities_.verify(); },
-                                                             [&] { lowercase_.verify(); }};
+        const std::array<std::function<void()>, 5> checks = {
+            [&] { verify_order(); }, [&] { verify_ids(); }, [&] { ambiguities_.verify(); },
+            [&] { lowercase_.verify(); }, [&] { taxa_.verify(); }};
         pool.for_each(checks.size(), [&](std::size_t i) { checks[i](); });
     }
 
@@ -135,7 +148,8 @@ private:
         file_.read(Section::summary, 0, sizeof summary, &summary);
         if (summary.alphabet > 1 || summary.parse_ids > 1) file_.damaged("its summary makes no sense");
         alphabet_ = static_cast<Alphabet>(summary.alphabet);
-        info_ = {std::string(file_.size(Section::summary) - sizeof summary, ' '), summary.parse_ids == 1};
+        info_ = {std::string(file_.size(Section::summary) - sizeof summary, ' '), summary.parse_ids == 1,
+                 taxa_.taxonomy().traits().has_own_numbers};
         file_.read(Section::summary, sizeof summary, info_.title.size(), info_.title.data());
     }
 
@@ -229,6 +243,7 @@ private:
     Table<format::U40> positions_{file_, Section::positions};
     Table<format::Entry> entries_{file_, Section::entries};
     Table<std::uint64_t> ids_{file_, Section::ids};
+    TaxonSections taxa_{file_, totals_.count};
     DatabaseInfo info_;
     Alphabet alphabet_ = Alphabet::protein;
     bool fits_in_memory_ = true;

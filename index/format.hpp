@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/taxon_link.hpp"
 
 namespace strandline::format {
 
@@ -70,8 +71,11 @@ enum class Section : std::uint32_t {
     entries,
     titles,
     ids,
+    taxa,
+    taxon_lists,
+    taxonomy,
 };
-inline constexpr std::uint32_t kSectionCount = 9;
+inline constexpr std::uint32_t kSectionCount = 12;
 
 // Whether a file is damaged if it lacks the section. Sections added later never are mandatory.
 [[nodiscard]] constexpr bool is_mandatory(Section section, std::uint32_t version) {
@@ -115,6 +119,19 @@ template <class To, class Position>
 struct Entry {
     U40 subject;
     U48 title_end;
+};
+
+// In place of the taxon of a sequence that has several links.
+inline constexpr TaxonId kSeveralTaxa = 0xffff'ffff;
+
+// One of those links.
+struct PlacedLink {
+    U40 position;
+    U32 header, taxon;
+
+    [[nodiscard]] TaxonLink link() const {
+        return {static_cast<std::uint32_t>(header), static_cast<TaxonId>(taxon)};
+    }
 };
 
 // An element of the ID index holds an input position in these bits, and a key's hash in the others.

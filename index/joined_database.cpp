@@ -20,6 +20,11 @@ JoinedDatabase::JoinedDatabase(std::vector<std::shared_ptr<const Database>> memb
         info_.parse_ids = info_.parse_ids && member.database->info().parse_ids;
     }
     fits_in_memory_ = options.has_room_for(packed_bytes(letter_end_, alphabet()));
+    const auto has_own_numbers = [](const Member& one) { return one.database->info().has_own_taxon_numbers; };
+    if (std::ranges::none_of(members_, has_own_numbers)) return;
+    has_mixed_taxa_ = std::ranges::any_of(
+        members_, [&](const Member& one) { return !has_own_numbers(one) && one.database->has_taxa(); });
+    info_.has_own_taxon_numbers = !has_mixed_taxa_;
 }
 
 const JoinedDatabase::Member& JoinedDatabase::owner_of(std::uint64_t number) const {
@@ -86,6 +91,51 @@ LengthRun JoinedDatabase::run_from(std::uint64_t subject) const {
 std::string JoinedDatabase::title(std::uint64_t subject) const {
     const Member& member = owner_of(subject);
     return member.database->title(subject - member.first_subject);
+}
+
+const JoinedDatabase::JoinedTaxa& JoinedDatabase::joined_taxa() const {
+    const std::lock_guard lock(taxa_mutex_);
+    if (taxa_) return *taxa_;
+    TaxonomyJoin join;
+    std::vector<Renumbering> renumberings;
+    for (const Member& member : members_) {
+        const Database& database = *member.database;
+        const bool counts = database.info().has_own_taxon_numbers == info_.has_own_taxon_numbers;
+        renumberings.push_back(counts ? join.add({member.database, &database.taxonomy()}) : Renumbering());
+    }
+    taxa_ = std::make_unique<JoinedTaxa>(std::move(renumberings), join.sources());
+    return *taxa_;
+}
+
+Renumbering JoinedDatabase::renumbering_of(const Member& member) const {
+    return info_.has_own_taxon_numbers ? joined_taxa().of_members[&member - members_.data()] : Renumbering();
+}
+
+bool JoinedDatabase::has_taxa() const {
+    return !has_mixed_taxa_ &&
+           std::ranges::any_of(members_, [](const Member& one) { return one.database->has_taxa(); });
+}
+
+SubjectHeaders JoinedDatabase::headers(std::uint64_t subject) const {
+    if (has_mixed_taxa_) return {title(subject)};
+    const Member& member = owner_of(subject);
+    SubjectHeaders own = member.database->headers(subject - member.first_subject);
+    renumbering_of(member).apply(own.taxa);
+    return own;
+}
+
+void JoinedDatabase::for_each_taxon(const TaxonVisitor& visit) const {
+    if (has_mixed_taxa_) return SubjectCatalog::for_each_taxon(visit);
+    for (const Member& member : members_) {
+        const Renumbering renumbered = renumbering_of(member);
+        member.database->for_each_taxon([&](std::uint64_t position, TaxonId taxon) {
+            visit(member.first_subject + position, renumbered(taxon));
+        });
+    }
+}
+
+const Taxonomy& JoinedDatabase::taxonomy() const {
+    return has_mixed_taxa_ ? Taxonomy::none() : joined_taxa().taxonomy;
 }
 
 std::uint64_t JoinedDatabase::input_position(std::uint64_t subject) const {

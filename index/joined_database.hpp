@@ -1,10 +1,12 @@
 // Several databases as one, each read in place.
 #pragma once
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "index/database.hpp"
+#include "taxonomy/taxonomy_join.hpp"
 
 namespace strandline {
 
@@ -32,6 +34,13 @@ public:
     void for_each_included(const std::function<void(Range)>& visit) const override;
     [[nodiscard]] StatedSize stated_size() const override;
 
+    // Some members' taxa have NCBI's numbers, and others' their own. The whole then has no taxa.
+    [[nodiscard]] bool has_mixed_taxa() const { return has_mixed_taxa_; }
+    [[nodiscard]] bool has_taxa() const override;
+    [[nodiscard]] SubjectHeaders headers(std::uint64_t subject) const override;
+    void for_each_taxon(const TaxonVisitor& visit) const override;
+    [[nodiscard]] const Taxonomy& taxonomy() const override;
+
     [[nodiscard]] std::uint64_t letter_end() const override { return letter_end_; }
     void read(Range letters, Letter* out) const override;
     void read_packed(Range letters, std::byte* out) const override;
@@ -46,6 +55,16 @@ private:
         std::uint64_t first_subject, first_letter;
     };
 
+    struct JoinedTaxa {
+        JoinedTaxa(std::vector<Renumbering> renumberings, Taxonomy::Sources sources)
+            : of_members(std::move(renumberings)), taxonomy(std::move(sources)) {}
+
+        std::vector<Renumbering> of_members;
+        Taxonomy taxonomy;
+    };
+
+    [[nodiscard]] const JoinedTaxa& joined_taxa() const;
+    [[nodiscard]] Renumbering renumbering_of(const Member& member) const;
     // Of a subject or an input position.
     [[nodiscard]] const Member& owner_of(std::uint64_t number) const;
     template <class Visitor>
@@ -55,7 +74,9 @@ private:
     DatabaseInfo info_;
     SubjectTotals totals_;
     std::uint64_t letter_end_ = 0;
-    bool fits_in_memory_ = true;
+    bool fits_in_memory_ = true, has_mixed_taxa_ = false;
+    mutable std::mutex taxa_mutex_;
+    mutable std::unique_ptr<const JoinedTaxa> taxa_;  // Made when first needed.
 };
 
 }  // namespace strandline

@@ -5,14 +5,13 @@
 
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
+#include "report/taxon_columns.hpp"
 
 namespace strandline {
 namespace {
 
 using Out = std::string&;
 using In = const Row&;
-
-constexpr std::string_view kNotApplicable = "N/A";
 
 bool is_dna(In row) { return row.context.options.mode == SearchMode::blastn; }
 
@@ -77,9 +76,6 @@ void subject_cover(Out out, In row) {
     append_fixed(out, 100.0 * row.hsp->subject.size() / row.hit->length, 1);
 }
 
-void no_taxonomy(Out out, In /*row*/) { out += kNotApplicable; }
-void no_taxids(Out out, In row) { out += row.context.is_subject_file ? kNotApplicable : "0"; }
-
 using enum Scope;
 
 constexpr auto kColumns = std::to_array<Column>({
@@ -128,16 +124,17 @@ constexpr auto kColumns = std::to_array<Column>({
     {"qcovhsp", "% query coverage per hsp", hsp, [](Out o, In r) { query_cover(o, r, r.hsp->query.size()); }},
     {"qcovus", "% query coverage per uniq subject", hit, unique_query_cover},
     {"scovhsp", "% subject coverage per hsp", hsp, subject_cover},
-    {"staxid", "subject tax id", hit, no_taxonomy},
-    {"ssciname", "subject sci name", hit, no_taxonomy},
-    {"scomname", "subject com names", hit, no_taxonomy},
-    {"sblastname", "subject blast name", hit, no_taxonomy},
-    {"sskingdom", "subject super kingdom", hit, no_taxonomy},
-    {"staxids", "subject tax ids", hit, no_taxids},
-    {"sscinames", "subject sci names", hit, no_taxonomy},
-    {"scomnames", "subject com names", hit, no_taxonomy},
-    {"sblastnames", "subject blast names", hit, no_taxonomy},
-    {"sskingdoms", "subject super kingdoms", hit, no_taxonomy},
+    {"staxid", "subject tax id", hit, taxon_columns::staxid, Needs::taxa},
+    {"ssciname", "subject sci name", hit, taxon_columns::ssciname, Needs::names_of_taxa},
+    {"scomname", "subject com names", hit, taxon_columns::scomname, Needs::names_of_taxa},
+    {"sblastname", "subject blast name", hit, taxon_columns::sblastname, Needs::names_of_taxa},
+    {"sskingdom", "subject super kingdom", hit, taxon_columns::sskingdom, Needs::names_of_taxa},
+    {"staxids", "subject tax ids", hit, taxon_columns::staxids, Needs::taxa},
+    {"sscinames", "subject sci names", hit, taxon_columns::sscinames, Needs::names_of_taxa},
+    {"scomnames", "subject com names", hit, taxon_columns::scomnames, Needs::names_of_taxa},
+    {"sblastnames", "subject blast names", hit, taxon_columns::sblastnames, Needs::names_of_taxa},
+    {"sskingdoms", "subject super kingdoms", hit, taxon_columns::sskingdoms, Needs::names_of_taxa},
+    {"slineage", "subject lineage", hit, taxon_columns::slineage, Needs::tree_of_taxa},
 });
 
 }  // namespace

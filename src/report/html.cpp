@@ -109,6 +109,7 @@ private:
     void open_hit(JsonWriter& json, const Hit& hit, std::uint64_t query_length) const {
         json.begin_array();
         json.text({}, subject_label(hit, context_).display());
+        json.text({}, organism_label(hit, context_));
         json.integer({}, hit.length);
         json.integer({}, whole_percent(covered_query_letters(hit), query_length));
     }

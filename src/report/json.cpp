@@ -9,6 +9,7 @@
 #include "report/numbers.hpp"
 #include "report/pieces.hpp"
 #include "report/text.hpp"
+#include "taxonomy/taxonomy.hpp"
 
 namespace strandline {
 namespace {
@@ -157,17 +158,25 @@ private:
         json.begin_object();
         json.integer("num", number);
         json.begin_array("description");
-        for (const RecordName& name : subject_record_names(hit, context_)) {
+        const std::vector<TaxonId> taxa = taxa_of_labels(hit, context_);
+        for (auto taxon = taxa.begin(); const RecordName& name : subject_record_names(hit, context_)) {
             json.begin_object();
             json.text("id", name.id);
             if (!context_.is_subject_file || (hit.has_parsed_id && name.accession != name.id))
                 json.text("accession", name.accession);
             json.text("title", name.title);
+            write_organism(json, *taxon++);
             json.end();
         }
         json.end();
         json.integer("len", hit.length);
         json.begin_array("hsps");
+    }
+
+    void write_organism(JsonWriter& json, TaxonId id) const {
+        if (id != kNoTaxon) json.integer("taxid", id);
+        if (const Taxon* taxon = find_taxon(id, context_); taxon && !taxon->name.empty())
+            json.text("sciname", printable(taxon->name));
     }
 
     void write_hsp(JsonWriter& json, const Hsp& hsp, std::size_t number) const {

@@ -5,6 +5,8 @@
 
 #include "report/numbers.hpp"
 #include "report/text.hpp"
+#include "taxonomy/links.hpp"
+#include "taxonomy/taxonomy.hpp"
 
 namespace strandline {
 namespace {
@@ -17,6 +19,15 @@ Label first_label(std::string_view title, std::uint64_t input_position, bool is_
     Label label(title, std::nullopt);
     if (context.is_blast_program && !context.is_subject_file) label.drop_final_punctuation_from_word();
     return label;
+}
+
+// Visits the number and the text of each header, after the first, that has a label of its own.
+template <class Visitor>
+void for_each_further_header(const Hit& hit, const ReportContext& context, Visitor visit) {
+    if (!hit.has_parsed_id || context.is_subject_file) return;
+    for_each_header(hit.title, [&](std::uint32_t number, std::string_view header) {
+        if (number > 0 && !id_of(header).empty()) visit(number, header);
+    });
 }
 
 }  // namespace
@@ -98,13 +109,34 @@ Label tidied(Label label, const ReportContext& context) {
 
 std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context) {
     std::vector<Label> labels = {subject_label(hit, context)};
-    if (!hit.has_parsed_id || context.is_subject_file) return labels;
-    std::string_view rest = hit.title;
-    for (std::size_t end = 0; (end = rest.find('\x01')) != std::string_view::npos;) {
-        rest.remove_prefix(end + 1);
-        if (!id_of(rest).empty()) labels.push_back(first_label(rest, hit.input_position, true, context));
-    }
+    for_each_further_header(hit, context, [&](std::uint32_t, std::string_view header) {
+        labels.push_back(first_label(header, hit.input_position, true, context));
+    });
     return labels;
+}
+
+std::vector<TaxonId> taxa_of_labels(const Hit& hit, const ReportContext& context) {
+    std::vector<TaxonId> taxa = {hit.has_parsed_id ? main_taxon(hit.taxa, 0) : first_taxon(hit.taxa)};
+    for_each_further_header(hit, context, [&](std::uint32_t number, std::string_view) {
+        taxa.push_back(main_taxon(hit.taxa, number));
+    });
+    return taxa;
+}
+
+// BLAST's files of names are opened only once a taxon is met.
+const Taxon* find_taxon(TaxonId id, const ReportContext& context) {
+    return id == kNoTaxon ? nullptr : context.subjects->catalog().taxonomy().find(id);
+}
+
+std::string organism_label(const Hit& hit, const ReportContext& context) {
+    if (hit.taxa.empty()) return {};
+    std::vector<TaxonId> taxa = distinct_taxa(hit.taxa);
+    std::erase(taxa, kNoTaxon);
+    if (taxa.empty()) return {};
+    const TaxonId first = first_taxon(hit.taxa), shown = first != kNoTaxon ? first : taxa.front();
+    const Taxon* taxon = find_taxon(shown, context);
+    return (taxon && !taxon->name.empty() ? printable(taxon->name) : "taxon " + std::to_string(shown)) +
+           (taxa.size() > 1 ? " +" + std::to_string(taxa.size() - 1) : "");
 }
 
 std::string database_label(const std::string& name, const ReportContext& context) {

@@ -10,6 +10,8 @@
 
 namespace strandline {
 
+struct Taxon;
+
 // The release of BLAST+ whose formats these are. Parsers look for it.
 inline constexpr std::string_view kBlastVersion = "2.12.0+";
 
@@ -85,6 +87,13 @@ private:
 
 // With parsed IDs, one for each of the headers that Ctrl-A joins in a non-redundant database.
 [[nodiscard]] std::vector<Label> all_subject_labels(const Hit& hit, const ReportContext& context);
+// One for each of those.
+[[nodiscard]] std::vector<TaxonId> taxa_of_labels(const Hit& hit, const ReportContext& context);
+
+// Null if the database knows nothing of it but its number.
+[[nodiscard]] const Taxon* find_taxon(TaxonId id, const ReportContext& context);
+// "Escherichia coli", or "taxon 562" for want of a name, and " +2" if it has further taxa. It may be empty.
+[[nodiscard]] std::string organism_label(const Hit& hit, const ReportContext& context);
 
 // `name`, or BLAST's phrase for a -subject file.
 [[nodiscard]] std::string database_label(const std::string& name, const ReportContext& context);

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t kNarrowest = 40, kWidest = 200;
 constexpr std::size_t kWidthForShares = 72;  // Below it, identity and cover are left out.
+constexpr std::size_t kRoomForOrganisms = 20, kWidestOrganism = 32;
 
 Screen within_limits(Screen screen) {
     screen.width = std::clamp(screen.width, kNarrowest, kWidest);
@@ -30,8 +31,14 @@ std::string_view colour_of(double bits) {
     return bits >= 200 ? "31" : bits >= 80 ? "35" : bits >= 50 ? "32" : "34";
 }
 
+// The same for all the rows of a query.
+struct Layout {
+    std::size_t rank_width;
+    bool has_organisms;
+};
+
 struct Cells {
-    std::string rank, subject, score, evalue, identity, cover;
+    std::string rank, subject, organism, score, evalue, identity, cover;
 };
 
 class TableReporter final : public TextReporter {
@@ -42,23 +49,33 @@ public:
           screen_(within_limits(context_.screen)),
           bar_width_(std::min<std::size_t>(screen_.width / 5, 32)) {}
 
+    void write(std::span<const QueryResult> results, ThreadPool& pool) override {
+        layouts_.clear();
+        for (const QueryResult& result : results)
+            layouts_.push_back(
+                {std::max<std::size_t>(3, std::to_string(result.hits.size()).size()),
+                 std::ranges::any_of(result.hits, [](const Hit& hit) { return !hit.taxa.empty(); })});
+        TextReporter::write(results, pool);
+    }
+
     void finish() override {}
 
 private:
     void append(std::string& out, const Piece& piece) const override {
         const QueryResult& result = piece.result;
-        const std::size_t rank_width = std::max<std::size_t>(3, std::to_string(result.hits.size()).size());
+        const Layout layout = layouts_[piece.earlier_queries - queries_written()];
         const bool has_bits = !result.hits.empty() && !std::isnan(result.hits.front().hsps.front().bits);
         if (piece.opens_section()) {
             out += title(result);
-            const Cells heading{"#", "Subject", has_bits ? "Bits" : "Score", "E-value", "Ident", "Cover"};
+            const Cells heading{"#",       "Subject", "Organism", has_bits ? "Bits" : "Score",
+                                "E-value", "Ident",   "Cover"};
             if (!result.hits.empty())
-                out += styled(line(heading, rank_width) + shortened("On query", bar_width_), kFaint) + '\n';
+                out += styled(line(heading, layout) + shortened("On query", bar_width_), kFaint) + '\n';
         }
         const std::uint64_t length = result.query.letters.size();
         for (const HitPart& part : piece.parts())
             if (part.opens_hit())
-                out += line(hit_cells(part, length, has_bits), rank_width) + bar(part.hit, length) + '\n';
+                out += line(hit_cells(part, length, has_bits), layout) + bar(part.hit, length) + '\n';
         if (!piece.closes_section()) return;
         if (result.too_short) out += note("Too short to reach the threshold.");
         if (result.hits.empty()) out += note("No hits.");
@@ -90,21 +107,28 @@ private:
         const std::string count = hit.hsps.size() > 1 ? fmt::format("[{}x] ", hit.hsps.size()) : "";
         return {std::to_string(part.rank + 1),
                 count + subject_label(hit, context_).display(),
+                organism_label(hit, context_),
                 has_bits ? bits_text(best.bits) : std::to_string(best.score),
                 evalue_text(best.evalue, Precision::pairwise),
                 fmt::format("{}%", whole_percent(best.identities, best.length())),
                 fmt::format("{}%", whole_percent(covered_query_letters(hit), length))};
     }
 
-    // All but the bar. The subject takes the room that the numbers leave.
-    [[nodiscard]] std::string line(const Cells& cells, std::size_t rank_width) const {
-        const std::string left = fmt::format("{:>{}}  ", cells.rank, rank_width);
+    // All but the bar. The subject and its organism share the room that the numbers leave.
+    [[nodiscard]] std::string line(const Cells& cells, Layout layout) const {
+        const std::string left = fmt::format("{:>{}}  ", cells.rank, layout.rank_width);
         std::string right = fmt::format(" {:>6} {:>8}", cells.score, cells.evalue);
         if (screen_.width >= kWidthForShares)
             right += fmt::format(" {:>6} {:>6}", cells.identity, cells.cover);
         right += "  ";
         const std::size_t used = std::min(screen_.width, left.size() + right.size() + bar_width_);
-        return left + fitted(cells.subject, screen_.width - used) + right;
+        std::size_t room = screen_.width - used;
+        if (layout.has_organisms && room >= kRoomForOrganisms) {
+            const std::size_t width = std::min(room / 2 - 1, kWidestOrganism);
+            right = "  " + fitted(cells.organism, width) + right;
+            room -= width + 2;
+        }
+        return left + fitted(cells.subject, room) + right;
     }
 
     // Even the shortest alignment fills a cell.
@@ -133,6 +157,7 @@ private:
     ReportContext context_;
     Screen screen_;
     std::size_t bar_width_;
+    std::vector<Layout> layouts_;  // For each of the results being written.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Formats 6, 7 and 10: one row for each alignment.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "report/columns.hpp"
@@ -50,7 +51,8 @@ public:
           kind_(format.kind),
           delimiter_(format.delimiter.value_or(format.kind == FormatKind::csv ? "," : "\t")),
           no_hit_rows_(format.no_hit_rows),
-          columns_(find_columns(format)) {
+          columns_(find_columns(format)),
+          shows_all_taxa_(std::ranges::count(format.columns, "staxids") > 0) {
         if (format.header)
             emit((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
     }
@@ -62,7 +64,7 @@ public:
             for (const Hit& hit : result.hits) {
                 if (!is_large(hit)) continue;
                 const Label query = query_label(result, context_), subject = subject_label(hit, context_);
-                const Row row{context_, result, query, &hit, &subject};
+                const Row row{context_, result, query, &hit, &subject, nullptr, shows_all_taxa_};
                 prepare(large_hits_[&hit] = query_fields(row), Scope::hit, row);
             }
         }
@@ -86,7 +88,7 @@ private:
         const Label query = query_label(result, context_);
         if (kind_ == FormatKind::commented && piece.opens_section()) append_comments(out, result, query);
         if (result.hits.empty() && !no_hit_rows_) return;
-        Row row{context_, result, query};
+        Row row{.context = context_, .result = result, .query = query, .shows_all_taxa = shows_all_taxa_};
         Fields fields = query_fields(row);
         if (result.hits.empty()) append_row(out, fields, row);
         for (const HitPart& part : piece.parts()) {
@@ -174,6 +176,7 @@ private:
     std::string delimiter_;
     bool no_hit_rows_;
     std::vector<const Column*> columns_;
+    bool shows_all_taxa_;
     std::unordered_map<const Hit*, Fields> large_hits_;  // Of the results being written.
 };
 

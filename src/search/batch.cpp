@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint64_t kWaitingPerQuery = 1 << 14, kWaitingPerBatch = 1 << 21;
 // A list that is not so many times as long as its top N gains too little by that.
 constexpr std::uint64_t kLongListFactor = 4;
+// Where the hits near the best are wanted, a list counts as one for a top N of this size.
+constexpr std::uint64_t kHitsNearBest = 16;
 // About so many hits are finished, and held in memory, before they are written.
 constexpr std::uint64_t kHitsAtOnce = 1 << 16;
 
@@ -41,9 +43,10 @@ std::uint64_t most_hits(std::uint64_t candidates, const SearchOptions& options) 
 }
 
 std::int64_t first_early_finish(std::uint64_t queries, const BatchServices& services) {
-    const std::uint64_t long_lists =
-        queries * kLongListFactor * std::min(list_size(services.context.options), kWaitingPerQuery);
-    const std::uint64_t in_all = services.context.options.seeds ? long_lists : 0;
+    const SearchOptions& options = services.context.options;
+    const std::uint64_t size = options.within ? kHitsNearBest : list_size(options);
+    const std::uint64_t in_all =
+        options.seeds ? queries * kLongListFactor * std::min(size, kWaitingPerQuery) : 0;
     return std::min<std::int64_t>(std::min(kWaitingPerQuery * queries, std::max(kWaitingPerBatch, in_all)),
                                   most_in_memory(services) / 4 * 3);
 }
@@ -62,7 +65,7 @@ Batch::Entry::Entry(NumberedQuery numbered, const SearchContext& context,
                     const StatisticsByLength& statistics)
     : query(std::move(numbered.sequence), context, statistics),
       number(numbered.number),
-      hits(list_size(context.options)) {}
+      hits(list_size(context.options), query.within()) {}
 
 QueryBytes Batch::query_bytes(const SearchOptions& options) {
     constexpr std::uint64_t kAllocatorBytes = 128, kProfileBytesPerLetter = 256;
@@ -119,13 +122,15 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
                                      context.aligned_length(shortest, 3), context.aligned_length(longest, 1));
     };
     std::optional<Rank> cutoff;
-    if (has_cutoffs_ && cutoff_holds_for_pairs(context.options) &&
+    int least_score = 0;
+    if (has_cutoffs_ && (cutoff_holds_for_pairs(context.options) || context.options.within) &&
         std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit &&
         context.scan_is_exact) {
         const std::lock_guard lock(entry.mutex);
         cutoff = entry.cutoff;
+        least_score = entry.least_score;
     }
-    if (!cutoff) return to_reach(context.candidate_evalue);
+    if (!cutoff) return std::max(to_reach(context.candidate_evalue), least_score);
     if (cutoff->evalue() > 0) return to_reach(context.raw_evalue_for(cutoff->evalue()));
     return std::max(to_reach(context.raw_evalue_for(kLeastEvalue)),
                     cutoff->score() * context.options.scoring.scale);
@@ -178,6 +183,7 @@ bool Batch::has_long_pairs() const {
 bool Batch::may_count(const Entry& entry, const Candidate& candidate) const {
     const SearchContext& context = services_.context;
     if (!context.scan_is_exact || !candidate.is_whole_pair()) return true;
+    if (candidate.score < entry.least_score) return false;
     if (entry.cutoff && cutoff_holds_for_pairs(context.options)) {
         const std::optional<Rank> best = services_.finisher.best_case(
             {&entry.query, {&candidate, 1}, context.letters_of(candidate.subject)});
@@ -254,12 +260,13 @@ void Batch::end_round() {
 }
 
 std::vector<std::uint32_t> Batch::lists_to_shorten() {
-    const std::uint64_t kept = list_size(services_.context.options);
     std::vector<std::uint32_t> queries;
-    for (std::uint32_t i = 0; kept != 0 && i < entries_.size(); ++i) {
+    for (std::uint32_t i = 0; i < entries_.size(); ++i) {
         Entry& entry = *entries_[i];
+        const std::uint64_t kept =
+            entry.query.within() ? kHitsNearBest : list_size(services_.context.options);
         const std::lock_guard lock(entry.mutex);
-        if (entry.waiting.size() / kLongListFactor < kept) continue;
+        if (kept == 0 || entry.waiting.size() / kLongListFactor < kept) continue;
         queries.push_back(i);
         if (!entry.keeps_early_hits && early_hit_bytes_ < part_of_memory(services_)) {
             entry.keeps_early_hits = true;
@@ -293,6 +300,11 @@ void Batch::shorten(const Portion& portion, ThreadPool& pool) {
         if (const std::optional<Rank> cutoff = entry.hits.cutoff()) {
             const std::lock_guard lock(entry.mutex);
             entry.cutoff = cutoff;
+        }
+        if (const double merit = entry.hits.least_merit(); merit > 0) {
+            const int least_score = entry.query.least_score_for(merit);
+            const std::lock_guard lock(entry.mutex);
+            entry.least_score = least_score;
         }
         if (entry.keeps_early_hits) return;
         std::vector<std::uint64_t> listed;

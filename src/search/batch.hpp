@@ -60,9 +60,10 @@ private:
     struct Entry {
         Entry(NumberedQuery numbered, const SearchContext& context, const StatisticsByLength& statistics);
 
-        mutable std::mutex mutex;  // Guards the next two.
+        mutable std::mutex mutex;  // Guards the next three.
         CandidateList waiting;
         std::optional<Rank> cutoff;
+        int least_score = 0;  // A pair below it has no alignment near the best.
         std::uint32_t first_strand = 0;
         bool keeps_early_hits = false;  // Memory is set aside for them.
         Query query;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <tuple>
+
+#include "search/near_best.hpp"
 
 namespace strandline {
 
@@ -22,17 +25,22 @@ void HitList::line_up(const Query& query, std::vector<Candidate> candidates, con
     const std::optional<Rank> last = cutoff();
     line_.reserve(candidates_.size());
     for_each_stretch(candidates_, std::mem_fn(&Candidate::subject), [&](std::span<const Candidate> some) {
+        const double merit = within_ ? query.most_merit(std::ranges::max(some, {}, &Candidate::score).score)
+                                     : std::numeric_limits<double>::infinity();
+        if (merit < least_merit_) return;
         const SubjectCandidates subject{&query, some, finisher.letters_of(some.front().subject)};
         if (const std::optional<Rank> rank = finisher.best_case(subject); rank && (!last || *rank < *last))
-            line_.push_back({*rank, subject, finisher.bytes_to_finish(subject)});
+            line_.push_back({*rank, subject, finisher.bytes_to_finish(subject), merit});
     });
-    std::stable_sort(line_.begin(), line_.end(),
-                     [](const Waiting& a, const Waiting& b) { return a.best_case < b.best_case; });
+    std::stable_sort(line_.begin(), line_.end(), [](const Waiting& a, const Waiting& b) {
+        return a.most_merit != b.most_merit ? a.most_merit > b.most_merit : a.best_case < b.best_case;
+    });
     // The first wave takes the subjects that cannot be passed over. Later ones grow, but hold only those that
     // may pass the cutoff.
     const auto is_unknown = [](const Waiting& one) { return one.best_case.score() == kUnknownScore; };
     const std::size_t unknown = std::ranges::partition_point(line_, is_unknown) - line_.begin();
     wave_size_ = size_ == 0 ? line_.size() : std::max<std::size_t>({size_ - hits_.size(), unknown, 1});
+    if (within_) wave_size_ = 1;
     drop_hopeless();
 }
 
@@ -40,6 +48,10 @@ void HitList::join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room
     std::size_t end = finished_ + std::min(wave_size_, line_.size() - finished_);
     if (in_small_steps && size_ != 0 && line_[finished_].best_case.score() != kUnknownScore)
         end = std::min(end, finished_ + std::max<std::size_t>({size_ - hits_.size(), finished_ / 8, 1}));
+    if (within_) {  // If the first is as good as it may be, these are all that count.
+        const double least = least_merit_near(line_[finished_].most_merit, *within_);
+        while (end < line_.size() && line_[end].most_merit >= least) ++end;
+    }
     const std::optional<Rank> last = cutoff();
     for (; finished_ < end && room > 0; ++finished_) {
         wave.push_back(line_[finished_].subject);
@@ -56,7 +68,8 @@ void HitList::insert(std::span<FinishedSubject> finished) {
         capped_ |= subject.capped;
         if (subject.hit) hits_.push_back(std::move(*subject.hit));
     }
-    sort_hits(hits_, sorted);
+    if (within_) least_merit_ = std::max(least_merit_, keep_near_best(hits_, *within_));
+    sort_hits(hits_, within_ ? 0 : sorted);
     if (size_ != 0 && hits_.size() > size_) hits_.resize(size_);
     drop_hopeless();
 }
@@ -64,6 +77,7 @@ void HitList::insert(std::span<FinishedSubject> finished) {
 void HitList::drop_hopeless() {
     if (const std::optional<Rank> last = cutoff())
         while (line_.size() > finished_ && !(line_.back().best_case < *last)) line_.pop_back();
+    while (line_.size() > finished_ && line_.back().most_merit < least_merit_) line_.pop_back();
     if (finished_ < line_.size()) return;
     line_ = std::vector<Waiting>();
     candidates_ = std::vector<Candidate>();

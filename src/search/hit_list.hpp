@@ -1,4 +1,5 @@
-// The top N of one query: candidates wait here, and are finished best first until the Nth hit is certain.
+// The top N of one query, or the hits near its best: candidates wait here, and are finished best first until
+// the last hit is certain.
 #pragma once
 #include <cstdint>
 #include <optional>
@@ -11,10 +12,10 @@ namespace strandline {
 
 class HitList {
 public:
-    static constexpr std::uint64_t kBytesPerCandidate = 128;  // At most, while they are lined up.
+    static constexpr std::uint64_t kBytesPerCandidate = 136;  // At most, while they are lined up.
 
-    // 0 keeps all.
-    explicit HitList(std::uint64_t size) : size_(size) {}
+    // 0 keeps all, or all that are `within`. That is as in SearchOptions.
+    HitList(std::uint64_t size, std::optional<double> within) : size_(size), within_(within) {}
 
     // Takes all the candidates of some subjects, in any order; repeats are harmless. They wait for
     // finish_lists.
@@ -22,6 +23,9 @@ public:
 
     // The rank of the last hit, once the list is full.
     [[nodiscard]] std::optional<Rank> cutoff() const;
+
+    // What an alignment needs in order to be near the best so far; 0 without `within`.
+    [[nodiscard]] double least_merit() const { return least_merit_; }
 
     [[nodiscard]] std::vector<Hit> release() { return std::exchange(hits_, {}); }
     [[nodiscard]] bool capped() const { return capped_; }
@@ -35,6 +39,7 @@ private:
         Rank best_case;
         SubjectCandidates subject;
         std::uint64_t bytes;
+        double most_merit;  // Infinite without `within`.
     };
 
     // Moves subjects to the wave for as long as `room` lasts, and lessens it. Small steps finish few subjects
@@ -44,6 +49,8 @@ private:
     void drop_hopeless();
 
     std::uint64_t size_;
+    std::optional<double> within_;
+    double least_merit_ = 0;
     std::vector<Hit> hits_;  // Best first.
     bool capped_ = false;
     std::vector<Candidate> candidates_;

@@ -53,6 +53,7 @@ struct BestHitRule {
 
 inline constexpr std::uint64_t kDefaultTop = 500;
 inline constexpr double kDefaultEvalue = 0.001;
+inline constexpr double kDefaultWithin = 2;
 
 inline constexpr unsigned kMostRounds = 100;
 inline constexpr double kHighestInclusion = 1000;

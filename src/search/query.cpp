@@ -5,6 +5,9 @@
 #include <cstdlib>
 #include <limits>
 
+#include "scan/scanner.hpp"
+#include "search/near_best.hpp"
+
 namespace strandline {
 
 std::vector<Interval> in_frame(std::vector<Interval> intervals, std::uint32_t length, int frame,
@@ -121,6 +124,27 @@ int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest
         std::min<std::int64_t>(std::int64_t{asked} * options.scoring.scale, std::numeric_limits<int>::max());
     if (strand.statistics == nullptr) return least;
     return std::max(least, context_->least_scores.of(*strand.statistics, evalue, shortest, longest));
+}
+
+std::optional<double> Query::within() const {
+    return is_contig(context_->options, sequence_.letters.size()) ? std::nullopt : context_->options.within;
+}
+
+// All strands have the same bits for a score.
+double Query::most_merit(int score) const {
+    const SearchOptions& options = context_->options;
+    if (score == kUnknownScore || options.composition == CompositionMode::adjust_matrix ||
+        options.sums_alignments())
+        return std::numeric_limits<double>::infinity();
+    const QueryStatistics* statistics = strands_.front().statistics;
+    return statistics ? statistics->bits(score) : static_cast<double>(score) / options.scoring.scale;
+}
+
+int Query::least_score_for(double merit) const {
+    int too_low = 0;
+    for (int step = 1 << 30; step > 0; step /= 2)
+        if (most_merit(too_low + step) < merit) too_low += step;
+    return too_low + 1;
 }
 
 bool Query::too_short() const {

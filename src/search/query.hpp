@@ -72,6 +72,12 @@ public:
         return threshold(strand, context_->candidate_evalue, context_->shortest_aligned,
                          context_->longest_aligned);
     }
+    // SearchOptions::within, unless this is a contig.
+    [[nodiscard]] std::optional<double> within() const;
+    // No alignment of a pair with this scaled score has more merit than this, which may be infinite.
+    [[nodiscard]] double most_merit(int score) const;
+    // The lowest scaled score for which that is at least `merit`.
+    [[nodiscard]] int least_score_for(double merit) const;
     // Whether not even a perfect match would be reported.
     [[nodiscard]] bool too_short() const;
 

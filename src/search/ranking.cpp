@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "search/near_best.hpp"
 #include "search/winnowing.hpp"
 
 namespace strandline {
@@ -39,8 +40,13 @@ void cut_to_top(QueryResult& result, const SearchOptions& options) {
         result.hits.resize(options.top);
         result.cut = true;
     }
+    const bool is_narrowed = options.within && !is_contig(options, result.query.letters.size());
+    if (is_narrowed) {
+        keep_near_best(result.hits, *options.within);
+        sort_hits(result.hits);
+    }
     // Which subjects below the cut were aligned at all depends on the batch.
-    if (result.cut) result.capped = std::ranges::any_of(result.hits, &Hit::capped);
+    if (result.cut || is_narrowed) result.capped = std::ranges::any_of(result.hits, &Hit::capped);
 }
 
 QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& options) {

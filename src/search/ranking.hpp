@@ -40,7 +40,8 @@ void sort_hits(std::vector<Hit>& hits, std::size_t sorted = 0);
 // Best first; equal ones by their end in the subject, then in the query.
 void sort_hsps(std::vector<Hsp>& hsps);
 
-// Winnows the sorted hits of a whole database, then cuts them to the top N. The result must have its query.
+// Winnows the sorted hits of a whole database, then cuts them to the top N or to those near the best. The
+// result must have its query.
 void cut_to_top(QueryResult& result, const SearchOptions& options);
 
 // Joins the results of one query against separate parts of a database. The parts must have been searched

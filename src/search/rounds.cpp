@@ -34,6 +34,7 @@ SearchOptions options_of_round(SearchOptions options, unsigned round) {
     }
     options.evalue = std::max(options.evalue, options.rounds.inclusion);
     options.max_hsps = 0;
+    options.within.reset();
     if (options.top != 0) options.top = std::max(options.top, kMostIncludedSubjects);
     return options;
 }

@@ -34,11 +34,15 @@ void append_lineage(std::string& out, const Taxon& taxon) {
     append_lineage(out, *taxon.parent);
     if (!out.empty()) out += ';';
     const std::size_t start = out.size();
-    out += taxon.name.empty() ? std::to_string(taxon.id) : taxon.name;
+    out += name_or_number(taxon);
     std::replace(out.begin() + start, out.end(), ';', ',');
 }
 
 }  // namespace
+
+std::string name_or_number(const Taxon& taxon) {
+    return taxon.name.empty() ? std::to_string(taxon.id) : taxon.name;
+}
 
 std::string lineage_of(const Taxon& taxon) {
     std::string lineage;

@@ -19,7 +19,8 @@ struct Taxon {
     std::string rank, name, common_name, blast_name, superkingdom;
 };
 
-// From the top down, without the root, joined by ';'. A taxon without a name is given by its number.
+[[nodiscard]] std::string name_or_number(const Taxon& taxon);
+// Those from the top down, without the root, joined by ';'.
 [[nodiscard]] std::string lineage_of(const Taxon& taxon);
 // Null if they lie below different roots.
 [[nodiscard]] const Taxon* common_ancestor(const Taxon* one, const Taxon* other);

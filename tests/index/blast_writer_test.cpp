@@ -8,7 +8,7 @@
 #include "index/blast/write/database_writer.hpp"
 #include "index/blast/write/encode_headers.hpp"
 #include "index/blast/write/lmdb_writer.hpp"
-#include "index/blast/write/record_sorter.hpp"
+#include "index/record_sorter.hpp"
 #include "sequence/seq_id.hpp"
 
 namespace strandline::blast::writing {

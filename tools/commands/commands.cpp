@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 
 #include "blast/programs.hpp"
+#include "commands/option_groups.hpp"
 #include "commands/search_options.hpp"
 #include "hmmer/jackhmmer.hpp"
 #include "program/help.hpp"
@@ -8,69 +9,6 @@
 
 namespace strandline {
 namespace {
-
-constexpr Option kHelp{"help", "", "Show this command's options and examples.", 'h'};
-constexpr Option kQuiet{"quiet", "", "Print no progress and no notes. Warnings and errors remain."};
-constexpr Option kThreads{"threads", "N", "CPU threads. Default: all the cores that the process may use."};
-constexpr Option kOutput{"output", "FILE",
-                         "Write here, not to stdout. The file appears only when it is whole.", 'o'};
-constexpr Option kReportOutput{"output", "FILE",
-                               "Write here, not to stdout. The file appears only when it is whole. A name "
-                               "that ends in / is a folder, which gets a file for each query.",
-                               'o'};
-constexpr Option kMemory{"memory", "SIZE",
-                         "Host memory to stay within, such as 512M or 2G; more data than that goes through "
-                         "the disk. Default: from what is free."};
-constexpr Option kMinScore{"min-score", "S",
-                           "Lowest raw score to report. Without --evalue it lifts the limit on E-values."};
-constexpr Option kMaxHsps{
-    "max-hsps", "N",
-    "Most alignments for each subject; 0, the default, means all. For a scoring without "
-    "statistics and without --min-score, 0 means 1, and masks and filters judge only the "
-    "first N of each strand."};
-constexpr Option kHeader{"header", "", "Begin tabular output with a line of column names."};
-constexpr Option kNoHitRows{"no-hit-rows", "", "Give a query without hits a row in tabular output."};
-
-OptionGroup seed_options() {
-    return {
-        "Seeds",
-        {{"fast", "",
-          "Look only where seeds match, in place of the full scan. May miss weak hits. Protein and "
-          "translated searches still score and align each pair exactly. DNA against DNA extends words of "
-          "11 bases, on the CPU."},
-         {"faster", "", "Fewer seeds, which miss more. For DNA against DNA, words of 16 bases."},
-         {"fastest", "", "The fewest seeds, for close matches. For DNA against DNA, words of 28 bases."},
-         {"word-size", "N",
-          "DNA against DNA, with one of those three: equal bases in a row that it takes to find a hit."}}};
-}
-
-OptionGroup sequence_options() {
-    return {
-        "Sequences",
-        {{"query-type", "protein|dna|msa",
-          "msa reads FASTA as an alignment of proteins, and searches with its profile. Default: detected."},
-         {"db-type", "protein|dna",
-          "Of the subjects. Default: detected. If the two types differ, the DNA is translated in six "
-          "frames."},
-         {"translate", "", "Translate both sides of DNA against DNA."},
-         {"strand", "both|plus|minus", "The strands of a DNA query to search. Default: both."},
-         {"query-gencode", "N", "NCBI's genetic code for translating queries. Default: 1."},
-         {"db-gencode", "N", "NCBI's genetic code for translating subjects. Default: 1."}}};
-}
-
-OptionGroup scoring_options() {
-    return {"Scoring",
-            {{"matrix", "NAME|FILE",
-              "BLOSUM45, BLOSUM50, BLOSUM62, BLOSUM80, BLOSUM90, PAM30, PAM70, PAM250, or a file in NCBI's "
-              "layout. Default for proteins: BLOSUM62."},
-             {"match", "N", "Score of equal bases. Default: 2."},
-             {"mismatch", "N", "Score of unequal bases. Default: -3."},
-             {"gap-open", "N",
-              "A gap of k letters costs open + k * extend, so 0 gives linear gaps. Default: 11 for BLOSUM62, "
-              "5 for DNA. A scoring without known statistics ranks by raw score and has NA as E-value."},
-             {"gap-extend", "N", "Default: 1 for BLOSUM62, 2 for DNA."},
-             {"ungapped", "", "Allow no gaps."}}};
-}
 
 Command makedb() {
     return {.name = "makedb",
@@ -89,61 +27,39 @@ Command makedb() {
                          kMemory,
                          kThreads,
                          kQuiet,
-                         kHelp}}},
+                         kHelp}},
+                       {"Taxa",
+                        {{"taxonomy", "FOLDER",
+                          "NCBI's dump of its taxonomy: nodes.dmp, names.dmp and merged.dmp. Sequences get "
+                          "their taxa from --taxon-map, from the database that they come from, or from OX= "
+                          "or TaxID= in their titles."},
+                         {"taxon-map", "FILE",
+                          "NCBI's accession2taxid, of any size and compressed or not, or lines of an ID and "
+                          "a taxon's number. May be repeated.",
+                          0, true},
+                         {"lineages", "FILE",
+                          "In place of those two: lines of an ID and ranks separated by semicolons, as "
+                          "QIIME, SILVA and GTDB write them, or FASTA with such titles. May be repeated.",
+                          0, true}}}},
             .examples = {{"Pack a proteome", "strandline makedb proteins.fa.gz -o proteins.sdb"},
+                         {"UniProt, with the taxa in its titles",
+                          "strandline makedb uniprot_sprot.fasta.gz -o proteins.sdb --taxonomy taxdump/"},
                          {"Convert a BLAST database in bounded memory",
                           "strandline makedb nr -o nr.sdb --memory 4G"}},
             .run = makedb_command};
 }
 
 Command search() {
-    const OptionGroup files{
-        "Input and output",
-        {{"query", "FILE", "The queries; - is stdin. Required.", 'q'},
-         {"db", "DB",
-          "A Strandline database, a BLAST database or a sequence file; - is stdin. Required. Repeat it to "
-          "search several as one.",
-          'd', true},
-         {"ids", "FILE", "Search only the subjects with these IDs, one a line. E-values use their size."},
-         {"exclude-ids", "FILE",
-          "Search all subjects but those with these IDs. E-values use the size of the rest."},
-         kReportOutput,
+    const OptionGroup files = file_options(
+        {kReportOutput,
          {"outfmt", "FORMAT",
           "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html, "
           "table, or a protein query's multiple alignment as a3m, sto (Stockholm) or afa (aligned FASTA). "
           "BLAST's column names may follow 6, 7 and 10. Default: table on a terminal, otherwise 6."},
          kHeader,
-         kNoHitRows,
-         {"stats", "FILE",
-          "Write the device, the cells, the share rescored and each stage's seconds as JSON."},
-         {"resume", "",
-          "Keep finished batches beside the output, and go on from them after an interruption."},
-         kQuiet,
-         kHelp}};
-    const OptionGroup hits{
-        "Hits",
-        {{"top", "N", "Most subjects for each query; 0 means all. Default: 500."},
-         {"evalue", "E", "Highest E-value to report. Default: 0.001."},
-         {"dbsize", "N",
-          "Letters of the database that E-values are for. Default: those of the subjects searched."},
-         kMinScore,
-         kMaxHsps,
-         {"min-identity", "P", "Lowest identity of an alignment, in per cent."},
-         {"min-query-cover", "P", "Lowest share of the query in an alignment, in per cent."},
-         {"min-subject-cover", "P", "Lowest share of the subject in an alignment, in per cent."},
-         {"comp-stats", "0|1|2",
-          "Correction for biased proteins: 0 none; 1 keeps the exact alignment and lowers its significance; "
-          "2 realigns with an adjusted matrix, as BLAST does. Default: 1."},
-         {"mask", "none|auto|lowercase",
-          "Letters that cannot carry a hit. auto: DUST on the queries of a DNA search, SEG on those of a "
-          "translated one. lowercase: lower case only, in queries and subjects. Default: auto."}}};
-    const OptionGroup rounds{
-        "Iterated search",
-        {{"iterations", "N",
-          "Most rounds for a protein query. The hits of one round make the profile of the next, until no new "
-          "subject is found. The output is the last round's. Seeds serve only the first. Default: 1."},
-         {"inclusion", "E",
-          "Highest E-value of an alignment that enters the next profile. Default: 0.001."}}};
+         kNoHitRows});
+    const OptionGroup hits =
+        hit_options({"top", "N", "Most subjects for each query; 0 means all. Default: 500."}, kMaxHsps);
     const OptionGroup thinning{
         "Multiple alignments",
         {{"max-pair-identity", "P",
@@ -151,29 +67,14 @@ Command search() {
           "better row."},
          {"max-rows", "N",
           "Keep the first N rows of what is left, the query's among them. It lifts the default of --top."}}};
-    OptionGroup seeds = seed_options();
-    seeds.options.push_back(
-        {"check-recall", "N",
-         "Also search a fixed sample of N queries exactly, and report in the closing line "
-         "and in --stats what share of their hits the seeds found."});
-    const OptionGroup hardware{
-        "Hardware",
-        {{"device", "auto|cpu|gpu",
-          "The hits are the same on all. auto falls back to the CPU and says why; gpu fails instead. "
-          "Default: auto."},
-         {"gpus", "LIST", "GPUs by number, such as 0,2; one named twice gets two workers. Default: all."},
-         kThreads,
-         kMemory,
-         {"gpu-memory", "SIZE", "Memory of each GPU worker, beside CUDA's own. Default: what is free."},
-         {"gpu-arithmetic", "auto|dpx|half",
-          "The scan's instructions: DPX, or half precision. Default: the faster on the card."}}};
     return {.name = "search",
             .summary = "Find the exact hits of queries in a database",
             .synopsis = "-q QUERIES -d DB [OPTIONS]",
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, rounds, thinning, seeds, sequence_options(), scoring_options(), hardware},
+            .groups = {files, hits, round_options(), thinning, checked_seed_options(), sequence_options(),
+                       scoring_options(), hardware_options()},
             .examples =
                 {{"The ten best subjects of each query",
                   "strandline search -q queries.fa -d proteins.sdb --top 10"},
@@ -183,11 +84,43 @@ Command search() {
                   "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
                  {"An alignment for each query, for structure prediction",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
+                 {"Only bacteria, with their names",
+                  "strandline search -q queries.fa -d proteins.sdb --taxa 2 --outfmt '6 std sscinames'"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
             .run = [](const Arguments& arguments, Session& session) {
                 run_resumable_job(search_job(arguments), session);
             }};
+}
+
+Command classify() {
+    const OptionGroup files = file_options(
+        {kOutput,
+         {"report", "FILE", "Write the number of queries in each clade here, in Kraken's layout."},
+         {"header", "", "Begin with a line of column names."}});
+    OptionGroup hits = hit_options({"top", "N", "Has no effect: the subjects near the best are never cut."},
+                                   {"max-hsps", "N", "Has no effect."});
+    hits.options.insert(
+        hits.options.begin(),
+        {"within", "P",
+         "The subjects that count are those within P per cent of the best bit score. Default: 2."});
+    return {
+        .name = "classify",
+        .summary = "Say what taxon each query is from",
+        .synopsis = "-q QUERIES -d DB [OPTIONS]",
+        .description =
+            "Gives each query the lowest common ancestor of all the subjects near its best hit. A DNA query "
+            "of more than 600 bases is judged by the votes of its loci. A row has the query's ID, the "
+            "taxon's number, rank, name and lineage, the best identity and the number of subjects.",
+        .groups = {files, hits, round_options(), checked_seed_options(), sequence_options(),
+                   scoring_options(), hardware_options()},
+        .examples = {{"Amplicons against genes with lineages",
+                      "strandline classify -q amplicons.fa -d 16s.sdb"},
+                     {"Reads against proteins, with a summary",
+                      "strandline classify -q reads.fq.gz -d proteins.sdb --faster --report summary.txt"}},
+        .run = [](const Arguments& arguments, Session& session) {
+            run_resumable_job(classify_job(arguments), session);
+        }};
 }
 
 Command align() {
@@ -291,7 +224,7 @@ Command manual() {
 }  // namespace
 
 Commands all_commands() {
-    Commands commands = {makedb(), search(), align(), info(), get(), devices(), manual()};
+    Commands commands = {makedb(), search(), classify(), align(), info(), get(), devices(), manual()};
     for (Command& command : blast_commands()) commands.push_back(std::move(command));
     commands.push_back(jackhmmer_command());
     return commands;

@@ -13,6 +13,7 @@
 #include "report/text.hpp"
 #include "scan/subject_set.hpp"
 #include "support/output_file.hpp"
+#include "taxonomy/taxonomy.hpp"
 
 namespace strandline {
 namespace {
@@ -68,14 +69,22 @@ void write_request(const Database& database, const GetRequest& request, OutputFi
                 out.sink());
 }
 
+// Empty for a database without taxa.
+std::string taxa_lines(const Database& database) {
+    if (!database.has_taxa()) return {};
+    const auto [has_names, has_tree, has_own_numbers] = database.taxonomy().traits();
+    return fmt::format("taxa: {}, {} names, {} a tree\n", has_own_numbers ? "lineages" : "NCBI's numbers",
+                       has_names ? "with" : "without", has_tree ? "with" : "without");
+}
+
 std::string info_text(const Database& database, std::uint64_t bytes, const std::string& format_version) {
     SubjectTotals totals;  // A BLAST database does not state its shortest sequence.
     SubjectSet(database).for_each_run([&](const LengthRun& run) { totals.add(run); });
     return fmt::format(
         "title: {}\ntype: {}\nsequences: {}\nletters: {}\nlongest: {}\nshortest: {}\nbytes: {}\n"
-        "format version: {}\nfingerprint: {:016x}\n",
+        "format version: {}\nfingerprint: {:016x}\n{}",
         printable(database.info().title), name_of(database.alphabet()), totals.count, totals.letters,
-        totals.longest, totals.shortest, bytes, format_version, database.fingerprint());
+        totals.longest, totals.shortest, bytes, format_version, database.fingerprint(), taxa_lines(database));
 }
 
 std::string describe(const GpuInfo& gpu) {

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "api/databases.hpp"
 #include "api/overwriting.hpp"
 #include "commands/commands.hpp"
@@ -20,12 +22,18 @@ void makedb_command(const Arguments& arguments, Session& session) {
     std::vector<Source> sources;
     for (const std::string& name : arguments.operands())
         sources.push_back(locate(name, alphabet_of(arguments, "type")));
-    refuse_overwriting(output, sources);
+    const TaxonInputs taxa{arguments.text("taxonomy"), arguments.all("taxon-map"), arguments.all("lineages")};
+    std::vector<Source> inputs = taxa.files();
+    const auto readers_of_stdin = std::ranges::count(inputs, "-", &Source::path);
+    inputs.insert(inputs.end(), sources.begin(), sources.end());
+    if (readers_of_stdin > 0 && std::ranges::count(inputs, "-", &Source::path) > 1)
+        throw Error(Fault::usage, "a table of taxa and another input cannot both come from stdin");
+    refuse_overwriting(output, inputs);
 
     const Observer observer = observer_for(session.console);
-    SequenceInput input = never_empty(read_sources(std::move(sources), observer.warn));
+    SequenceInput input = never_empty(read_sources(std::move(sources), observer.warn, taxa.kept()));
     input.title = arguments.text("title").value_or(input.title);
-    const BuildTotals totals = make_database(input, output, hardware, observer);
+    const BuildTotals totals = make_database(input, output, hardware, observer, taxa);
     const std::string_view type = name_of(input.alphabet.value_or(Alphabet::protein));
     session.console.note(fmt::format(
         "packed {} ({}) into {} ({}) in {}", counted(totals.sequences, fmt::format("{} sequence", type)),

@@ -60,6 +60,15 @@ std::optional<SeedLevel> seed_level(const Arguments& arguments) {
     return std::nullopt;
 }
 
+std::optional<TaxonList> taxon_list(const Arguments& arguments, std::string_view option) {
+    if (!arguments.has(option)) return std::nullopt;
+    TaxonList list{.taxa = {}, .name = arguments.command().spell(option)};
+    for (const std::string& word : split(join(arguments.all(option), ","), ",\r\n"))
+        if (!trimmed(word).empty()) list.taxa.emplace_back(trimmed(word));
+    if (list.taxa.empty()) arguments.reject(option, "numbers or names of taxa, separated by commas");
+    return list;
+}
+
 std::vector<std::string> doubts(const Arguments& arguments) {
     constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({{".html", "html"},
                                                                                             {".xml", "5"},
@@ -76,8 +85,10 @@ std::vector<std::string> doubts(const Arguments& arguments) {
     const std::string output = arguments.text("output").value_or("");
     for (const auto& [ending, format] : kFormats)
         if (output.ends_with(ending) && !arguments.has("outfmt"))
-            found.push_back(fmt::format("{}: a name does not choose the format; did you mean --outfmt {}?",
-                                        output, format));
+            found.push_back(output + ": a name does not choose the format; " +
+                            (arguments.command().name == "classify"
+                                 ? "the rows are separated by tabs"
+                                 : fmt::format("did you mean --outfmt {}?", format)));
     for (const std::string_view ending : kCompressed)
         if (output.ends_with(ending))
             found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
@@ -148,6 +159,8 @@ SearchJob search_job(const Arguments& arguments) {
     job.recall_sample = arguments.count("check-recall", 1);
 
     SearchRequest& request = job.request;
+    request.taxa = taxon_list(arguments, "taxa");
+    request.excluded_taxa = taxon_list(arguments, "exclude-taxa");
     // The default would cut a deep alignment short. How many subjects a thinned one takes cannot be foreseen.
     if (const Thinning& thinning = job.format.thinning; thinning.max_rows)
         request.top = thinning.max_identity ? 0 : *thinning.max_rows;
@@ -163,6 +176,16 @@ SearchJob search_job(const Arguments& arguments) {
         request.masks = {.lowercase = mask == "lowercase"};
     if (const auto letters = arguments.number("dbsize", 1, 1e18))
         request.database_letters = std::llround(*letters);
+    return job;
+}
+
+SearchJob classify_job(const Arguments& arguments) {
+    SearchJob job = search_job(arguments);
+    job.request.within = arguments.number("within", 0, 100).value_or(kDefaultWithin);
+    job.class_report = arguments.text("report");
+    for (const std::string option : {"top", "max-hsps"})
+        if (arguments.has(option))
+            job.doubts.push_back("--" + option + " has no effect: classify takes all hits near the best");
     return job;
 }
 

@@ -14,5 +14,6 @@ namespace strandline {
 // From the options that `align` shares with `search`. Leaves the inputs' names empty.
 [[nodiscard]] SearchJob common_job(const Arguments& arguments);
 [[nodiscard]] SearchJob search_job(const Arguments& arguments);
+[[nodiscard]] SearchJob classify_job(const Arguments& arguments);
 
 }  // namespace strandline

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "api/classify.hpp"
 #include "api/overwriting.hpp"
 #include "job/file_names.hpp"
 #include "job/screen.hpp"
@@ -22,6 +23,10 @@ ReportStyle style_of(const SearchJob& job, const Session& session, const OutputF
             .screen = screen_of(out)};
 }
 
+std::unique_lock<std::mutex> clear_progress_for(const OutputFile& file, Console& console) {
+    return file.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
+}
+
 class FileOutput final : public JobOutput {
 public:
     FileOutput(const std::string& path, const SearchJob& job, const Search& search, Session& session)
@@ -32,8 +37,7 @@ public:
                   file_.sink(), style_of(job, session, file_)) {}
 
     void write(std::span<const QueryResult> results) override {
-        const auto no_progress =
-            file_.is_terminal() ? console_.clear_progress() : std::unique_lock<std::mutex>();
+        const auto no_progress = clear_progress_for(file_, console_);
         report_.write(results);
         file_.flush();
     }
@@ -113,9 +117,48 @@ private:
     ResultCounts counts_;
 };
 
+class ClassOutput final : public JobOutput {
+public:
+    ClassOutput(const SearchJob& job, const Search& search, Session& session)
+        : console_(session.console), classifier_(search), rows_(job.output) {
+        if (job.class_report) report_.emplace(*job.class_report);
+        if (job.format.header) rows_.write(kClassHeader);
+    }
+
+    void write(std::span<const QueryResult> results) override {
+        const auto no_progress = clear_progress_for(rows_, console_);
+        for (const QueryResult& result : results) counts_.add(result);
+        classifier_.write_rows(results, rows_.sink());
+        rows_.flush();
+    }
+
+    void finish() override {
+        counts_.classified = classifier_.tally().classified();
+        rows_.flush();
+        if (!report_) return;
+        report_->write(classifier_.tally().kraken_report());
+        report_->flush();
+    }
+
+    void commit() override {
+        rows_.commit();
+        if (report_) report_->commit();
+    }
+
+    [[nodiscard]] const ResultCounts& counts() const override { return counts_; }
+
+private:
+    Console& console_;
+    Classifier classifier_;
+    OutputFile rows_;
+    std::optional<OutputFile> report_;
+    ResultCounts counts_;
+};
+
 }  // namespace
 
 std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search, Session& session) {
+    if (job.request.within) return std::make_unique<ClassOutput>(job, search, session);
     if (job.output.ends_with('/')) return std::make_unique<FolderOutput>(job, search, session);
     return std::make_unique<FileOutput>(job.output, job, search, session);
 }

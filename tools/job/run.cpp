@@ -19,15 +19,19 @@ void check_names(const SearchJob& job) {
     if (job.queries == "-" && std::ranges::count(job.databases, "-") > 0)
         throw Error(Fault::usage, "the queries and the subjects cannot both come from stdin");
     const std::vector<Source> inputs = job.inputs();
-    refuse_overwriting(job.output, inputs);
-    if (!job.stats) return;
-    refuse_overwriting(*job.stats, inputs);
-    if (!job.output.starts_with("/dev/") && resolved(*job.stats) == resolved(job.output))
-        throw Error(Fault::usage, "--stats and the hits cannot both go to " + job.output);
+    const std::vector<SearchJob::Output> outputs = job.outputs();
+    for (auto one = outputs.begin(); one != outputs.end(); ++one) {
+        refuse_overwriting(one->path, inputs);
+        for (const SearchJob::Output& earlier : std::span(outputs.begin(), one))
+            if (!earlier.path.starts_with("/dev/") && resolved(one->path) == resolved(earlier.path))
+                throw Error(Fault::usage, fmt::format("{} and {} cannot both go to {}", one->what,
+                                                      earlier.what, earlier.path));
+    }
 }
 
 void warn_of_doubts(const SearchJob& job, const Search& search, Console& console) {
     for (const std::string& doubt : job.doubts) console.warn(doubt);
+    warn_of_missing_taxa(search, job.format);
     if (job.request.evalue && !search.has_statistics())
         console.warn(
             "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");

@@ -20,6 +20,13 @@ std::vector<Source> SearchJob::inputs() const {
     return sources;
 }
 
+std::vector<SearchJob::Output> SearchJob::outputs() const {
+    std::vector<Output> all = {{request.within ? "the rows" : "the hits", output}};
+    if (stats) all.push_back({"--stats", *stats});
+    if (class_report) all.push_back({"--report", *class_report});
+    return all;
+}
+
 std::string_view option_of(SeedLevel level) {
     constexpr auto kOptions = std::to_array<std::string_view>({"fast", "faster", "fastest"});
     return kOptions.at(static_cast<std::size_t>(level));

@@ -31,6 +31,8 @@ struct SearchJob {
     bool table_on_terminal = false;
     bool is_subject_file = false, parse_query_ids = false, is_blast_program = false;  // As in ReportStyle.
     std::optional<std::string> stats;
+    // With request.within the output is a row of classification for each query, and this is their summary.
+    std::optional<std::string> class_report;
     bool has_closing_line = false;
     bool resume = false;
     std::vector<std::string> doubts;  // Warnings of options that are legal, but probably not what was meant.
@@ -41,6 +43,11 @@ struct SearchJob {
     [[nodiscard]] std::vector<std::string> input_names() const;
     // Those and the matrix: all that an output must not replace.
     [[nodiscard]] std::vector<Source> inputs() const;
+
+    struct Output {
+        std::string what, path;
+    };
+    [[nodiscard]] std::vector<Output> outputs() const;
 };
 
 // Without its dashes.

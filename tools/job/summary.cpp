@@ -57,6 +57,7 @@ std::string closing_line(const SearchSummary& summary) {
     if (counts.too_short > 0)
         line += fmt::format(" ({} too short to reach the threshold at all)", with_commas(counts.too_short));
     if (counts.cut > 0) line += fmt::format(", {} cut by --top", counted(counts.cut, "list"));
+    if (counts.classified) line += "; classified " + counted(*counts.classified, "query", "queries");
     if (!summary.has_statistics) line += "; this scoring has no E-values, so hits rank by raw score";
     if (summary.recall) line += "; " + recall_clause(*summary.recall);
     return line;
@@ -88,6 +89,7 @@ std::string stats_json(const SearchSummary& summary) {
     stats["hits"] = summary.counts.hits;
     stats["alignments"] = summary.counts.alignments;
     stats["queries_without_hit"] = summary.counts.without_hit;
+    if (summary.counts.classified) stats["queries_classified"] = *summary.counts.classified;
     if (const std::optional<Recall>& recall = summary.recall) {
         stats["recall"] = or_null(recall->share());
         stats["recall_queries"] = recall->queries;

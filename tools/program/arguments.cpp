@@ -168,9 +168,13 @@ std::string Arguments::required(std::string_view option) const {
                                           command_->name, command_->synopsis));
 }
 
-std::vector<std::string> Arguments::all_required(std::string_view option) const {
+std::vector<std::string> Arguments::all(std::string_view option) const {
     const auto found = values_.find(option);
-    return found != values_.end() ? found->second : std::vector{required(option)};
+    return found != values_.end() ? found->second : std::vector<std::string>();
+}
+
+std::vector<std::string> Arguments::all_required(std::string_view option) const {
+    return has(option) ? all(option) : std::vector{required(option)};
 }
 
 std::optional<std::uint64_t> Arguments::size(std::string_view option) const {

@@ -26,8 +26,9 @@ public:
     [[nodiscard]] bool asks_for_help() const { return has(command_->help_option()); }
     [[nodiscard]] std::optional<std::string> text(std::string_view option) const;
     [[nodiscard]] std::string required(std::string_view option) const;
-    [[nodiscard]] std::vector<std::string> all_required(std::string_view option) const;  // If it may repeat.
-    [[nodiscard]] std::optional<std::uint64_t> size(std::string_view option) const;      // In bytes.
+    [[nodiscard]] std::vector<std::string> all(std::string_view option) const;  // If it may repeat.
+    [[nodiscard]] std::vector<std::string> all_required(std::string_view option) const;
+    [[nodiscard]] std::optional<std::uint64_t> size(std::string_view option) const;  // In bytes.
     [[nodiscard]] std::optional<double> number(std::string_view option, double least,
                                                double most = std::numeric_limits<double>::infinity()) const;
     [[nodiscard]] std::optional<std::uint64_t> count(std::string_view option, int least = 0) const;

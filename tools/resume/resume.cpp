@@ -59,8 +59,10 @@ void run_resumable_job(const SearchJob& job, Session& session, JobSteps steps) {
     if (!job.resume) return run_job(job, session, steps);
 
     const std::string path = journal_path(job.output);
-    if (job.stats && resolved(*job.stats) == resolved(path))
-        throw Error(Fault::usage, path + ": is the journal of --resume, so --stats cannot go there");
+    for (const SearchJob::Output& output : job.outputs())
+        if (resolved(output.path) == resolved(path))
+            throw Error(Fault::usage, fmt::format("{}: is the journal of --resume, so {} cannot go there",
+                                                  path, output.what));
     std::optional<Journal> journal;  // Made late, so that a mistyped command leaves none.
     steps.search = [&, search_rest = std::move(steps.search)](Search& search, const ResultSink& write) {
         journal.emplace(path);

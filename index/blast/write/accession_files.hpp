@@ -7,7 +7,7 @@
 #include "index/blast/write/draft.hpp"
 #include "index/blast/write/headers.hpp"
 #include "index/blast/write/list_file.hpp"
-#include "index/blast/write/record_sorter.hpp"
+#include "index/record_sorter.hpp"
 
 namespace strandline::blast::writing {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "index/blast/write/draft.hpp"
-#include "index/blast/write/record_sorter.hpp"
+#include "index/record_sorter.hpp"
 
 namespace strandline::blast::writing {
 

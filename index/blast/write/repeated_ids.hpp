@@ -4,7 +4,7 @@
 #include <string>
 
 #include "index/blast/write/headers.hpp"
-#include "index/blast/write/record_sorter.hpp"
+#include "index/record_sorter.hpp"
 
 namespace strandline::blast::writing {
 

@@ -18,9 +18,9 @@ function readHsp([bits, evalue, score, queryFirst, queryLast, subjectFirst, subj
   };
 }
 
-function readHit([title, length, cover, ...fields], index) {
+function readHit([title, organism, length, cover, ...fields], index) {
   const hsps = fields.map(readHsp);
-  return { rank: index + 1, title, length, cover, hsps, best: hsps[0] };
+  return { rank: index + 1, title, organism, length, cover, hsps, best: hsps[0] };
 }
 
 // Either the row itself is given, or each gap's column and length in the query's letters.

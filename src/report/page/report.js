@@ -27,6 +27,8 @@ const scoreCell = (hit) => [hit.best.scoreText, html("span", { class: `swatch ${
 const COLUMNS = {
   rank: { heading: "#", sign: 1, value: (hit) => hit.rank },
   title: { heading: "Subject", sign: 1, value: (hit) => hit.title.toLowerCase(), cell: titleCell },
+  organism: { heading: "Organism", sign: 1, value: (hit) => hit.organism.toLowerCase(),
+              cell: (hit) => html("span", { title: hit.organism }, hit.organism) },
   score: { heading: "Score", sign: -1, value: (hit) => hit.best.strength, cell: scoreCell },
   evalue: { heading: "E-value", sign: 1, value: (hit) => hit.best.evalue,
             cell: (hit) => hit.best.evalueText },
@@ -91,7 +93,9 @@ function showChosenQuery() {
   if (!query || query === state.shown?.query) return;
   const data = JSON.parse(query.script.textContent);
   const hits = data.hits.map(readHit);
-  state.shown = { query, hits, letters: data.letters };
+  const hasOrganisms = hits.some((hit) => hit.organism);
+  const columns = Object.entries(COLUMNS).filter(([key]) => key !== "organism" || hasOrganisms);
+  state.shown = { query, hits, columns, letters: data.letters };
   state.hitLimit = FIRST_HITS;
   [byId("query-id").textContent, byId("query-description").textContent] = splitTitle(query.title);
   byId("query-facts").textContent = [
@@ -116,7 +120,7 @@ function chosenHits() {
   const { value } = COLUMNS[state.sort.key];
   const compare = (a, b) => state.sort.sign * (value(a) < value(b) ? -1 : value(a) > value(b) ? 1 : 0);
   return state.shown.hits.filter((hit) =>
-    words.every((word) => hit.title.toLowerCase().includes(word)) &&
+    words.every((word) => `${hit.title} ${hit.organism}`.toLowerCase().includes(word)) &&
     (evalue.value === "" || hit.best.evalue <= Number(evalue.value)) &&
     hit.best.identity >= Number(identity.value) && hit.cover >= Number(cover.value)).sort(compare);
 }
@@ -129,7 +133,7 @@ function showHits() {
   byId("overview").replaceChildren(overview(listed, query.length, revealHit));
   byId("hit-count").textContent = `${commas(listed.length)} of ${commas(hits.length)}`;
   byId("more-hits").hidden = listed.length === chosen.length;
-  byId("headings").replaceChildren(...Object.entries(COLUMNS).map(heading));
+  byId("headings").replaceChildren(...state.shown.columns.map(heading));
 }
 
 function heading([key, column]) {
@@ -147,7 +151,7 @@ function heading([key, column]) {
 function hitRow(hit) {
   const cell = ([key, column]) => html("td", { class: key }, column.cell?.(hit) ?? commas(column.value(hit)));
   const row = html("tr", { class: "hit", title: hit.title, tabindex: 0, "aria-expanded": false },
-    Object.entries(COLUMNS).map(cell));
+    state.shown.columns.map(cell));
   row.addEventListener("click", () => toggleDetails(hit));
   row.addEventListener("keydown", (event) => event.key === "Enter" && toggleDetails(hit));
   return row;

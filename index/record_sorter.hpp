@@ -9,7 +9,7 @@
 
 #include "index/spool.hpp"
 
-namespace strandline::blast::writing {
+namespace strandline {
 
 class RecordSorter {
 public:
@@ -42,4 +42,4 @@ private:
     std::vector<std::unique_ptr<Spool>> runs_;
 };
 
-}  // namespace strandline::blast::writing
+}  // namespace strandline

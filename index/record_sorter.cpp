@@ -1,4 +1,4 @@
-#include "index/blast/write/record_sorter.hpp"
+#include "index/record_sorter.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include "index/blast/big_endian.hpp"
 
-namespace strandline::blast::writing {
+namespace strandline {
 namespace {
 
 struct RunCursor {
@@ -27,7 +27,7 @@ void RecordSorter::add(std::string_view record) {
     if (!entries_.empty() && bytes_.size() + entries_.size() * sizeof(Entry) >= memory_) spill();
     std::array<char, 8> start{};
     record.copy(start.data(), start.size());
-    entries_.push_back({big_endian<std::uint64_t>({start.data(), start.size()}),
+    entries_.push_back({blast::big_endian<std::uint64_t>({start.data(), start.size()}),
                         static_cast<std::uint32_t>(bytes_.size()),
                         static_cast<std::uint32_t>(record.size())});
     bytes_ += record;
@@ -89,4 +89,4 @@ void RecordSorter::merge_runs(const Visitor& visit) {
     runs_.clear();
 }
 
-}  // namespace strandline::blast::writing
+}  // namespace strandline

@@ -1,0 +1,49 @@
+#include "api/classify.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "report/labels.hpp"
+
+namespace strandline {
+
+Classifier::Classifier(const Search& search)
+    : search_(search), taxonomy_(search.searcher().database().taxonomy()) {
+    if (!search.options().within) throw std::logic_error("a Classifier needs a request with `within`");
+    const Database& database = search.searcher().database();
+    if (!database.has_taxa())
+        throw Error(Fault::database, database.info().title +
+                                         ": the database has no taxa; makedb adds them with --taxonomy or "
+                                         "--lineages");
+    if (!taxonomy_.traits().has_tree)
+        throw Error(Fault::database,
+                    database.info().title +
+                        ": the database has taxa, but not their tree; makedb adds it with "
+                        "--taxonomy, and BLAST's databases take it from taxonomy4blast.sqlite3");
+}
+
+std::vector<Classification> Classifier::classify(std::span<const QueryResult> results) {
+    std::vector<Classification> verdicts(results.size());
+    search_.searcher().pool().for_each_of_many(results.size(), [&](std::size_t i) {
+        verdicts[i] = strandline::classify(results[i], search_.options(), taxonomy_);
+    });
+    for (const Classification& verdict : verdicts) tally_.add(verdict);
+    return verdicts;
+}
+
+void Classifier::write_rows(std::span<const QueryResult> results, const ByteSink& out) {
+    constexpr std::size_t kRowsOfPiece = 256;
+    const std::vector<Classification> verdicts = classify(results);
+    const ReportContext context{{}, search_.options(), &search_.subjects(), {}};
+    std::vector<std::string> pieces((results.size() + kRowsOfPiece - 1) / kRowsOfPiece);
+    search_.searcher().pool().for_each(pieces.size(), [&](std::size_t piece) {
+        std::string rows;
+        for (std::size_t i = piece * kRowsOfPiece; i < std::min(results.size(), (piece + 1) * kRowsOfPiece);
+             ++i)
+            append_class_row(rows, query_label(results[i], context).word(), verdicts[i]);
+        pieces[piece] = std::move(rows);
+    });
+    for (const std::string& piece : pieces) out(piece);
+}
+
+}  // namespace strandline
