@@ -34,7 +34,7 @@ std::vector<Classification> Classifier::classify(std::span<const QueryResult> re
 void Classifier::write_rows(std::span<const QueryResult> results, const ByteSink& out) {
     constexpr std::size_t kRowsOfPiece = 256;
     const std::vector<Classification> verdicts = classify(results);
-    const ReportContext context{{}, search_.options(), &search_.subjects(), {}};
+    const ReportContext context{};  // IDs are not parsed.
     std::vector<std::string> pieces((results.size() + kRowsOfPiece - 1) / kRowsOfPiece);
     search_.searcher().pool().for_each(pieces.size(), [&](std::size_t piece) {
         std::string rows;
