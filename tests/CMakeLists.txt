@@ -16,7 +16,7 @@ function(strandline_tests folder)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-foreach(folder support sequence scoring align profile report index)
+foreach(folder support sequence taxonomy scoring align profile report index)
   strandline_tests(${folder} strandline_${folder})
 endforeach()
 target_link_libraries(sequence_tests PRIVATE PkgConfig::hts)  # To write the files that are read.

@@ -51,7 +51,8 @@ void read_taxon_map(input::TextFile& file, const TaxonRowSink& row) {
         if (!has_columns || !ascii::is_number(fields[here.taxon])) {
             // Files that cat has joined have several headers.
             if (const std::optional<Layout> named = layout_named_by(fields)) return void(layout = named);
-            if (!has_rows && !layout && lines_above++ < kMostLinesAbove) return;
+            const bool is_prose = !has_columns || !parse_number<double>(fields[here.taxon]);
+            if (!layout && is_prose && lines_above++ < kMostLinesAbove) return;
             if (!has_columns)
                 throw input::BadInput("expected an ID and a taxon's number, not " + input::quote(line));
         }

@@ -6,7 +6,7 @@ from pathlib import Path
 from cli_case import BASES, RESIDUES, CliCase
 from example_case import ROOT, STRANDLINE
 
-COMMANDS = ["makedb", "search", "align", "info", "get", "devices", "help"]
+COMMANDS = ["makedb", "search", "classify", "align", "info", "get", "devices", "help"]
 BUILD = Path(STRANDLINE).parent
 
 
@@ -23,8 +23,11 @@ class ManualTest(CliCase):
         protein, gene = self.letters(RESIDUES, 80), self.letters(BASES, 200)
         for name in ["proteins.fa.gz", "nr", "queries.fa"]:
             self.fasta(name, P12345=protein, Q9XYZ1=protein[5:])
-        for name in ["gene.fa", "genes.fa", "genome.fa", "contigs.fa"]:
+        for name in ["gene.fa", "genes.fa", "genome.fa", "contigs.fa", "amplicons.fa", "reads.fq.gz"]:
             self.fasta(name, gene=gene)
+        self.write_fasta("uniprot_sprot.fasta.gz", [("P12345 OX=562", protein), ("Q9XYZ1 OX=9606", protein[5:])])
+        self.write_fasta("16s.fa", [("gene Bacteria;Firmicutes", gene)])
+        (self.folder / "taxdump").symlink_to(ROOT / "tests" / "databases" / "taxonomy")
         for command in COMMANDS:
             text = self.strandline(command, "--help").stdout
             self.assertEqual(self.strandline("help", command).stdout, text)

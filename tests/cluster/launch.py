@@ -20,5 +20,5 @@ os.environ |= {
 }
 
 
-def mpi_search(ranks, *options):
-    return ["mpirun", "-n", ranks, "--bind-to", "none", PROGRAM, "search", *options]
+def mpi_search(ranks, *options, command="search"):
+    return ["mpirun", "-n", ranks, "--bind-to", "none", PROGRAM, command, *options]

@@ -33,6 +33,18 @@ class SameBytes(ExampleCase):
     def test_protein(self):
         self.assert_same_on((1, 2, 3), "-q", QUERIES, "-d", PROTEINS, "--top", "7")
 
+    def test_classify(self):
+        self.run_command(STRANDLINE, "makedb", GENES, "--lineages", GENES, "-o", "genes.db")
+        reads = [(f"read{i}", letters[700:900]) for i, (_, letters) in enumerate(read_fasta(GENES))]
+        queries = self.write_fasta("q.fa", [*reads, ("contig", read_fasta(GENOME)[0][1][:12000])])
+        options = ["-q", queries, "-d", "genes.db", "--within", 45]
+        expected = self.run_command(STRANDLINE, "classify", *options, "--report", "one").stdout
+        self.assertIn("\tBacillales\t", expected)
+        for division in ("database", "queries"):
+            command = mpi_search(2, *options, "--divide", division, "--report", "two", command="classify")
+            self.assertEqual(self.run_command(*command).stdout, expected)
+            self.assertEqual((self.folder / "two").read_text(), (self.folder / "one").read_text())
+
     def test_dna(self):
         self.assert_same_on((1, 2, 3), "-q", GENES, "-d", self.contigs())
 

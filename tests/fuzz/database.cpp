@@ -3,7 +3,9 @@
 #include "index/database_file.hpp"
 
 #include "fuzz/checks.hpp"
+#include "fuzz/taxonomy_checks.hpp"
 #include "index/format.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline::fuzz {
 namespace {
@@ -40,6 +42,8 @@ void read_subject(const Database& database, std::uint64_t subject) {
                       database.lowercase(letters)};
     database.read(letters, sequence.letters.data());
     require_valid(sequence, database.alphabet());
+    const std::vector<TaxonId> taxa = distinct_taxa(database.headers(subject).taxa);
+    require(!taxa.empty() && taxa.back() <= kMaxTaxon, "taxa are in range");
     require(database.input_position(subject) < database.totals().count, "positions are in range");
     for (const std::uint64_t found : database.find(id_of(sequence.title)))
         require(found < database.totals().count, "found subjects exist");
@@ -55,6 +59,12 @@ void read_database(std::string_view file) {
         database->read_packed({0, database->totals().letters}, packed.data());
         for (std::uint64_t position = 0; position < database->totals().count; ++position)
             require(database->subject_at(position) < database->totals().count, "listed subjects exist");
+    });
+    may_refuse(Fault::database, [&] {
+        database->for_each_taxon([&](std::uint64_t position, TaxonId taxon) {
+            require(position < database->totals().count && taxon <= kMaxTaxon, "visited taxa are in range");
+        });
+        use_taxonomy(database->taxonomy());
     });
     ThreadPool pool(1);
     database->verify(pool);

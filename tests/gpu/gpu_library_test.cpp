@@ -40,6 +40,19 @@ TEST_F(GpuLibrary, ChosenSubjectsOfSeveralDatabasesGiveTheReportOfTheCpu) {
     }
 }
 
+TEST_F(GpuLibrary, TheHitsNearTheBestAreThoseOfTheCpu) {
+    for (unsigned seed = 20; const SearchMode mode : kSearchModes) {
+        SCOPED_TRACE(++seed);
+        LibraryCase test(mode, seed, 1000);
+        Searcher cpu(test.joined(), {.device = DeviceChoice::cpu});
+        Searcher gpu(test.joined(), {.device = DeviceChoice::gpu});
+        test.request.within = 15;
+        EXPECT_TRUE(test.report(gpu, test.request) == test.report(cpu, test.request));
+        if (mode != SearchMode::blastn) test.request.seeds = SeedLevel::faster;
+        EXPECT_TRUE(test.report(gpu, test.request) == test.report(cpu, test.request));
+    }
+}
+
 TEST_F(GpuLibrary, BlastsFormatGivesTheReportOfOurs) {
     for (unsigned seed = 10; const SearchMode mode : kSearchModes) {
         SCOPED_TRACE(++seed);

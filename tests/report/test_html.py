@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from urllib.parse import unquote
 
-from searches import AWKWARD_QUERIES, AWKWARD_SUBJECTS, SearchTest
+from searches import AWKWARD_QUERIES, AWKWARD_SUBJECTS, PROGRAM, SearchTest
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -32,8 +32,7 @@ class HtmlTest(SearchTest):
         self.assertEqual(page.count("<script"), page.count("</script>"))
         self.assertNotIn("<img", page)
 
-    def use_page(self, mode):
-        path = self.search(mode, "html", "report.html")
+    def use_page(self, path):
         script = Path(__file__).with_name("use_page.js").read_bytes()
         path.write_bytes(path.read_bytes().replace(b"</body>", b"<script>%s</script></body>" % script))
         profile = f"--user-data-dir={self.folder / 'profile'}"
@@ -46,9 +45,9 @@ class HtmlTest(SearchTest):
 
     def check(self, mode):
         self.write_awkward_inputs(mode)
-        seen = self.use_page(mode)
+        seen = self.use_page(self.search(mode, "html", "report.html"))
         first, second = seen["queries"]
-        self.assertEqual(seen["injected"], 0)
+        self.assertEqual((seen["injected"], first["organisms"]), (0, []))
         self.assertEqual([first["title"], second["title"]], [shown for _, shown in AWKWARD_QUERIES[:2]])
         self.assertEqual(first["subjects"] + second["subjects"], [shown for _, shown in AWKWARD_SUBJECTS])
         self.assertEqual((first["spans"], first["diagonals"], second["diagonals"]), (3, [2], []))
@@ -68,3 +67,15 @@ class HtmlTest(SearchTest):
     @unittest.skipUnless(CHROMIUM, "Chromium is not installed")
     def test_translated_queries_in_a_browser(self):
         self.check("blastx")
+
+    @unittest.skipUnless(CHROMIUM, "Chromium is not installed")
+    def test_organisms_in_a_browser(self):
+        markup = "<img src=x onerror=alert(1)></script>"
+        self.write_inputs("blastp", [b"q1", b"q2", b"q3"], [b"s1", b"s2", b"s3"])
+        (self.folder / "lineages").write_text(f"s1\tBacteria;{markup}\ns2\tBacteria;Escherichia coli\n")
+        self.run_program(PROGRAM, "makedb", "s.fa", "--lineages", "lineages", "-o", "s.db")
+        self.run_program(PROGRAM, "search", "-q", "q.fa", "-d", "s.db", "--outfmt", "html", "-o", "page.html")
+        seen = self.use_page(self.folder / "page.html")
+        organisms = [query["organisms"] for query in seen["queries"]]
+        self.assertEqual(organisms, [["Organism", markup, "Escherichia coli"], []])
+        self.assertEqual((seen["byOrganism"], seen["injected"]), ([2], 0))

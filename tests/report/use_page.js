@@ -13,6 +13,7 @@ window.addEventListener("load", async () => {
       title: `${texts("#query-id")} ${texts("#query-description")}`,
       facts: texts("#query-facts")[0],
       subjects: texts(".details td > p"),
+      organisms: texts(".organism"),
       blocks: texts(".details pre"),
       spans: all("#results:not([hidden]) .span").length,
       diagonals: all(".dot-plot").map((plot) => plot.querySelectorAll(".diagonal").length),
@@ -30,6 +31,8 @@ window.addEventListener("load", async () => {
   seen.shortestFirst = ranks();
   type("[name=text]", "QUERY= end");
   seen.byTitle = ranks();
+  type("[name=text]", "coli");
+  seen.byOrganism = ranks();
   type("[name=text]", "");
   type("[name=cover]", "90");
   seen.byCover = ranks();

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "align/reference.hpp"
+#include "common/near_best.hpp"
 #include "common/planted_hits.hpp"
 #include "scan/cpu/cpu_scanner.hpp"
 #include "scoring/statistics.hpp"
@@ -281,6 +282,49 @@ TEST(Engine, ManyQueriesOfOneFamilyLoseNothingInLittleMemory) {
                       seed < 3 ? 100'000 : 400'000);
         EXPECT_EQ(rows_of(results_of(engine, options, queries)), rows_of(search(*database, options, queries)))
             << "seed " << seed;
+    }
+}
+
+TEST(Engine, TheHitsNearTheBestAreThoseOfTheFullList) {
+    for (unsigned seed = 0; seed < 10; ++seed) {
+        PlantedSearch planted = plant_hits(kSearchModes[seed % kSearchModes.size()], seed, seed < 5 ? 0 : 9000);
+        SearchOptions& options = planted.options;
+        options.top = 0;
+        if (options.mode != SearchMode::blastn)
+            options.composition = seed == 3 ? CompositionMode::adjust_matrix : CompositionMode::demote;
+        if (seed == 1) options.scoring = make_scoring(Alphabet::dna, {.match = 7, .mismatch = -4});
+        const std::vector<QueryResult> all = search(*planted.database, options, planted.queries);
+        for (const double within : {0, 12, 100}) {
+            options.within = within;
+            ASSERT_EQ(rows_of(search(*planted.database, options, planted.queries)),
+                      rows_of(plainly_near_best(all, within)))
+                << "seed " << seed << ", within " << within;
+        }
+    }
+}
+
+// Lists are finished early and raise the thresholds, and the filter drops many of the best candidates.
+TEST(Engine, TheHitsNearTheBestLoseNothingInLittleMemory) {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        std::mt19937 random(seed);
+        const std::vector<Letter> gene = random_gene(random, 30), protein = GeneticCode(1).translate(gene, 1);
+        const auto database = database_of(family_of(random, protein, 300), Alphabet::protein);
+        SearchOptions options = protein_options();
+        options.mode = seed % 2 == 0 ? SearchMode::blastp : SearchMode::blastx;
+        options.composition = CompositionMode::demote;
+        options.filters.subject_cover = seed % 3 == 0 ? 100 : 0;
+        options.evalue = 10;
+        options.top = 0;
+        Sequences queries(30);
+        for (auto& query : queries)
+            query = seed % 2 == 0 ? mutate(random, Alphabet::protein, protein, 20)
+                                  : mutate(random, Alphabet::dna, gene, 5);
+        const auto expected = rows_of(plainly_near_best(search(*database, options, queries), 10));
+        options.within = 10;
+        ThreadPool pool(4);
+        Engine engine(*database, std::make_unique<FloodingScanner>(*database, pool), pool,
+                      seed < 3 ? 1'000'000 : 4'000'000);
+        EXPECT_EQ(rows_of(results_of(engine, options, queries)), expected) << "seed " << seed;
     }
 }
 

@@ -43,7 +43,8 @@ Command makedb() {
                           0, true}}}},
             .examples = {{"Pack a proteome", "strandline makedb proteins.fa.gz -o proteins.sdb"},
                          {"UniProt, with the taxa in its titles",
-                          "strandline makedb uniprot_sprot.fasta.gz -o proteins.sdb --taxonomy taxdump/"},
+                          "strandline makedb uniprot_sprot.fasta.gz -o uniprot.sdb --taxonomy taxdump/"},
+{"Genes whose titles hold their lineages", "strandline makedb 16s.fa -o 16s.sdb --lineages 16s.fa"},
                          {"Convert a BLAST database in bounded memory",
                           "strandline makedb nr -o nr.sdb --memory 4G"}},
             .run = makedb_command};
@@ -85,7 +86,7 @@ Command search() {
                  {"An alignment for each query, for structure prediction",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"Only bacteria, with their names",
-                  "strandline search -q queries.fa -d proteins.sdb --taxa 2 --outfmt '6 std sscinames'"},
+                  "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt '6 std sscinames'"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
             .run = [](const Arguments& arguments, Session& session) {
@@ -117,7 +118,7 @@ Command classify() {
         .examples = {{"Amplicons against genes with lineages",
                       "strandline classify -q amplicons.fa -d 16s.sdb"},
                      {"Reads against proteins, with a summary",
-                      "strandline classify -q reads.fq.gz -d proteins.sdb --faster --report summary.txt"}},
+                      "strandline classify -q reads.fq.gz -d uniprot.sdb --faster --report summary.txt"}},
         .run = [](const Arguments& arguments, Session& session) {
             run_resumable_job(classify_job(arguments), session);
         }};

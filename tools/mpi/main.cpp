@@ -1,6 +1,5 @@
-// The strandline-mpi program. Rank 0 is an ordinary strandline whose `search` calls on the other ranks.
-#include <algorithm>
-
+// The strandline-mpi program. Rank 0 is an ordinary strandline whose `search` and `classify` call on
+// the other ranks.
 #include "commands/commands.hpp"
 #include "mpi/ranks.hpp"
 
@@ -9,14 +8,16 @@ namespace {
 
 constexpr std::string_view kSearch = "search";
 
-Commands commands_with(std::function<void(const Arguments&, Session&)> run_search) {
+Commands commands_with(const std::function<void(const Arguments&, Session&)>& run_search) {
     Commands commands = all_commands();
-    Command& search = *std::ranges::find(commands, kSearch, &Command::name);
-    search.groups.push_back(
-        {"Ranks",
-         {{"divide", "auto|database|queries",
-           "What the ranks share out. Default: the queries if the database is small and they are enough."}}});
-    search.run = std::move(run_search);
+    for (Command& command : commands) {
+        if (command.name != "search" && command.name != "classify") continue;
+        command.groups.push_back(
+            {"Ranks",
+             {{"divide", "auto|database|queries",
+               "What the ranks share out. Default: the queries if the database is small and they are enough."}}});
+        command.run = run_search;
+    }
     return commands;
 }
 
