@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "index/blast/file_names.hpp"
+#include "index/blast/taxa/taxonomy_files.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
@@ -20,8 +21,12 @@ std::vector<std::string> files_of(const Source& source) {
     for (const auto& [head, filters] : list.volumes) {
         for (const char* const ending : {"in", "hr", "sq", "si", "sd", "ni", "nd"})
             files.push_back(blast_file(head.prefix, head.alphabet, ending));
-        files.push_back(std::filesystem::path(head.prefix).replace_filename(head.accession_file));
+        const std::string accessions = accession_path(head.prefix, head.accession_file);
+        const std::string all_volumes = std::filesystem::path(accessions).replace_extension();
+        files.insert(files.end(), {accessions, blast_file(all_volumes, head.alphabet, "ot")});
     }
+    const blast::TaxonomyFiles taxonomy = blast::find_taxonomy_files(list.taxonomy_folders);
+    files.insert(files.end(), {taxonomy.name_index, taxonomy.name_text, taxonomy.tree});
     return files;
 }
 

@@ -4,9 +4,11 @@
 #include <array>
 
 #include "index/blast/ids/asked_id.hpp"
+#include "index/blast/taxa/taxonomy_files.hpp"
 #include "index/format.hpp"
 #include "sequence/seq_id.hpp"
 #include "support/ascii.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline {
 namespace {
@@ -56,6 +58,12 @@ bool is_indexed(std::string_view id, const blast::Volume& volume, blast::IdIndex
     return coverage.any();
 }
 
+bool may_hide_headers(const OpenVolume& open) {
+    return std::ranges::any_of(open.filters, [](const blast::AliasFilter& filter) {
+        return !filter.lists.empty() || filter.membership_bit != 0;
+    });
+}
+
 }  // namespace
 
 BlastDatabase::BlastDatabase(const blast::VolumeList& list, const OpenOptions& options)
@@ -66,6 +74,7 @@ BlastDatabase::BlastDatabase(const blast::VolumeList& list, std::vector<OpenVolu
     : JoinedDatabase(as_members(volumes), list.title, options),
       volumes_(std::move(volumes)),
       other_files_(list.other_files),
+      taxonomy_folders_(list.taxonomy_folders),
       stated_size_(list.size),
       ids_(as_indexed(volumes_), alphabet()) {
     std::uint64_t bytes = 0;
@@ -94,11 +103,36 @@ const OpenVolume& BlastDatabase::volume_of(std::uint64_t subject) const {
                                          [&](const OpenVolume& one) { return one.ordinals.end <= subject; });
 }
 
-std::string BlastDatabase::title(std::uint64_t subject) const {
+SubjectHeaders BlastDatabase::headers(std::uint64_t subject) const {
     const OpenVolume& open = volume_of(subject);
     std::vector<blast::Defline> deflines = open.volume->deflines(subject - open.ordinals.begin);
     if (is_filtered_) selection().keep_taken(open, subject, deflines);
-    return blast::title_of(deflines);
+    return blast::headers_of(deflines);
+}
+
+// The index has the taxa of hidden headers too. That matters only where a sequence has several.
+void BlastDatabase::for_each_taxon(const TaxonVisitor& visit) const {
+    for (const OpenVolume& open : volumes_) {
+        const Bitmap* const taken = may_hide_headers(open) ? &selection().ordinals() : nullptr;
+        const auto visit_all = [&](Range subjects) {
+            taxa_.for_each(open, subjects, [&](std::uint64_t subject, std::span<const TaxonId> taxa) {
+                std::vector<TaxonId> shown;
+                if (taken && taxa.size() > 1 && taken->get(subject))
+                    taxa = shown = distinct_taxa(headers(subject).taxa);
+                for (const TaxonId taxon : taxa) visit(subject, taxon);
+            });
+        };
+        if (taxa_.covers(open))
+            visit_all(open.ordinals);
+        else
+            for_each_included_of(open.ordinals, visit_all);
+    }
+}
+
+const Taxonomy& BlastDatabase::taxonomy() const {
+    const std::lock_guard lock(taxonomy_mutex_);
+    if (!taxonomy_) taxonomy_.emplace(blast::open_taxonomy(blast::find_taxonomy_files(taxonomy_folders_)));
+    return *taxonomy_;
 }
 
 IdMatch BlastDatabase::match(std::string_view id) const {
@@ -123,10 +157,14 @@ bool BlastDatabase::is_hidden(std::uint64_t subject, std::string_view id) const 
 }
 
 void BlastDatabase::for_each_included(const std::function<void(Range)>& visit) const {
-    const std::uint64_t end = totals().count;
-    if (!is_filtered_) return visit({0, end});
+    for_each_included_of({0, totals().count}, visit);
+}
+
+void BlastDatabase::for_each_included_of(Range subjects, const std::function<void(Range)>& visit) const {
+    if (!is_filtered_) return visit(subjects);
+    const std::uint64_t end = subjects.end;
     const Bitmap& taken = selection().ordinals();
-    for (Range run; (run.begin = taken.find(true, {run.end, end})) < end;) {
+    for (Range run{subjects.begin, subjects.begin}; (run.begin = taken.find(true, {run.end, end})) < end;) {
         run.end = taken.find(false, {run.begin, end});
         visit(run);
     }
@@ -134,7 +172,9 @@ void BlastDatabase::for_each_included(const std::function<void(Range)>& visit) c
 
 const blast::Selection& BlastDatabase::selection() const {
     const std::lock_guard lock(selection_mutex_);
-    if (!selection_) selection_.emplace(volumes_, [this](const std::string& id) { return ordinals_of(id); });
+    if (!selection_)
+        selection_.emplace(
+            volumes_, [this](const std::string& id) { return ordinals_of(id); }, taxa_);
     return *selection_;
 }
 

@@ -63,6 +63,10 @@ AliasFilter narrowed(AliasFilter filter, const AliasFile& alias) {
     return filter;
 }
 
+void add_folder_of(const fs::path& path, std::vector<std::string>& folders) {
+    if (std::ranges::count(folders, path.parent_path().string()) == 0) folders.push_back(path.parent_path());
+}
+
 class VolumeFinder {
 public:
     VolumeFinder(Alphabet alphabet, const std::vector<std::string>& folders)
@@ -77,6 +81,10 @@ public:
                         std::move(near_members_)};
         if (!all.needs_counting) list.size.reported = all.size;
         for (auto& [place, volume] : volumes_) list.volumes.push_back(std::move(volume));
+        list.taxonomy_folders = folders_;
+        for (const std::string& prefix : prefixes) add_folder_of(prefix, list.taxonomy_folders);
+        for (const FilteredVolume& volume : list.volumes)
+            add_folder_of(volume.head.prefix, list.taxonomy_folders);
         return list;
     }
 

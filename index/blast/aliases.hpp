@@ -39,6 +39,8 @@ struct VolumeList {
     std::vector<std::string> other_files;  // The alias files, and their masks and lists.
     // What the databases themselves name: prefixes of volumes, and paths of alias files.
     std::vector<std::string> near_members;
+    // Where the files that tell of taxa are sought: BLAST's folders, and then those of the databases.
+    std::vector<std::string> taxonomy_folders = {};
 };
 
 [[nodiscard]] bool database_exists(const std::string& prefix, Alphabet alphabet);

@@ -11,7 +11,7 @@ inline constexpr unsigned kFirstField = 0xa0;
 // In place of a length. The content then ends with two zero bytes.
 inline constexpr unsigned kNoLength = 0x80;
 
-enum DeflineField : unsigned { title, ids, taxon, memberships };
+enum DeflineField : unsigned { title, ids, taxon, memberships, further_taxa };
 enum AccessionField : unsigned { name, accession, release, version };
 enum NameChoice : unsigned { as_number, as_text };
 enum GeneralField : unsigned { database, name_in_database };

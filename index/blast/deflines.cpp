@@ -17,6 +17,12 @@ public:
     [[nodiscard]] std::string_view text() { return take(length_after(ber::kString).value_or(0)); }
     [[nodiscard]] std::uint64_t integer() { return number_of(take(length_after(ber::kInteger).value_or(0))); }
     [[nodiscard]] std::string digits() { return std::to_string(integer()); }
+    // NCBI's makeblastdb lets a negative number pass, which names none.
+    [[nodiscard]] TaxonId taxon() {
+        const std::string_view bytes = take(length_after(ber::kInteger).value_or(0));
+        const std::uint64_t number = number_of(bytes);
+        return (bytes.front() & 0x80) != 0 || number > kMaxTaxon ? kNoTaxon : number;
+    }
 
     template <class Visitor>
     void sequence(Visitor visit) {
@@ -186,24 +192,26 @@ std::string read_id_word(BerReader& reader, Alphabet alphabet) {
     return id_word_of(ids, alphabet);
 }
 
-void read_defline(BerReader& reader, Alphabet alphabet, Defline& defline) {
+// Without an alphabet, it passes over the text and the IDs.
+void read_defline(BerReader& reader, std::optional<Alphabet> alphabet, Defline& defline) {
     reader.fields([&](unsigned field) {
-        if (field == ber::title)
+        if (field == ber::title && alphabet)
             defline.text = reader.text();
-        else if (field == ber::ids)
-            defline.id = read_id_word(reader, alphabet);
+        else if (field == ber::ids && alphabet)
+            defline.id = read_id_word(reader, *alphabet);
         else if (field == ber::taxon)
-            defline.taxon = reader.integer();
+            defline.taxon = reader.taxon();
         else if (field == ber::memberships)
             reader.sequence([&] { defline.memberships.push_back(reader.integer()); });
+        else if (field == ber::further_taxa)
+            reader.sequence([&] { defline.further_taxa.push_back(reader.taxon()); });
         else
             reader.skip();
     });
+    std::erase(defline.further_taxa, kNoTaxon);
 }
 
-}  // namespace
-
-std::optional<std::vector<Defline>> decode_deflines(std::string_view record, Alphabet alphabet) {
+std::optional<std::vector<Defline>> decode(std::string_view record, std::optional<Alphabet> alphabet) {
     std::vector<Defline> deflines;
     try {
         BerReader reader(record);
@@ -213,6 +221,16 @@ std::optional<std::vector<Defline>> decode_deflines(std::string_view record, Alp
     }
     if (deflines.empty()) return std::nullopt;
     return deflines;
+}
+
+}  // namespace
+
+std::optional<std::vector<Defline>> decode_deflines(std::string_view record, Alphabet alphabet) {
+    return decode(record, alphabet);
+}
+
+std::optional<std::vector<Defline>> decode_taxa(std::string_view record) {
+    return decode(record, std::nullopt);
 }
 
 }  // namespace strandline::blast

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/taxon_link.hpp"
 
 namespace strandline::blast {
 
@@ -15,7 +16,8 @@ struct Defline {
     std::string id;  // A word that parse_seq_id reads; empty if makeblastdb left the ID in `text`.
     std::string text;
     std::vector<std::uint32_t> memberships;  // Bits, from the lowest of the first word on.
-    std::uint32_t taxon = 0;                 // 0 if none is stated.
+    TaxonId taxon = kNoTaxon;
+    std::vector<TaxonId> further_taxa = {};  // The species of a multispecies protein. None is kNoTaxon.
 
     // Bits count from 1.
     [[nodiscard]] bool is_member(std::uint64_t bit) const {
@@ -26,5 +28,7 @@ struct Defline {
 
 // Empty if the record is malformed.
 [[nodiscard]] std::optional<std::vector<Defline>> decode_deflines(std::string_view record, Alphabet alphabet);
+// The same, but quicker, since it leaves the IDs and texts empty.
+[[nodiscard]] std::optional<std::vector<Defline>> decode_taxa(std::string_view record);
 
 }  // namespace strandline::blast

@@ -9,6 +9,7 @@
 
 #include "index/blast/big_endian.hpp"
 #include "sequence/input/lines.hpp"
+#include "sequence/taxon_link.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast {
@@ -74,10 +75,13 @@ private:
         if (kind_ == ListKind::ids) return ids_.push_back(word);
         const std::optional<std::uint64_t> number = parse_number<std::uint64_t>(word);
         if (!number) throw Error(fault_, fmt::format("{}:{}: this list may hold only numbers", path_, line));
+        if (kind_ == ListKind::taxa && *number > kMaxTaxon)
+            throw Error(fault_, fmt::format("{}:{}: {} is too large for a taxon", path_, line, word));
         add_number(*number);
     }
 
     void add_number(std::uint64_t number) {
+        if (kind_ == ListKind::taxa && number > kMaxTaxon) damaged();
         const char* const tag = kind_ == ListKind::gis ? "gi|" : kind_ == ListKind::traces ? "gnl|ti|" : "";
         ids_.push_back(tag + std::to_string(number));
     }

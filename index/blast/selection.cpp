@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace strandline::blast {
 namespace {
@@ -26,22 +27,26 @@ Range range_of(const AliasFilter& filter, Range ordinals) {
     return {begin, std::clamp(filter.last, begin, ordinals.end)};
 }
 
-// Taxa have no index here, and a membership bit usually comes with a mask that says the same.
+// A membership bit usually comes with a mask that says the same. The header that has a listed taxon must also
+// be the one that meets any other demand.
 bool must_read_headers(const AliasFilter& filter) {
-    return std::ranges::count(filter.lists, ListKind::taxa, &ListFile::kind) > 0 ||
-           (filter.membership_bit != 0 && filter.mask_files.empty());
+    if (std::ranges::count(filter.lists, ListKind::taxa, &ListFile::kind) > 0)
+        return filter.lists.size() > 1 || filter.membership_bit != 0;
+    return filter.membership_bit != 0 && filter.mask_files.empty();
 }
 
 }  // namespace
 
-Selection::Selection(const std::vector<OpenVolume>& volumes, const IdFinder& find)
+Selection::Selection(const std::vector<OpenVolume>& volumes, const IdFinder& find, const TaxonIndex& taxa)
     : sequence_count_(volumes.back().ordinals.end), ordinals_(sequence_count_, false) {
     for (const OpenVolume& volume : volumes) {
         for (const AliasFilter& filter : volume.filters) {
             for (const std::string& path : filter.mask_files)
                 if (!masks_.contains(path)) masks_.emplace(path, read_mask(path));
-            for (const ListFile& list : filter.lists)
+            for (const ListFile& list : filter.lists) {
                 if (!lists_.contains(list)) read_list(list, volume.volume->alphabet(), find);
+                if (list.kind == ListKind::taxa) find_taxa(lists_.at(list), volume, taxa);
+            }
             add_taken(volume, filter);
         }
     }
@@ -49,14 +54,22 @@ Selection::Selection(const std::vector<OpenVolume>& volumes, const IdFinder& fin
 
 void Selection::read_list(const ListFile& list, Alphabet alphabet, const IdFinder& find) {
     const VolumeFile file(list.path);
-    const std::vector<std::string> ids =
+    std::vector<std::string> ids =
         parse_id_list(file.read(0, file.size()), list.kind, list.path, Fault::database);
-    const bool has_taxa = list.kind == ListKind::taxa;
-    Bitmap named(sequence_count_, has_taxa);
-    if (!has_taxa)
-        for (const std::string& id : ids)
-            for (const std::uint64_t ordinal : find(id)) named.set(ordinal, true);
-    lists_.emplace(list, List{IdSet(ids, {alphabet, !has_taxa}), std::move(named)});
+    TaxonSet taxa;
+    if (list.kind == ListKind::taxa)
+        for (const std::string& digits : std::exchange(ids, {})) taxa.add(std::stoul(digits));
+    Bitmap named(sequence_count_, false);
+    for (const std::string& id : ids)
+        for (const std::uint64_t ordinal : find(id)) named.set(ordinal, true);
+    lists_.emplace(list, List{IdSet(ids, {alphabet, true}), std::move(taxa), std::move(named)});
+}
+
+void Selection::find_taxa(List& list, const OpenVolume& volume, const TaxonIndex& index) {
+    index.for_each(volume, volume.ordinals, [&](std::uint64_t ordinal, std::span<const TaxonId> taxa) {
+        if (std::ranges::any_of(taxa, [&](TaxonId taxon) { return list.taxa.contains(taxon); }))
+            list.ordinals.set(ordinal, true);
+    });
 }
 
 // Steps through the bits of a mask or a list, which may take very few of a volume's sequences.
@@ -95,9 +108,11 @@ bool Selection::takes(const OpenVolume& volume, const AliasFilter& filter, std::
 }
 
 bool Selection::takes(const AliasFilter& filter, const Defline& defline) const {
-    const auto is_in_list = [&](const ListFile& list) {
-        return lists_.at(list).ids.names(list.kind == ListKind::taxa ? std::to_string(defline.taxon)
-                                                                     : defline.id);
+    const auto is_in_list = [&](const ListFile& file) {
+        const List& list = lists_.at(file);
+        if (file.kind != ListKind::taxa) return list.ids.names(defline.id);
+        const auto is_listed = [&](TaxonId taxon) { return list.taxa.contains(taxon); };
+        return is_listed(defline.taxon) || std::ranges::any_of(defline.further_taxa, is_listed);
     };
     return (filter.membership_bit == 0 || defline.is_member(filter.membership_bit)) &&
            std::ranges::all_of(filter.lists, is_in_list);

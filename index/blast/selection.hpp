@@ -3,28 +3,22 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "index/blast/aliases.hpp"
-#include "index/blast/volume.hpp"
+#include "index/blast/open_volume.hpp"
+#include "index/blast/taxa/taxon_index.hpp"
 #include "index/id_set.hpp"
 #include "support/bitmap.hpp"
+#include "taxonomy/taxon_set.hpp"
 
 namespace strandline::blast {
-
-struct OpenVolume {
-    std::shared_ptr<const Volume> volume;
-    Range ordinals;  // Of its sequences, counted through the whole database.
-    std::vector<AliasFilter> filters;
-};
 
 // Reads the masks and lists once. Damage throws Fault::database.
 class Selection {
 public:
     using IdFinder = std::function<std::vector<std::uint64_t>(const std::string& id)>;
-    Selection(const std::vector<OpenVolume>& volumes, const IdFinder& find);
+    Selection(const std::vector<OpenVolume>& volumes, const IdFinder& find, const TaxonIndex& taxa);
 
     [[nodiscard]] const Bitmap& ordinals() const { return ordinals_; }
     // Drops the headers for whose sake the sequence was not taken, unless those are all.
@@ -32,11 +26,13 @@ public:
 
 private:
     struct List {
-        IdSet ids;        // Or taxa, in digits.
-        Bitmap ordinals;  // Of taxa: all, since only the headers can tell.
+        IdSet ids;
+        TaxonSet taxa;  // A list has either these or IDs.
+        Bitmap ordinals;
     };
 
     void read_list(const ListFile& list, Alphabet alphabet, const IdFinder& find);
+    static void find_taxa(List& list, const OpenVolume& volume, const TaxonIndex& index);
     void add_taken(const OpenVolume& volume, const AliasFilter& filter);
     [[nodiscard]] bool takes(const OpenVolume& volume, const AliasFilter& filter,
                              std::uint64_t ordinal) const;

@@ -11,6 +11,7 @@
 #include "index/format.hpp"
 #include "index/packing.hpp"
 #include "support/words.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline::blast {
 namespace {
@@ -18,19 +19,37 @@ namespace {
 // Letters are converted in steps that stay in the cache.
 constexpr std::uint64_t kStepLetters = 64 << 10;
 
+void add_links(const Defline& defline, std::uint32_t header, TaxonLinks& links) {
+    if (defline.taxon != kNoTaxon || links.empty() || links.back().header != header)
+        links.push_back({header, defline.taxon});
+    for (const TaxonId taxon : defline.further_taxa) links.push_back({header, taxon});
+}
+
 }  // namespace
 
-std::string title_of(const std::vector<Defline>& deflines) {
+// A defline is nearly always one header. But empty ones at the start join the next, and one whose own text
+// has a Ctrl-A counts as several.
+SubjectHeaders headers_of(const std::vector<Defline>& deflines) {
     std::string title;
+    TaxonLinks taxa;
+    std::uint32_t header = 0;
     for (const Defline& defline : deflines) {
-        if (!title.empty()) title += '\x01';
+        if (!title.empty()) {
+            title += '\x01';
+            ++header;
+        }
+        const std::size_t start = title.size();
         title += defline.id;
         if (!defline.id.empty() && !defline.text.empty()) title += ' ';
         title += defline.text;
+        add_links(defline, header, taxa);
+        for (std::size_t at = start; (at = title.find('\x01', at)) != std::string::npos; ++at)
+            add_links(defline, ++header, taxa);
     }
     std::ranges::replace_if(
         title, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-    return std::string(trimmed(title, " "));
+    drop_if_blank(taxa);
+    return {std::string(trimmed(title, " ")), std::move(taxa)};
 }
 
 Volume::Volume(VolumeHead head, std::uint64_t cache_bytes)
@@ -93,12 +112,24 @@ Volume::StoredHeaders Volume::stored_headers(Range subjects) const {
 
 std::vector<Defline> Volume::deflines(std::uint64_t subject) const {
     auto deflines = decode_deflines(stored_headers({subject, subject + 1}).bytes, head_.alphabet);
-    if (!deflines)
-        throw_damaged(headers_.path(), fmt::format("the header of sequence {} is malformed", subject + 1));
+    if (!deflines) malformed_header(subject);
     return *std::move(deflines);
 }
 
-std::string Volume::title(std::uint64_t subject) const { return title_of(deflines(subject)); }
+std::vector<TaxonLinks> Volume::taxa(Range subjects) const {
+    const auto [starts, bytes] = stored_headers(subjects);
+    std::vector<TaxonLinks> taxa(subjects.size());
+    for (std::size_t i = 0; i < taxa.size(); ++i) {
+        const auto deflines =
+            decode_taxa(std::string_view(bytes).substr(starts[i], starts[i + 1] - starts[i]));
+        if (!deflines) malformed_header(subjects.begin + i);
+        for (std::uint32_t number = 0; number < deflines->size(); ++number)
+            add_links((*deflines)[number], number, taxa[i]);
+    }
+    return taxa;
+}
+
+std::string Volume::title(std::uint64_t subject) const { return headers_of(deflines(subject)).title; }
 
 Range Volume::bytes_of(Range letters) const {
     const std::uint64_t each = letters_per_byte();
@@ -240,6 +271,10 @@ void Volume::verify() const {
 
 void Volume::malformed(std::uint64_t subject) const {
     throw_damaged(sequences_.path(), fmt::format("sequence {} is malformed", subject + 1));
+}
+
+void Volume::malformed_header(std::uint64_t subject) const {
+    throw_damaged(headers_.path(), fmt::format("the header of sequence {} is malformed", subject + 1));
 }
 
 }  // namespace strandline::blast

@@ -18,7 +18,7 @@
 namespace strandline::blast {
 
 // Ctrl-A separates the headers of a sequence that has several, as in NCBI's FASTA files.
-[[nodiscard]] std::string title_of(const std::vector<Defline>& deflines);
+[[nodiscard]] SubjectHeaders headers_of(const std::vector<Defline>& deflines);
 
 // Subjects come in the file's order, whatever their lengths. Letters are numbered by their place in the
 // sequence file, so what lies between two sequences counts as letters of none.
@@ -31,6 +31,8 @@ public:
     [[nodiscard]] std::uint64_t file_bytes() const;
     [[nodiscard]] std::uint64_t sequence_bytes() const { return sequences_.size(); }
     [[nodiscard]] std::vector<Defline> deflines(std::uint64_t subject) const;
+    // Of each subject, by the numbers of its deflines.
+    [[nodiscard]] std::vector<TaxonLinks> taxa(Range subjects) const;
     // Shows what kinds of IDs the volume has.
     [[nodiscard]] const SeqId& first_id() const { return first_id_; }
     struct StoredHeaders {
@@ -85,6 +87,7 @@ private:
     void add_ambiguities(const SequencePlace& place, Range letters, const void* at_hand,
                          std::vector<AmbiguityRun>& runs) const;
     [[noreturn]] void malformed(std::uint64_t subject) const;
+    [[noreturn]] void malformed_header(std::uint64_t subject) const;
 
     const VolumeHead head_;
     const VolumeFile index_, headers_, sequences_;

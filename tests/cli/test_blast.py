@@ -15,7 +15,8 @@ LINKS = Path(STRANDLINE).parent / "blast"
 PROGRAMS = ["blastp", "blastn", "blastx", "tblastn", "tblastx", "psiblast", "makeblastdb", "blastdbcmd"]
 NCBI_DATABASES = ROOT / "tests" / "databases" / "blast"
 NCBI = {name: shutil.which(name) for name in PROGRAMS}
-UNLISTED = {"exact", "logfile"}  # Ours alone, and one that most of BLAST's programs take but do not list.
+# Ours alone, one that most of BLAST's programs take but do not list, and one of later releases.
+UNLISTED = {"exact", "logfile", "no_taxid_expansion"}
 HAS_NCBI = all(path and Path(path).resolve().name != "strandline" for path in NCBI.values())
 
 
@@ -156,7 +157,7 @@ class SearchTest(BlastCase):
         for status, message, line in [
             (1, "did you mean -evalue?", "blastp -subject d.faa -evlaue 1"),
             (1, "unknown option -perc_identity", "blastp -subject d.faa -perc_identity 90"),
-            (1, "-taxids is not supported", "blastp -db d -taxids 9606"),
+            (1, "-ipglist is not supported", "blastp -db d -ipglist groups"),
             (1, "-remote is not supported", "blastn -db nt -remote"),
             (1, "'11' is not supported", "blastp -subject d.faa -outfmt 11"),
             (1, "-comp_based_stats must be", "blastp -subject d.faa -comp_based_stats 3"),
@@ -171,7 +172,6 @@ class SearchTest(BlastCase):
             (2, "absent", "blastdbcmd -db absent -info"),
             (1, "-dbtype is required", "makeblastdb -in d.faa"),
             (1, "-out is required", "makeblastdb -dbtype prot"),
-            (1, "no taxonomy", "makeblastdb -in d.faa -dbtype prot -taxid 9606"),
         ]:
             self.assert_fails(status, message, *line.split())
 

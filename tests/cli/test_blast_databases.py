@@ -19,6 +19,9 @@ class NcbiCase(BlastCase):
         program, *words = line.split()
         return self.run_command(os.path.dirname(NCBI["blastp"]) + "/" + program, *words, *more).stdout
 
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+
     def assert_like_ncbi(self, line, *more, keep=lambda text: text):
         theirs = keep(self.ncbi(line, *more))
         self.assertTrue(theirs)
@@ -41,9 +44,6 @@ class AliasTest(NcbiCase):
         self.assert_like_ncbi(f"blastdbcmd -info -db {name}")
         self.assert_like_ncbi(f"blastdbcmd -entry all -outfmt %o/%a -db {name}")
         return self.assert_like_ncbi(f"{SEARCH} {name} -outfmt", COLUMNS)
-
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
 
     def test_lists_choose_sequences_and_their_headers(self):
         self.write("gis", "2\n503\n5\n505\n")

@@ -9,6 +9,7 @@ import struct
 import subprocess
 import unittest
 
+from blast_taxonomy import write_names
 from cli_case import BASES, RESIDUES, CliCase, rows_of
 from example_case import ROOT, STRANDLINE
 from test_blast import HAS_NCBI, LINKS, NCBI
@@ -167,9 +168,7 @@ class LikeNcbiTest(MakeblastdbCase):
         self.make("-parse_seqids", "-max_file_sz", "100B")
         self.assertIn("d.109.pin", self.files())
         # blastdbcheck fails on any database unless it finds the name of taxon 9606.
-        names_of_taxon = b"Homo sapiens\thuman\tprimates\tEukaryota"
-        (self.folder / "taxdb.bti").write_bytes(struct.pack(">8I", 0x8739, 1, 0, 0, 0, 0, 9606, 0))
-        (self.folder / "taxdb.btd").write_bytes(names_of_taxon)
+        write_names(self.folder)
         self.assertNotIn("FAILURE", self.ncbi("blastdbcheck", "-db", "d", "-full"))
         found = self.ncbi("blastdbcmd", "-db", "d", "-entry", ",".join(names), "-outfmt", "%a")
         self.assertEqual(found.split(), names)

@@ -6,9 +6,10 @@ endif()
 # The database readers without the scan, whose kernels take minutes to instrument.
 get_target_property(index_sources strandline_index SOURCES)
 list(FILTER index_sources EXCLUDE REGEX /blast/write/)
-add_library(index_readers STATIC ${index_sources} ${PROJECT_SOURCE_DIR}/src/scan/subject_set.cpp)
+add_library(index_readers STATIC ${index_sources} ${PROJECT_SOURCE_DIR}/src/scan/catalog.cpp
+  ${PROJECT_SOURCE_DIR}/src/scan/subject_set.cpp)
 target_include_directories(index_readers PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(index_readers PUBLIC strandline_sequence PkgConfig::xxhash)
+target_link_libraries(index_readers PUBLIC strandline_taxonomy PkgConfig::sqlite PkgConfig::xxhash)
 
 # The same for the readers of alignments and the aligner.
 get_target_property(profile_sources strandline_profile SOURCES)
@@ -38,3 +39,4 @@ strandline_fuzzer(matrix strandline_scoring)
 strandline_fuzzer(database index_readers)
 strandline_fuzzer(blast_database index_readers)
 strandline_fuzzer(blast_ids index_readers)
+strandline_fuzzer(blast_taxa index_readers)

@@ -6,18 +6,34 @@
 #include "common/scratch_folder.hpp"
 #include "fuzz/checks.hpp"
 #include "scan/subject_set.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline::fuzz {
 namespace {
+
+void require_fitting_taxa(const SubjectHeaders& headers) {
+    if (headers.taxa.empty()) return;
+    for_each_header(headers.title, [&](std::uint32_t number, std::string_view) {
+        require(!links_of_header(headers.taxa, number).empty(), "each header has a taxon");
+    });
+    require(headers.taxa.back().header == std::ranges::count(headers.title, '\x01'),
+            "each taxon has a header");
+}
 
 void read_as_a_search_does(const BlastDatabase& database) {
     SubjectSet(database).for_each_run([&](const LengthRun& run) {
         require(run.length <= database.totals().longest && run.letters().end <= database.letter_end(),
                 "a sequence keeps to the stated sizes");
-        Sequence sequence{database.title(run.first_subject), std::vector<Letter>(run.length), {}};
+        const SubjectHeaders headers = database.headers(run.first_subject);
+        require_fitting_taxa(headers);
+        Sequence sequence{headers.title, std::vector<Letter>(run.length), {}};
         database.read(run.letters(), sequence.letters.data());
         require_valid(sequence, database.alphabet());
         std::ignore = database.find(id_of(sequence.title));
+    });
+    std::ignore = database.has_taxa();
+    database.for_each_taxon([&](std::uint64_t position, TaxonId taxon) {
+        require(position < database.totals().count && taxon <= kMaxTaxon, "taxa are those of sequences");
     });
     const Range all{0, database.letter_end()};
     std::vector<std::byte> packed(packed_bytes(all.size(), database.alphabet()));

@@ -6,21 +6,12 @@
 
 #include "common/scratch_folder.hpp"
 #include "fuzz/checks.hpp"
+#include "fuzz/parts.hpp"
 #include "index/blast/ids/asked_id.hpp"
 #include "index/blast/ids/id_index.hpp"
 
 namespace strandline::fuzz {
 namespace {
-
-std::vector<std::string_view> parts_of(std::string_view input) {
-    constexpr std::string_view kSeparator = "<file>";
-    std::vector<std::string_view> parts;
-    while (!input.empty()) {
-        parts.push_back(input.substr(0, input.find(kSeparator)));
-        input.remove_prefix(std::min(input.size(), parts.back().size() + kSeparator.size()));
-    }
-    return parts;
-}
 
 void try_blast_ids(const std::vector<std::string_view>& parts) {
     static const testing::ScratchFolder folder;

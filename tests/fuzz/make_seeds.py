@@ -14,6 +14,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "common"))
+from blast_taxonomy import add_further_taxa, write_names, write_tree
+
 ROOT = Path(__file__).resolve().parents[2]
 FASTA = {
     "prot": b">sp|P12345|ONE_TEST first\nMKVLEEFwhipQQQQQQQQQQQQQQUOX*AR\n>gnl|lab|two\nWHIP\n"
@@ -105,6 +108,10 @@ def blast_databases(scratch: Path) -> list[bytes]:
             files.append(b"<file>".join(parts))
         alias = files[-1] + b'<file># alias\nTITLE both\nDBLIST volume "volume"\nNSEQ 4\n'
         files += [alias + b"%s list\n<file>%s" % pair for pair in ALIAS_LISTS]
+    run("makeblastdb", "-dbtype", "prot", "-title", "t", "-out", scratch / "v", "-taxid", "561", given=FASTA["prot"])
+    add_further_taxa(scratch / "v", 561, [562, 564])
+    volume = b"<file>".join((scratch / f"v.p{ending}").read_bytes() for ending in ("in", "hr", "sq"))
+    files += [volume, volume + b"<file>DBLIST volume\nTAXIDLIST list\n<file>\xff\xff\xff\xff\0\0\0\x01\0\0\x02\x32"]
     return files
 
 
@@ -121,6 +128,18 @@ def blast_id_indexes(scratch: Path) -> list[bytes]:
     return files
 
 
+def blast_taxa(scratch: Path) -> list[bytes]:
+    (scratch / "map").write_text("P12345 9606\n77 562\n1ABC_A 564\n")
+    options = ["-out", scratch / "taxa", "-parse_seqids", "-taxid_map", scratch / "map"]
+    run("makeblastdb", "-dbtype", "prot", "-title", "t", *options, given=FASTA["prot"])
+    write_names(scratch)
+    write_tree(scratch)
+    lists, index, text, tree = (
+        (scratch / name).read_bytes() for name in ("taxa.pot", "taxdb.bti", "taxdb.btd", "taxonomy4blast.sqlite3")
+    )
+    return [lists, tree, b"<file>".join([index, text]), b"<file>".join([index, text, tree])]
+
+
 def main(program: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         seeds = {
@@ -130,6 +149,7 @@ def main(program: str, folder: Path) -> None:
             "database": databases(program, Path(scratch)),
             "blast_database": blast_databases(Path(scratch)),
             "blast_ids": blast_id_indexes(Path(scratch)),
+            "blast_taxa": blast_taxa(Path(scratch)),
         }
     for fuzzer, files in seeds.items():
         (folder / fuzzer).mkdir(parents=True, exist_ok=True)

@@ -39,7 +39,11 @@ TEST(BlastWriter, HeadersComeBackAsTheyWereWritten) {
             if (count > 1) title += '\x01';
         }
         Headers headers = parsed_headers(title, Alphabet::protein, 0);
-        for (Header& header : headers) header.taxon = random() >> random() % 32;
+        const auto random_taxon = [&]() -> TaxonId { return random() >> (1 + random() % 31); };
+        for (Header& header : headers) {
+            header.taxon = random_taxon();
+            while (random() % 2 == 0) header.further_taxa.push_back(random_taxon() | 1);
+        }
         encode_headers(headers, record);
 
         const auto deflines = decode_deflines(record, Alphabet::protein).value_or(std::vector<Defline>());
@@ -50,6 +54,7 @@ TEST(BlastWriter, HeadersComeBackAsTheyWereWritten) {
                 << words[i] << " became " << deflines[i].id;
             ASSERT_EQ(deflines[i].text, texts[i]) << "seed " << seed;
             ASSERT_EQ(deflines[i].taxon, headers[i].taxon) << "seed " << seed;
+            ASSERT_EQ(deflines[i].further_taxa, headers[i].further_taxa) << "seed " << seed;
         }
         ASSERT_FALSE(decode_deflines(record.substr(0, random() % record.size()), Alphabet::protein))
             << "seed " << seed;

@@ -9,10 +9,12 @@
 #include <set>
 
 #include "api/blast_names.hpp"
+#include "api/databases.hpp"
 #include "api/overwriting.hpp"
 #include "blast/databases.hpp"
 #include "blast/entries.hpp"
 #include "blast/programs.hpp"
+#include "blast/taxon_fields.hpp"
 #include "blast/template.hpp"
 #include "program/text.hpp"
 #include "scan/subject_set.hpp"
@@ -164,17 +166,22 @@ void blastdbcmd_command(const Arguments& arguments, Session& session) {
     if (arguments.has("show_blastdb_search_path")) return write_text(search_path_text() + '\n', output);
     if (arguments.has("list")) return write_text(list_text(arguments), output);
 
+    constexpr std::array kJobs = {"info", "tax_info", "entry", "entry_batch", "taxids", "taxidlist"};
     arguments.forbid_together("entry", "entry_batch");
-    if (arguments.has("info") == (arguments.has("entry") || arguments.has("entry_batch")))
-        throw Error(Fault::usage, "give one of -info, -entry, -entry_batch and -list");
+    if (std::ranges::count_if(kJobs, [&](const char* flag) { return arguments.has(flag); }) != 1)
+        throw Error(Fault::usage,
+                    "give one of -info, -tax_info, -entry, -entry_batch, -taxids, -taxidlist and -list");
     const std::vector<Source> sources = find_databases(arguments.required("db"), stated_type(arguments));
     refuse_overwriting(output, sources);
     if (arguments.has("info")) return write_text(info_text(describe(sources)), output);
 
-    if (arguments.has("entry_batch"))
-        refuse_overwriting(output, {{.path = arguments.required("entry_batch")}});
+    for (const auto& list : {arguments.text("entry_batch"), list_file_of(arguments, "taxidlist")})
+        if (list) refuse_overwriting(output, {{.path = *list}});
     OutputFile out(output);
-    write_entries(arguments, sources, out, session.console);
+    const auto database = open_sources(sources, {.threads = 1}, {.warn = session.console.warnings()});
+    if (!arguments.has("tax_info")) return write_entries(arguments, *database, out, session.console);
+    write_taxon_list(*database, arguments.text("outfmt").value_or("%f"), out.sink());
+    out.commit();
 }
 
 }  // namespace strandline

@@ -49,6 +49,15 @@ std::vector<Source> find_databases(const std::string& names, std::optional<Alpha
     return sources;
 }
 
+std::optional<std::string> list_file_of(const Arguments& arguments, std::string_view flag) {
+    std::optional<std::string> name = arguments.text(flag);
+    if (!name || *name == "-") return name;
+    for (const std::string& folder : blast_search_path())
+        if (const std::filesystem::path path = std::filesystem::path(folder) / *name; is_file(path))
+            return path;
+    return name;
+}
+
 std::string read_list_file(const std::string& path) {
     const auto failure = [&] {
         return Error(Fault::input, path + ": cannot read: " + std::generic_category().message(errno));

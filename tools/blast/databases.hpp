@@ -23,6 +23,9 @@ namespace strandline {
 // Databases under BLAST's file names, or Strandline files. Throws Fault::database if one is missing.
 [[nodiscard]] std::vector<Source> find_databases(const std::string& names, std::optional<Alphabet> alphabet);
 
+// The file that a flag such as -seqidlist names, here or along BLASTDB.
+[[nodiscard]] std::optional<std::string> list_file_of(const Arguments& arguments, std::string_view flag);
+
 // The whole of a small file, or of stdin for "-". Throws Fault::input.
 [[nodiscard]] std::string read_list_file(const std::string& path);
 

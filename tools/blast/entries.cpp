@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "api/databases.hpp"
 #include "blast/databases.hpp"
 #include "blast/entry_writer.hpp"
 #include "blast/locations.hpp"
+#include "blast/taxa.hpp"
 #include "program/text.hpp"
 #include "scan/subject_set.hpp"
 #include "sequence/input/lines.hpp"
@@ -23,10 +23,17 @@ public:
           common_{"", location_of(arguments, "range"), arguments.text("strand") == "minus"},
           gets_duplicates_(arguments.has("get_dups")) {}
 
-    void fetch_all() {
-        const SubjectSet subjects(database_);
+    void fetch_all(const SubjectSet& subjects) {
         for (std::uint64_t position = 0; const auto subject = subjects.next_in_input(position);)
             if (database_.letters_of(*subject).size() > 0) writer_.write(*subject, common_);
+    }
+
+    void fetch_taxa(const TaxonList& taxa) {
+        const auto choice = std::make_shared<const TaxonChoice>(database_, taxa, std::nullopt);
+        const SubjectSet subjects = choice->among(SubjectSet(database_), nullptr);
+        if (subjects.empty()) errors_.emplace_back("Taxonomy ID(s) not found in BLAST database");
+        common_.headers.emplace(database_.alphabet(), std::nullopt, std::nullopt, choice);
+        fetch_all(subjects);
     }
 
     void fetch_ids(const std::vector<std::string>& ids) {
@@ -95,12 +102,12 @@ private:
 
 }  // namespace
 
-void write_entries(const Arguments& arguments, const std::vector<Source>& sources, OutputFile& out,
-                   Console& console) {
-    const auto database = open_sources(sources, {.threads = 1}, {.warn = console.warnings()});
-    EntryFetcher fetcher(arguments, *database, out);
-    if (arguments.text("entry") == "all") {
-        fetcher.fetch_all();
+void write_entries(const Arguments& arguments, const Database& database, OutputFile& out, Console& console) {
+    EntryFetcher fetcher(arguments, database, out);
+    if (const std::optional<TaxonList> taxa = taxon_list_of(arguments)) {
+        fetcher.fetch_taxa(*taxa);
+    } else if (arguments.text("entry") == "all") {
+        fetcher.fetch_all(SubjectSet(database));
     } else if (arguments.has("entry")) {
         const std::vector<std::string> ids = split(arguments.required("entry"), ", ");
         if (ids.empty()) arguments.reject("entry", "one or more IDs");

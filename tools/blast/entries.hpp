@@ -1,6 +1,6 @@
-// blastdbcmd -entry and -entry_batch.
+// blastdbcmd -entry, -entry_batch, -taxids and -taxidlist.
 #pragma once
-#include "api/source.hpp"
+#include "index/database.hpp"
 #include "program/arguments.hpp"
 #include "program/console.hpp"
 #include "support/output_file.hpp"
@@ -9,7 +9,6 @@ namespace strandline {
 
 // Commits `out`. As in BLAST, entries that are not found end the run only after the others were printed: each
 // gets a message, of which the last is thrown as Fault::input.
-void write_entries(const Arguments& arguments, const std::vector<Source>& sources, OutputFile& out,
-                   Console& console);
+void write_entries(const Arguments& arguments, const Database& database, OutputFile& out, Console& console);
 
 }  // namespace strandline

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "blast/taxon_fields.hpp"
 #include "blast/template.hpp"
 #include "index/blast/ids/asked_id.hpp"
 #include "report/text.hpp"
 #include "support/words.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline {
 namespace {
@@ -58,6 +60,7 @@ struct EntryWriter::Header {
     SeqId id;
     std::string title;  // Without a parsed ID, it is the whole header, and `id` is the ordinal.
     bool is_parsed = false;
+    TaxonLinks taxa = {};
 };
 
 EntryWriter::EntryWriter(const Arguments& arguments, const Database& database, OutputFile& out)
@@ -69,10 +72,7 @@ EntryWriter::EntryWriter(const Arguments& arguments, const Database& database, O
       ctrl_a_(arguments.has("ctrl_a")),
       target_only_(arguments.has("target_only")) {
     if (format_.find("%f") != std::string::npos) format_ = "%f";
-    std::ignore = fill_template(format_, kKnownFields, [&](char name) {
-        fields_ += name;
-        return std::string();
-    });
+    fields_ = fields_in(format_, kKnownFields);
 }
 
 void EntryWriter::write(std::uint64_t subject, const EntryRequest& request) {
@@ -111,18 +111,26 @@ bool EntryWriter::has_field(std::string_view names) const {
 std::vector<EntryWriter::Header> EntryWriter::headers_of(std::uint64_t subject,
                                                          const EntryRequest& request) const {
     const Alphabet alphabet = database_.alphabet();
-    const std::string title = database_.title(subject);
-    if (!database_.has_parsed_id(subject)) {
+    const bool is_parsed = database_.has_parsed_id(subject);
+    SubjectHeaders stored = database_.headers(subject);
+    if (target_only_ && request.headers) request.headers->narrow(stored.title, stored.taxa, is_parsed);
+    if (!is_parsed) {
         const std::string ordinal = fmt::format("gnl|BL_ORD_ID|{}", database_.input_position(subject));
-        return {{parse_seq_id(ordinal, alphabet), printable(title), false}};
+        return {{parse_seq_id(ordinal, alphabet), printable(stored.title), false, std::move(stored.taxa)}};
     }
     std::vector<Header> headers;
-    for (const std::string& text : split(title, "\x01")) {
+    bool has_target = false;
+    for_each_header(stored.title, [&](std::uint32_t number, std::string_view text) {
+        if (text.empty() || has_target) return;
         const std::string_view word = id_of(text);
+        has_target = target_only_ && blast::AskedId(request.id, alphabet).names(word);
+        if (has_target) headers.clear();
+        const std::span<const TaxonLink> taxa = links_of_header(stored.taxa, number);
         headers.push_back({parse_seq_id(word, alphabet),
-                           printable(text.substr(std::min(word.size() + 1, text.size()))), true});
-        if (target_only_ && blast::AskedId(request.id, alphabet).names(word)) return {headers.back()};
-    }
+                           printable(text.substr(std::min(word.size() + 1, text.size()))),
+                           true,
+                           {taxa.begin(), taxa.end()}});
+    });
     if (headers.empty()) headers.emplace_back();
     return headers;
 }
@@ -168,12 +176,12 @@ std::string EntryWriter::field(char name, const Header& header, std::uint64_t su
             return header.title;
         case 'l':
             return std::to_string(database_.letters_of(subject).size());
-        case 'T':
-        case 'X':
         case 'e':
             return "0";
+        case 'P':
+            return "-1";
         default:
-            return name == 'P' ? "-1" : "N/A";
+            return taxon_field(name, header.taxa, database_);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "api/excerpt.hpp"
+#include "api/header_choice.hpp"
 #include "program/arguments.hpp"
 #include "support/output_file.hpp"
 
@@ -13,6 +14,7 @@ struct EntryRequest {
     std::string id;  // Empty if the entry was chosen by its ordinal.
     std::optional<Positions> range;
     bool is_minus = false;
+    std::optional<HeaderChoice> headers = std::nullopt;  // Those of the taxa by which it was chosen.
 };
 
 class EntryWriter {

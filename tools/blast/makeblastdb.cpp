@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
@@ -37,6 +38,15 @@ std::string output_name(const Arguments& arguments, const std::vector<Source>& s
     const bool has_default =
         sources.size() == 1 && sources.front().path != "-" && !reads_databases(arguments);
     return has_default && !arguments.has("out") ? sources.front().path : arguments.required("out");
+}
+
+std::optional<std::string> taxon_map_of(const Arguments& arguments, const std::vector<Source>& sources) {
+    arguments.forbid_together("taxid", "taxid_map");
+    std::optional<std::string> path = arguments.text("taxid_map");
+    if (path && !arguments.has("parse_seqids")) throw Error(Fault::usage, "-taxid_map needs -parse_seqids");
+    if (path == "-" && std::ranges::count(sources, "-", &Source::path) > 0)
+        throw Error(Fault::usage, "the sequences and -taxid_map cannot both come from stdin");
+    return path;
 }
 
 // NCBI's units: KB or K is 1000 bytes, and KiB 1024.
@@ -89,19 +99,21 @@ std::string log_text(const Arguments& arguments, const BlastDatabaseOptions& opt
 
 void makeblastdb_command(const Arguments& arguments, Session& session) {
     const Alphabet alphabet = arguments.required("dbtype") == "prot" ? Alphabet::protein : Alphabet::dna;
-    if (arguments.count("taxid").value_or(0) != 0)
-        arguments.reject("taxid", "0 in Strandline, which has no taxonomy");
     const std::vector<Source> sources = input_sources(arguments, alphabet);
     BlastDatabaseOptions options{.name = output_name(arguments, sources),
                                  .alphabet = alphabet,
                                  .version = arguments.text("blastdb_version") == "4" ? 4U : 5U,
                                  .hash_index = arguments.has("hash_index"),
-                                 .file_bytes = stated_file_bytes(arguments)};
+                                 .file_bytes = stated_file_bytes(arguments),
+                                 .taxon = static_cast<TaxonId>(arguments.integer("taxid", 0).value_or(0)),
+                                 .taxon_map = taxon_map_of(arguments, sources)};
+    std::vector<Source> inputs = sources;
+    if (options.taxon_map) inputs.push_back({.path = *options.taxon_map});
     const std::string log_file = arguments.text("logfile").value_or("-");
-    refuse_overwriting(log_file, sources);
+    refuse_overwriting(log_file, inputs);
     const std::filesystem::path log_path = resolved(log_file);
     const auto spare_inputs_and_log = [&](const std::string& path) {
-        refuse_overwriting(path, sources);
+        refuse_overwriting(path, inputs);
         if (log_file != "-" && resolved(path) == log_path)
             throw Error(Fault::usage, log_file + ": is a file of the database, so it cannot be the log");
     };

@@ -29,7 +29,7 @@ constexpr std::array<Program, 8> kPrograms = {{
      "(-query FILE | -in_msa FILE | -in_pssm FILE) (-db NAME | -subject FILE) [FLAGS]", SearchMode::blastp},
     {kMakeblastdb, "makeblastdb", "Make a database for these programs", "-in FILE -dbtype nucl|prot [FLAGS]"},
     {kBlastdbcmd, "blastdbcmd", "Describe a database or print its entries",
-     "-db NAME (-info | -entry IDS | -entry_batch FILE) [FLAGS]"},
+     "-db NAME (-info | -tax_info | -entry IDS | -entry_batch FILE | -taxids LIST) [FLAGS]"},
 }};
 
 // In the order of FlagStatus.

@@ -8,6 +8,7 @@
 #include "blast/profiles.hpp"
 #include "blast/programs.hpp"
 #include "blast/pssm_outputs.hpp"
+#include "blast/taxa.hpp"
 #include "blast/tuning.hpp"
 #include "job/run.hpp"
 #include "program/text.hpp"
@@ -162,7 +163,8 @@ void set_output(const Arguments& arguments, SearchJob& job) {
 }
 
 void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
-    constexpr std::array kListFlags = {"seqidlist", "negative_seqidlist", "gilist", "negative_gilist"};
+    constexpr std::array kListFlags = {"seqidlist", "negative_seqidlist", "gilist",    "negative_gilist",
+                                       "taxids",    "negative_taxids",    "taxidlist", "negative_taxidlist"};
     for (const char* const subject_flag : {"subject", "subject_loc"}) {
         arguments.forbid_together("db", subject_flag);
         for (const char* const list : kListFlags) arguments.forbid_together(list, subject_flag);
@@ -174,9 +176,9 @@ void set_inputs(SearchMode mode, const Arguments& arguments, SearchJob& job) {
     job.is_subject_file = arguments.has("subject");
     job.queries = profile_file(arguments).value_or(arguments.text("query").value_or("-"));
     job.databases = {arguments.required(job.is_subject_file ? "subject" : "db")};
-    job.id_file = arguments.text(arguments.has("gilist") ? "gilist" : "seqidlist");
+    job.id_file = list_file_of(arguments, arguments.has("gilist") ? "gilist" : "seqidlist");
     job.excluded_id_file =
-        arguments.text(arguments.has("negative_gilist") ? "negative_gilist" : "negative_seqidlist");
+        list_file_of(arguments, arguments.has("negative_gilist") ? "negative_gilist" : "negative_seqidlist");
     job.query_type = query_alphabet(mode);
     job.database_type = subject_alphabet(mode);
     job.request.translate_both = mode == SearchMode::tblastx;
@@ -210,6 +212,17 @@ SearchJob blast_job(SearchMode mode, const Arguments& arguments) {
     return job;
 }
 
+// As in BLAST, an empty list restricts nothing.
+std::optional<TaxonList> taxon_filter(const Arguments& arguments, const std::string& prefix,
+                                      Console& console) {
+    std::optional<TaxonList> list = taxon_list_of(arguments, prefix);
+    if (!list) return std::nullopt;
+    list->must_occur = true;
+    if (!list->taxa.empty()) return list;
+    console.warn(list->name + ": names no taxon, so the whole database is searched");
+    return std::nullopt;
+}
+
 SequenceInput read_as(Source::Role role, const std::string& path, std::optional<Alphabet> type,
                       const Observer& observer) {
     return read_source({Source::Kind::sequence_file, path, type, role}, observer.warn);
@@ -218,10 +231,18 @@ SequenceInput read_as(Source::Role role, const std::string& path, std::optional<
 }  // namespace
 
 void blast_search_command(SearchMode mode, const Arguments& arguments, Session& session) {
-    const SearchJob job = blast_job(mode, arguments);
+    SearchJob job = blast_job(mode, arguments);
+    job.request.taxa = taxon_filter(arguments, "", session.console);
+    job.request.excluded_taxa = taxon_filter(arguments, "negative_", session.console);
     Locations locations(location_of(arguments, "query_loc"), location_of(arguments, "subject_loc"));
     const ProfileInputOptions master = master_of(arguments);
     PssmOutputs pssms(arguments, job);
+    const auto protect = [&](const std::vector<Source>& inputs) {
+        refuse_overwriting(job.output, inputs);
+        pssms.protect(inputs);
+    };
+    for (const char* const flag : {"taxidlist", "negative_taxidlist"})
+        if (const auto path = list_file_of(arguments, flag)) protect({{.path = *path}});
     JobSteps steps;
     const bool lists_gis = arguments.has("gilist") || arguments.has("negative_gilist");
     steps.read_ids = [&](const std::string& path) {
@@ -238,8 +259,7 @@ void blast_search_command(SearchMode mode, const Arguments& arguments, Session& 
         const std::string& name = job.databases.front();
         if (!job.is_subject_file) {
             const std::vector<Source> sources = find_databases(name, job.database_type);
-            refuse_overwriting(job.output, sources);
-            pssms.protect(sources);
+            protect(sources);
             return open_sources(sources, job.hardware, observer);
         }
         SequenceInput subjects = read_as(Source::Role::blast_subjects, name, job.database_type, observer);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "support/error.hpp"
 
@@ -22,6 +23,16 @@ namespace strandline {
                         std::string("the field %") + format[i] + " is not supported by Strandline");
     }
     return text;
+}
+
+// The letter of each field. Throws as fill_template does.
+[[nodiscard]] inline std::string fields_in(std::string_view format, std::string_view known) {
+    std::string fields;
+    std::ignore = fill_template(format, known, [&](char name) {
+        fields += name;
+        return std::string();
+    });
+    return fields;
 }
 
 }  // namespace strandline

@@ -14,6 +14,7 @@ public:
 
     // There are none without -parse_seqids, or if all IDs are GI numbers.
     [[nodiscard]] bool has_accessions() const { return accessions_.has_value(); }
+    [[nodiscard]] std::uint64_t sequence_count() const { return sequence_count_; }
     // Empty if it knows no volume of that name. One that has another size means damage.
     [[nodiscard]] std::optional<Range> ordinals_of(const std::string& volume,
                                                    std::uint32_t sequence_count) const;

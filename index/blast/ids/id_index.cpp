@@ -67,7 +67,7 @@ private:
         if (!volume.accession_file.empty()) {
             // A volume that was renamed, or copied without the LMDB file, has lost its index.
             const std::filesystem::path prefix = volume.prefix;
-            const std::string path = prefix.parent_path() / volume.accession_file;
+            const std::string path = accession_path(volume.prefix, volume.accession_file);
             if (!is_present(path)) return part;
             const AccessionIndex& index = accession_indexes_.try_emplace(path, path, cache_).first->second;
             const std::optional<Range> ordinals = index.ordinals_of(prefix.filename(), volume.sequence_count);

@@ -65,7 +65,7 @@ void AccessionFiles::write(Draft& draft, const std::vector<std::uint32_t>& volum
     for (std::uint32_t i = 0; i < names.size(); ++i) tables.put(bytes_of(i), names[i]);
     if (!keys_.empty()) {
         lists_.write(draft.add("os"));
-        tables.begin_table("acc2oid", LmdbWriter::Table::sorted_beforehand);
+        tables.begin_table("acc2oid", LmdbWriter::Table::several_values);
         keys_.drain([&](std::string_view record) {
             const std::size_t ordinal_at = record.size() - kOrdinalBytes;
             tables.put(record.substr(0, ordinal_at - 1), record.substr(ordinal_at));

@@ -11,7 +11,9 @@
 #include "index/blast/write/accession_files.hpp"
 #include "index/blast/write/encode_headers.hpp"
 #include "index/blast/write/taxon_files.hpp"
+#include "index/blast/write/taxon_lookup.hpp"
 #include "index/blast/write/volume_writer.hpp"
+#include "sequence/input/text_stream.hpp"
 
 namespace strandline::blast::writing {
 namespace {
@@ -34,10 +36,13 @@ std::string alias_text(std::string title, const std::string& date, const std::ve
     return text + '\n';
 }
 
+bool has_taxon(const Header& header) { return header.taxon != kNoTaxon || !header.further_taxa.empty(); }
+
 class DatabaseWriter {
 public:
     DatabaseWriter(const DatabaseOptions& options, Draft& draft)
         : options_(options), draft_(draft), accessions_(draft), taxa_(draft) {
+        if (options.taxon_map) taxon_map_.emplace(*options.taxon_map, options.alphabet);
         begin_volume();
     }
 
@@ -45,13 +50,15 @@ public:
         entry_.ordinal = ordinal;
         entry_.letters = sequence.letters;
         encode_letters(sequence.letters, options_.alphabet, entry_.letter_record);
-        make_headers(sequence.title);
+        make_headers(sequence);
         if (!volume_->has_room_for(entry_)) {
             finish_volume();
             begin_volume();
-            make_headers(sequence.title);  // An ordinal ID counts within its volume.
+            make_headers(sequence);  // An ordinal ID counts within its volume.
         }
         volume_->add(entry_);
+        if (taxon_map_ && std::ranges::none_of(entry_.headers, has_taxon) && unmapped_count_++ == 0)
+            first_unmapped_ = id_of(sequence.title);
         if (options_.version == 4) return;
         if (options_.parse_ids) accessions_.add(entry_.headers, ordinal);
         taxa_.add(entry_.headers, ordinal);
@@ -67,10 +74,23 @@ public:
             draft_.add("al").write(alias_text(options_.title, date_, draft_.volume_names()));
     }
 
+    void warn_of_unmapped(const MessageSink& warn) const {
+        if (unmapped_count_ > 0 && warn)
+            warn(fmt::format("{}: has no taxon for {} of the {} sequences (the first is {})",
+                             options_.taxon_map.value_or(""), unmapped_count_, entry_.ordinal + 1,
+                             input::quote(first_unmapped_)));
+    }
+
 private:
-    void make_headers(std::string_view title) {
-        entry_.headers = options_.parse_ids ? parsed_headers(title, options_.alphabet, entry_.ordinal)
-                                            : unparsed_headers(title, volume_->sequence_count());
+    void make_headers(const Sequence& sequence) {
+        entry_.headers =
+            options_.parse_ids
+                ? parsed_headers(sequence.title, options_.alphabet, entry_.ordinal, sequence.taxa)
+                : unparsed_headers(sequence.title, volume_->sequence_count(), sequence.taxa);
+        for (Header& header : entry_.headers) {
+            if (taxon_map_) header.taxon = taxon_map_->taxon_of(header);
+            if (options_.taxon != kNoTaxon) header.taxon = options_.taxon;
+        }
         encode_headers(entry_.headers, entry_.header_record);
     }
 
@@ -92,6 +112,9 @@ private:
     std::unique_ptr<VolumeWriter> volume_;
     std::vector<std::uint32_t> volume_sizes_;
     Entry entry_;
+    std::optional<TaxonLookup> taxon_map_;
+    std::uint64_t unmapped_count_ = 0;
+    std::string first_unmapped_;
 };
 
 }  // namespace
@@ -112,6 +135,7 @@ DatabaseTotals write_database(const SequenceStream& next, const DatabaseOptions&
     }
     if (count == 0) return {};
     writer.finish();
+    writer.warn_of_unmapped(warn);
     return {count, draft.publish()};
 }
 

@@ -1,4 +1,4 @@
-// Writes a BLAST database as NCBI's makeblastdb 2.12 does, in bounded memory.
+// Writes a BLAST database as NCBI's makeblastdb 2.12 does, in bounded memory but for a table of taxa.
 #pragma once
 #include <cstdint>
 

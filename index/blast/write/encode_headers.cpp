@@ -125,6 +125,12 @@ void write_header(BerWriter& out, const Header& header) {
         });
     });
     out.field(ber::taxon, header.taxon);
+    if (header.further_taxa.empty()) return;
+    out.field(ber::further_taxa, [&] {
+        out.sequence([&] {
+            for (const TaxonId taxon : header.further_taxa) out.value(taxon);
+        });
+    });
 }
 
 }  // namespace

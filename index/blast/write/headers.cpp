@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "index/blast/ber.hpp"
+#include "sequence/sequence.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/words.hpp"
+#include "taxonomy/links.hpp"
 
 namespace strandline::blast::writing {
 namespace {
@@ -71,29 +74,42 @@ void add_header(std::string text, Alphabet alphabet, Headers& headers) {
     headers.push_back({std::move(ids), std::move(text)});
 }
 
+// Where several headers of a title become one, the main taxon is that of the first.
+void add_taxa(std::span<const TaxonLink> links, bool is_first, Header& header) {
+    for (const TaxonLink link : links) {
+        if (std::exchange(is_first, false))
+            header.taxon = link.taxon;
+        else if (link.taxon != kNoTaxon)
+            header.further_taxa.push_back(link.taxon);
+    }
+}
+
 }  // namespace
 
-Headers parsed_headers(std::string_view title, Alphabet alphabet, std::uint64_t ordinal) {
+Headers parsed_headers(std::string_view title, Alphabet alphabet, std::uint64_t ordinal,
+                       const TaxonLinks& taxa) {
     Headers headers;
-    for (std::size_t begin = 0, end = 0; end < title.size() || headers.empty(); begin = end + 1) {
-        end = std::min(title.find(kNextHeader, begin), title.size());
-        std::string text = stored_text(title.substr(begin, end - begin));
+    for_each_header(title, [&](std::uint32_t number, std::string_view written) {
+        std::string text = stored_text(written);
         if (headers.empty()) {
             text.erase(0, text.find_first_not_of(' '));
             if (text.empty()) text = fmt::format("Subject_{}", ordinal + 1);
         }
-        if (text.empty() || text.front() == ' ')
-            headers.back().text += text;
-        else
+        const bool has_id = !text.empty() && text.front() != ' ';
+        if (has_id)
             add_header(std::move(text), alphabet, headers);
-    }
+        else
+            headers.back().text += text;
+        add_taxa(links_of_header(taxa, number), has_id, headers.back());
+    });
     return headers;
 }
 
-Headers unparsed_headers(std::string_view title, std::uint32_t number) {
+Headers unparsed_headers(std::string_view title, std::uint32_t number, const TaxonLinks& taxa) {
     Headers headers(1);
     headers[0].ids.push_back({IdKind::gnl, std::string(ber::kOrdinalDatabase), std::to_string(number)});
     headers[0].text = stored_text(title);
+    add_taxa(taxa, true, headers[0]);
     return headers;
 }
 

@@ -80,7 +80,7 @@ void LmdbWriter::put(std::string_view key, std::string_view value) {
     if (batch_bytes_ >= batch_limit_) begin_batch();
     batch_bytes_ += key.size() + value.size() + kBytesBesideEntry;
     unsigned flags = 0;
-    if (kind_ == Table::sorted_beforehand) {
+    if (kind_ == Table::several_values) {
         flags = key == last_key_ ? MDB_APPENDDUP : MDB_APPEND;
         last_key_ = key;
     }

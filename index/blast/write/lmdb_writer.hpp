@@ -17,9 +17,8 @@ namespace strandline::blast::writing {
 class LmdbWriter {
 public:
     enum class Table {
-        by_number,          // One value under each key, which is a native 32-bit number.
-        several_values,     // Values of one size under each key.
-        sorted_beforehand,  // The same, but they come ascending by key and then by value, which is quicker.
+        by_number,       // One value under each key, which is a native 32-bit number.
+        several_values,  // Values of one size under each key. They come ascending by key and then by value.
     };
 
     explicit LmdbWriter(OutputFile& file);

@@ -1,9 +1,11 @@
 // What kind of BLAST database to write.
 #pragma once
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "sequence/alphabet.hpp"
+#include "sequence/taxon_link.hpp"
 
 namespace strandline::blast::writing {
 
@@ -18,6 +20,9 @@ struct DatabaseOptions {
     bool parse_ids = false, hash_index = false;
     // A new volume begins where a file would reach this size. A single sequence may exceed it.
     std::uint64_t file_bytes = kUsualFileBytes;
+    // Either replaces the main taxon of every header.
+    TaxonId taxon = kNoTaxon;
+    std::optional<std::string> taxon_map = std::nullopt;  // The path of a table of parsed IDs and their taxa.
 };
 
 }  // namespace strandline::blast::writing

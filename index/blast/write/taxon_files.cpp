@@ -12,7 +12,10 @@ using format::bytes_of;
 
 void TaxonFiles::add(const Headers& headers, std::uint32_t ordinal) {
     taxa_.clear();
-    for (const Header& header : headers) taxa_.push_back(header.taxon);
+    for (const Header& header : headers) {
+        if (header.taxon != kNoTaxon || header.further_taxa.empty()) taxa_.push_back(header.taxon);
+        taxa_.insert(taxa_.end(), header.further_taxa.begin(), header.further_taxa.end());
+    }
     std::ranges::sort(taxa_);
     taxa_.erase(std::unique(taxa_.begin(), taxa_.end()), taxa_.end());
     for (const std::uint32_t taxon : taxa_) {
@@ -29,8 +32,7 @@ void TaxonFiles::add(const Headers& headers, std::uint32_t ordinal) {
 // In .pto each taxon has the number of its sequences and their ordinals. The table in .ptf tells where.
 void TaxonFiles::write(Draft& draft) {
     lists_.write(draft.add("ot"));
-    LmdbWriter places(draft.add("tf"));
-    places.begin_table("taxid2offset", LmdbWriter::Table::several_values);
+    std::vector<std::pair<std::string, std::uint64_t>> places;
     OutputFile& ordinals = draft.add("to");
     std::uint64_t offset = 0;
     const auto write_number = [&](std::uint32_t number) {
@@ -41,13 +43,17 @@ void TaxonFiles::write(Draft& draft) {
     members_.drain([&](std::string_view member) {
         if (const std::uint32_t taxon = big_endian(member); taxon != last_taxon) {
             last_taxon = taxon;
-            places.put(bytes_of(taxon), bytes_of(offset));
+            places.emplace_back(bytes_of(taxon), offset);
             write_number(member_counts_.at(taxon));
         }
         write_number(big_endian(member.substr(4)));
     });
-    places.finish();
     ordinals.finish();
+    std::ranges::sort(places);  // The keys are little-endian, but compared as bytes.
+    LmdbWriter table(draft.add("tf"));
+    table.begin_table("taxid2offset", LmdbWriter::Table::several_values);
+    for (const auto& [key, place] : places) table.put(key, bytes_of(place));
+    table.finish();
 }
 
 }  // namespace strandline::blast::writing
