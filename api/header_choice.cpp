@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sequence/sequence.hpp"
 #include "taxonomy/links.hpp"
 
 namespace strandline {
