@@ -6,6 +6,7 @@
 #include <array>
 
 #include "index/blast/big_endian.hpp"
+#include "index/blast/volume_file.hpp"
 #include "index/format.hpp"
 
 namespace strandline::blast {
@@ -31,22 +32,32 @@ bool take_names(std::string_view text, TaxonRecord& record) {
 }  // namespace
 
 NameTable::NameTable(const std::string& index_path, const std::string& text_path)
-    : index_(index_path), text_(text_path) {
-    if (index_.number_at(0) != kMark) throw_damaged(index_path, "it is not BLAST's index of taxa's names");
-    count_ = index_.number_at(4);
+    : index_(index_path, cache_), text_(text_path, cache_) {
+    if (number_at(0) != kMark) index_.damaged("it is not BLAST's index of taxa's names");
+    count_ = number_at(4);
     if (index_.size() != place_of(count_))
-        throw_damaged(index_path, "its size does not fit its number of taxa; is the file truncated?");
+        index_.damaged("its size does not fit its number of taxa; is the file truncated?");
+}
+
+std::string NameTable::bytes_at(const CachedFile& file, std::uint64_t offset, std::uint64_t count) const {
+    const std::lock_guard lock(mutex_);
+    return file.read(offset, count);
+}
+
+std::uint32_t NameTable::number_at(std::uint64_t offset) const {
+    return big_endian(bytes_at(index_, offset, 4));
 }
 
 std::uint64_t NameTable::fingerprint() const {
-    return format::hash(format::bytes_of(std::array{index_.fingerprint(), text_.fingerprint()}));
+    return format::hash(format::bytes_of(
+        std::array{VolumeFile(index_.path()).fingerprint(), VolumeFile(text_.path()).fingerprint()}));
 }
 
 std::optional<TaxonRecord> NameTable::find(TaxonId id) const {
     std::optional<TaxonRecord> found;
     for (Range left{0, count_}; left.size() > 0;) {
         const std::uint64_t middle = left.begin + left.size() / 2;
-        const TaxonId there = index_.number_at(place_of(middle));
+        const TaxonId there = number_at(place_of(middle));
         if (there == id) read({middle, middle + 1}, [&](TaxonRecord& record) { found = std::move(record); });
         if (there >= id) left.end = middle;
         if (there <= id) left.begin = std::min(middle + 1, left.end);
@@ -63,7 +74,7 @@ void NameTable::for_each(const Visitor& visit) const {
 // A taxon's text ends where that of the next begins.
 void NameTable::read(Range entries, const Visitor& visit) const {
     const std::uint64_t stored = std::min(entries.end + 1, count_) - entries.begin;
-    const std::string bytes = index_.read(place_of(entries.begin), kEntryBytes * stored);
+    const std::string bytes = bytes_at(index_, place_of(entries.begin), kEntryBytes * stored);
     const auto number = [&](std::uint64_t at) { return big_endian(std::string_view(bytes).substr(at)); };
     const auto start_of = [&](std::uint64_t i) -> std::uint64_t {
         return i < stored ? number(kEntryBytes * i + 4) : text_.size();
@@ -71,19 +82,18 @@ void NameTable::read(Range entries, const Visitor& visit) const {
     for (std::uint64_t i = 0; i < entries.size(); ++i) {
         const TaxonId id = number(kEntryBytes * i);
         if (id > kMaxTaxon || (i + 1 < stored && number(kEntryBytes * (i + 1)) <= id))
-            throw_damaged(index_.path(), fmt::format("taxon {} is out of order", id));
+            index_.damaged(fmt::format("taxon {} is out of order", id));
         if (start_of(i) > start_of(i + 1))
-            throw_damaged(index_.path(),
-                          fmt::format("the names of taxon {} are out of place in {}", id, text_.path()));
+            index_.damaged(fmt::format("the names of taxon {} are out of place in {}", id, text_.path()));
     }
-    const std::string text = text_.read(start_of(0), start_of(entries.size()) - start_of(0));
+    const std::string text = bytes_at(text_, start_of(0), start_of(entries.size()) - start_of(0));
     TaxonRecord record;
     for (std::uint64_t i = 0; i < entries.size(); ++i) {
         record.id = number(kEntryBytes * i);
         const std::string_view names =
             std::string_view(text).substr(start_of(i) - start_of(0), start_of(i + 1) - start_of(i));
         if (!take_names(names, record))
-            throw_damaged(text_.path(), fmt::format("the names of taxon {} are malformed", record.id));
+            text_.damaged(fmt::format("the names of taxon {} are malformed", record.id));
         if (record.id != kNoTaxon) visit(record);
     }
 }

@@ -1,10 +1,11 @@
 // Reads the names of taxa from BLAST's taxdb: sorted numbers with offsets (.bti), and the text (.btd).
 #pragma once
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 
-#include "index/blast/volume_file.hpp"
+#include "index/blast/ids/cached_file.hpp"
 #include "support/range.hpp"
 #include "taxonomy/taxon_source.hpp"
 
@@ -22,9 +23,14 @@ public:
     void for_each(const Visitor& visit) const;  // Ascending.
 
 private:
+    [[nodiscard]] std::string bytes_at(const CachedFile& file, std::uint64_t offset,
+                                       std::uint64_t count) const;
+    [[nodiscard]] std::uint32_t number_at(std::uint64_t offset) const;
     void read(Range entries, const Visitor& visit) const;
 
-    VolumeFile index_, text_;
+    mutable std::mutex mutex_;  // Guards the cache.
+    BlockCache cache_;
+    CachedFile index_, text_;
     std::uint64_t count_ = 0;
 };
 
