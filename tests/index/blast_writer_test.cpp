@@ -97,7 +97,7 @@ TEST(BlastWriter, TheMapOfLmdbGrowsWithAnyShapeOfData) {
          {std::pair(8U, 1U), {8, 520}, {500, 1}, {500, 300}, {8, 60'000}}) {
         OutputFile file(folder.path("table"), Staging::named);
         LmdbWriter writer(file);
-        writer.begin_table("t", LmdbWriter::Table::sorted_beforehand);
+        writer.begin_table("t", LmdbWriter::Table::several_values);
         for (unsigned i = 0; i < 480'000 / key_bytes; ++i)
             writer.put(std::string(key_bytes - 6, 'k') + std::to_string(100'000 + i / values_per_key),
                        std::to_string(100'000 + i));
