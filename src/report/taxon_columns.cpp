@@ -14,11 +14,11 @@ using Out = std::string&;
 using In = const Row&;
 using Name = std::string Taxon::*;
 
-// Empty if it is unknown. BLAST's files have two words for that.
+// Empty if it is unknown.
 std::string name_of(TaxonId id, Name name, In row) {
     const Taxon* taxon = find_taxon(id, row.context);
     const bool is_group = name == &Taxon::blast_name || name == &Taxon::superkingdom;
-    if (taxon == nullptr || (is_group && (taxon->*name == "-" || taxon->*name == "unclassified"))) return {};
+    if (taxon == nullptr || (is_group && is_unknown_group(taxon->*name))) return {};
     return printable(taxon->*name);
 }
 

@@ -4,6 +4,11 @@
 
 namespace strandline::taxon_columns {
 
+// BLAST's files have two words for a BLAST name or a superkingdom that is not known.
+[[nodiscard]] constexpr bool is_unknown_group(std::string_view name) {
+    return name == "-" || name == "unclassified";
+}
+
 using Append = void(std::string& out, const Row& row);
 
 // Of the subject's first taxon.

@@ -62,15 +62,18 @@ class FilterTest(TaxaCase):
         self.write("taxa", "562\n5\n777\n")
         self.ncbi(f"{MAKE} d4 -blastdb_version 4")
         self.ncbi(f"{MAKE} parts -max_file_sz 300B")
-        for words in ["taxids 562", "taxids 0,9606", "taxidlist taxa"]:
+        for words in ["taxids 562,564", "taxids 0,9606", "taxidlist taxa"]:
             for flag in (f"-{words}", f"-negative_{words}"):
                 theirs = self.assert_like_ncbi(f"{SEARCH} d {flag} -outfmt", COLUMNS)
                 for db in ("d4", "parts"):
                     self.assertEqual(self.blast(f"{SEARCH} {db} {flag} -outfmt", COLUMNS), theirs, flag)
 
+    def test_a_negative_list_may_drop_only_headers(self):
+        self.assertIn("NP_000001;AAA00001", self.rows(f"{SEARCH} d -negative_taxids 562", "sallacc"))
+
     def test_volumes_alone_and_several_databases(self):
         self.ncbi(f"{MAKE} parts -max_file_sz 300B")
-        self.ncbi("makeblastdb -in d.faa -dbtype prot -taxid 562 -out other")
+        self.ncbi("makeblastdb -in d.faa -dbtype prot -parse_seqids -taxid 562 -out other")
         for names in ["parts.01 parts.02", "parts other"]:
             self.assert_like_ncbi(SEARCH, names, "-taxids", "562,777", "-outfmt", "6 slen evalue staxids")
         self.assertEqual(self.found("parts.00 -taxids 562"), ["1ABC_A"])
@@ -85,7 +88,12 @@ class FilterTest(TaxaCase):
         self.make_multispecies()
         self.write("taxa", "564\n")
         self.write("some.pal", "TITLE Some\nDBLIST many\nTAXIDLIST taxa\n")
-        for flag in ["-taxids 564", "-taxids 10090", "-negative_taxids 561,562", "-negative_taxids 10090"]:
+        for flag in [
+            "-taxids 564",
+            "-taxids 10090",
+            "-negative_taxids 561,562,777",
+            "-negative_taxids 10090",
+        ]:
             theirs = self.assert_like_ncbi(f"{SEARCH} many {flag} -outfmt", COLUMNS)
             self.assertEqual(self.blast(f"{SEARCH} many4 {flag} -outfmt", COLUMNS), theirs, flag)
         self.assert_like_ncbi(f"{SEARCH} some -outfmt", COLUMNS)
@@ -176,7 +184,7 @@ class FilterTest(TaxaCase):
 
     def test_damage_is_refused(self):
         write_tree(self.folder)
-        line = "blastdbcmd -db d -taxids 2,32630 -outfmt %S".split()
+        line = ["blastdbcmd", "-db", "d", "-taxids", "2,32630", "-outfmt", "%S"]
         for name in ("d.pot", "taxdb.bti", "taxdb.btd", "taxonomy4blast.sqlite3"):
             whole = self.read(name)
             for damaged in (whole[: len(whole) // 2], b"\xff" * len(whole)):
@@ -200,7 +208,7 @@ class ColumnTest(TaxaCase):
             hits = json.loads(text)["BlastOutput2"][0]["report"]["results"]["search"]["hits"]
             return [[(one.get("taxid"), one.get("sciname")) for one in hit["description"]] for hit in hits]
 
-        self.assert_like_ncbi(f"{SEARCH} d -outfmt 15", keep=descriptions)
+        self.assert_like_ncbi(f"{SEARCH} d -negative_taxids 777 -outfmt 15", keep=descriptions)
 
 
 class BlastdbcmdTest(TaxaCase):
@@ -223,6 +231,32 @@ class BlastdbcmdTest(TaxaCase):
     def test_without_names(self):
         (self.folder / "taxdb.btd").unlink()
         self.assert_like_ncbi(f"blastdbcmd -db d -entry all -outfmt {FIELDS}")
+
+
+class NativeTest(TaxaCase):
+    def test_search_knows_blasts_names_and_tree(self):
+        write_tree(self.folder)
+        found = self.find(
+            "slineage", "--taxa", "escherichia", "--exclude-taxa", "E. coli", query="q.faa", db="d"
+        )
+        self.assertEqual(found, ["Bacteria;Escherichia", "Bacteria;Escherichia;Escherichia fergusonii"])
+
+    def test_a_converted_database_needs_no_other_file(self):
+        self.make_multispecies()
+        write_tree(self.folder)
+        lines = [
+            f"blastdbcmd -entry all -outfmt {FIELDS} -db",
+            "blastdbcmd -tax_info -db",
+            "blastdbcmd -taxids 2 -target_only -db",
+            f"{SEARCH.removesuffix('-db')} -negative_taxids 2759 -outfmt 6 -db",
+        ]
+        before = [self.blast(line, "many") for line in lines]
+        self.strandline("makedb", "many", "-o", "own.sldb")
+        for name in ("taxdb.bti", "taxdb.btd", "taxonomy4blast.sqlite3"):
+            (self.folder / name).unlink()
+        self.assertEqual([self.blast(line, "own.sldb") for line in lines], before)
+        self.blast("makeblastdb -input_type blastdb -in own.sldb -dbtype prot -out back")
+        self.assertEqual(self.taxa_in("back"), self.taxa_in("many"))
 
 
 class MakeblastdbTest(TaxaCase):

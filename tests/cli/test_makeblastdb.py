@@ -5,7 +5,6 @@ import re
 import resource
 import shutil
 import signal
-import struct
 import subprocess
 import unittest
 

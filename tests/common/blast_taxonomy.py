@@ -40,7 +40,7 @@ def write_tree(folder: Path, parents: dict[int, int] = PARENTS) -> None:
 
 
 def add_further_taxa(volume: Path, main: int, further: list[int]) -> None:
-    """To each header of a protein volume whose taxon is `main`. Version 5's lists of taxa stay as they are."""
+    """To each header of a protein volume whose taxon is `main`. Version 5's lists do not change."""
 
     def integer(number: int) -> bytes:
         size = number.bit_length() // 8 + 1

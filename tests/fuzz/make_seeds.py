@@ -108,10 +108,24 @@ def blast_databases(scratch: Path) -> list[bytes]:
             files.append(b"<file>".join(parts))
         alias = files[-1] + b'<file># alias\nTITLE both\nDBLIST volume "volume"\nNSEQ 4\n'
         files += [alias + b"%s list\n<file>%s" % pair for pair in ALIAS_LISTS]
-    run("makeblastdb", "-dbtype", "prot", "-title", "t", "-out", scratch / "v", "-taxid", "561", given=FASTA["prot"])
+    run(
+        "makeblastdb",
+        "-dbtype",
+        "prot",
+        "-title",
+        "t",
+        "-out",
+        scratch / "v",
+        "-taxid",
+        "561",
+        given=FASTA["prot"],
+    )
     add_further_taxa(scratch / "v", 561, [562, 564])
     volume = b"<file>".join((scratch / f"v.p{ending}").read_bytes() for ending in ("in", "hr", "sq"))
-    files += [volume, volume + b"<file>DBLIST volume\nTAXIDLIST list\n<file>\xff\xff\xff\xff\0\0\0\x01\0\0\x02\x32"]
+    files += [
+        volume,
+        volume + b"<file>DBLIST volume\nTAXIDLIST list\n<file>\xff\xff\xff\xff\0\0\0\x01\0\0\x02\x32",
+    ]
     return files
 
 
@@ -135,7 +149,8 @@ def blast_taxa(scratch: Path) -> list[bytes]:
     write_names(scratch)
     write_tree(scratch)
     lists, index, text, tree = (
-        (scratch / name).read_bytes() for name in ("taxa.pot", "taxdb.bti", "taxdb.btd", "taxonomy4blast.sqlite3")
+        (scratch / name).read_bytes()
+        for name in ("taxa.pot", "taxdb.bti", "taxdb.btd", "taxonomy4blast.sqlite3")
     )
     return [lists, tree, b"<file>".join([index, text]), b"<file>".join([index, text, tree])]
 

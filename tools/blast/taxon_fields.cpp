@@ -5,6 +5,7 @@
 #include <map>
 
 #include "blast/template.hpp"
+#include "report/taxon_columns.hpp"
 #include "report/text.hpp"
 #include "scan/subject_set.hpp"
 #include "support/words.hpp"
@@ -42,7 +43,7 @@ std::string taxon_field(char name, std::span<const TaxonLink> links, const Subje
         return join(fields, ";");
     }
     const std::string field = field_of(name, links.empty() ? kNoTaxon : links.front().taxon, catalog);
-    return (name == 'B' || name == 'K') && (field == "-" || field == "unclassified") ? "N/A" : field;
+    return (name == 'B' || name == 'K') && taxon_columns::is_unknown_group(field) ? "N/A" : field;
 }
 
 void write_taxon_list(const SubjectCatalog& catalog, std::string format, const ByteSink& out) {
