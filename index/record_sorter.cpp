@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "index/blast/big_endian.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline {
 namespace {
@@ -27,7 +27,7 @@ void RecordSorter::add(std::string_view record) {
     if (!entries_.empty() && bytes_.size() + entries_.size() * sizeof(Entry) >= memory_) spill();
     std::array<char, 8> start{};
     record.copy(start.data(), start.size());
-    entries_.push_back({blast::big_endian<std::uint64_t>({start.data(), start.size()}),
+    entries_.push_back({big_endian<std::uint64_t>({start.data(), start.size()}),
                         static_cast<std::uint32_t>(bytes_.size()),
                         static_cast<std::uint32_t>(record.size())});
     bytes_ += record;

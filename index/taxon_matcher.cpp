@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <bit>
 
-#include "index/blast/big_endian.hpp"
 #include "sequence/seq_id.hpp"
 #include "support/ascii.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline {
 namespace {
-
-using blast::append_big_endian;
-using blast::big_endian;
 
 // A record of the sort is a stem, a version, one of these, and a taxon or a header's place. Zero bytes end
 // the first two.

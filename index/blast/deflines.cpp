@@ -1,8 +1,8 @@
 #include "index/blast/deflines.hpp"
 
 #include "index/blast/ber.hpp"
-#include "index/blast/big_endian.hpp"
 #include "sequence/typed_id.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::blast {
 namespace {

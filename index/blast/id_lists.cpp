@@ -7,9 +7,9 @@
 #include <cstring>
 #include <optional>
 
-#include "index/blast/big_endian.hpp"
 #include "sequence/input/lines.hpp"
 #include "sequence/taxon_link.hpp"
+#include "support/big_endian.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast {

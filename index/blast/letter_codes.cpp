@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "index/blast/big_endian.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::blast {
 namespace {

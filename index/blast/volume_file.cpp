@@ -6,8 +6,8 @@
 #include <array>
 #include <atomic>
 
-#include "index/blast/big_endian.hpp"
 #include "index/format.hpp"
+#include "support/big_endian.hpp"
 #include "support/error.hpp"
 
 namespace strandline::blast {

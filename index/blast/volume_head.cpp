@@ -5,9 +5,9 @@
 #include <cstring>
 #include <utility>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/file_names.hpp"
 #include "index/blast/volume_file.hpp"
+#include "support/big_endian.hpp"
 #include "support/error.hpp"
 
 namespace strandline::blast {

@@ -12,27 +12,13 @@ namespace {
 using stored_taxa::Field;
 
 // Lines of a kind that is unknown are for later releases.
-void add_line(char field, std::string_view text, TaxonRecord& record) {
-    const auto fill = [&](std::string& place, bool is_name) {
-        if (place.empty())
-            place = text;
-        else if (is_name)
-            record.synonyms.emplace_back(text);
-    };
-    switch (static_cast<Field>(field)) {
-        case Field::rank:
-            return fill(record.rank, false);
-        case Field::name:
-            return fill(record.name, true);
-        case Field::common_name:
-            return fill(record.common_name, true);
-        case Field::blast_name:
-            return fill(record.blast_name, false);
-        case Field::superkingdom:
-            return fill(record.superkingdom, false);
-        case Field::synonym:
-            record.synonyms.emplace_back(text);
-    }
+void add_line(Field field, std::string_view text, TaxonRecord& record) {
+    if (field == Field::rank) record.rank = text;
+    if (field == Field::name) record.name = text;
+    if (field == Field::common_name) record.common_name = text;
+    if (field == Field::blast_name) record.blast_name = text;
+    if (field == Field::superkingdom) record.superkingdom = text;
+    if (field == Field::synonym) record.synonyms.emplace_back(text);
 }
 
 }  // namespace
@@ -106,7 +92,7 @@ void StoredTaxonomy::visit_records(Range places, const std::function<void(const 
         for (std::string_view rest(text.data() + (begin - first), node.text_end - begin); !rest.empty();) {
             const std::size_t end = rest.find('\n', 1);
             if (end == std::string_view::npos) damaged("has a name out of place");
-            add_line(rest.front(), rest.substr(1, end - 1), record);
+            add_line(static_cast<Field>(rest.front()), rest.substr(1, end - 1), record);
             rest.remove_prefix(end + 1);
         }
         begin = node.text_end;

@@ -8,6 +8,7 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/letter_case.hpp"
@@ -26,6 +27,8 @@ std::uint32_t flags_of(TaxonomyTraits traits) {
     return (traits.has_names ? stored_taxa::kHasNames : 0) | (traits.has_tree ? stored_taxa::kHasTree : 0) |
            (traits.has_own_numbers ? stored_taxa::kHasOwnNumbers : 0);
 }
+
+std::uint32_t bit_of(TreeBuilder::Field field) { return 1U << (static_cast<char>(field) - 'a'); }
 
 bool is_sought_by(TreeBuilder::Field field) {
     using enum TreeBuilder::Field;
@@ -48,7 +51,7 @@ bool TreeBuilder::add(const TaxonRecord& record) {
     if (!add(record.id, record.parent)) return false;
     add_text(record.id, Field::rank, record.rank);
     add_text(record.id, Field::name, record.name);
-    if (record.common_name != record.name) add_text(record.id, Field::common_name, record.common_name);
+    add_text(record.id, Field::common_name, record.common_name);
     add_text(record.id, Field::blast_name, record.blast_name);
     add_text(record.id, Field::superkingdom, record.superkingdom);
     for (const std::string& synonym : record.synonyms) add_text(record.id, Field::synonym, synonym);
@@ -59,7 +62,11 @@ bool TreeBuilder::add_text(TaxonId id, Field field, std::string_view text) {
     const auto node = node_of_.find(id);
     if (node == node_of_.end()) return false;
     if (text.empty()) return true;
-    nodes_[node->second].has_name |= field == Field::name;
+    std::uint32_t& fields = nodes_[node->second].fields;
+    if ((std::exchange(fields, fields | bit_of(field)) & bit_of(field)) != 0) {
+        if (!is_sought_by(field)) return true;
+        field = Field::synonym;
+    }
     lines_.push_back({node->second, static_cast<std::uint32_t>(text.size() + 1), text_.size()});
     text_ += static_cast<char>(field);
     std::ranges::replace_copy(text, std::back_inserter(text_), '\n', ' ');
@@ -85,10 +92,11 @@ std::vector<std::uint32_t> TreeBuilder::top_down() const {
 
 std::optional<TreeBuilder::Flaw> TreeBuilder::find_flaw(bool needs_names) const {
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const auto [id, parent, has_name] = nodes_[i];
+        const auto [id, parent, fields] = nodes_[i];
         if (parent != kNoTaxon && !node_of_.contains(parent))
             return Flaw{i, fmt::format("the parent of taxon {} is {}, which is missing", id, parent)};
-        if (needs_names && !has_name) return Flaw{i, fmt::format("taxon {} has no scientific name", id)};
+        if (needs_names && (fields & bit_of(Field::name)) == 0)
+            return Flaw{i, fmt::format("taxon {} has no scientific name", id)};
     }
     std::vector<bool> is_placed(nodes_.size());
     for (const std::uint32_t node : top_down()) is_placed[node] = true;
@@ -145,13 +153,18 @@ std::string TreeBuilder::stored_form() const {
     for (stored_taxa::Node& node : nodes) text_bytes += std::exchange(node.text_end, text_bytes);
     std::string text(text_bytes, '\n');
     std::vector<Key> names;
-    for (const Line& line : lines_) {
+    const auto add_line = [&](const Line& line) {
         const std::string_view bytes = std::string_view(text_).substr(line.offset, line.size);
         std::uint32_t& next = nodes[place_of[line.node]].text_end;
         next += bytes.copy(&text[next], line.size) + 1;
         if (is_sought_by(static_cast<Field>(bytes.front())))
             names.push_back({stored_taxa::name_key(bytes.substr(1)), place_of[line.node]});
-    }
+    };
+    // The order in which a taxon's fields came must not show.
+    using enum stored_taxa::Field;
+    for (const Field field : {rank, name, common_name, blast_name, superkingdom, synonym})
+        for (const Line& line : lines_)
+            if (text_[line.offset] == static_cast<char>(field)) add_line(line);
     std::ranges::sort(names);
     names.erase(std::unique(names.begin(), names.end()), names.end());
 

@@ -36,7 +36,7 @@ public:
 private:
     struct Node {
         TaxonId id, parent;
-        bool has_name = false;
+        std::uint32_t fields = 0;  // A bit for each that it has.
     };
     struct Line {
         std::uint32_t node, size;

@@ -25,7 +25,9 @@ class ManualTest(CliCase):
             self.fasta(name, P12345=protein, Q9XYZ1=protein[5:])
         for name in ["gene.fa", "genes.fa", "genome.fa", "contigs.fa", "amplicons.fa", "reads.fq.gz"]:
             self.fasta(name, gene=gene)
-        self.write_fasta("uniprot_sprot.fasta.gz", [("P12345 OX=562", protein), ("Q9XYZ1 OX=9606", protein[5:])])
+        self.write_fasta(
+            "uniprot_sprot.fasta.gz", [("P12345 OX=562", protein), ("Q9XYZ1 OX=9606", protein[5:])]
+        )
         self.write_fasta("16s.fa", [("gene Bacteria;Firmicutes", gene)])
         (self.folder / "taxdump").symlink_to(ROOT / "tests" / "databases" / "taxonomy")
         for command in COMMANDS:

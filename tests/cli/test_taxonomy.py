@@ -22,7 +22,9 @@ class TaxaCase(CliCase):
         (self.folder / name).write_text(text)
 
     def classify(self, *options, db="d.db"):
-        return rows_of(self.strandline("classify", "-q", "q.fa", "-d", db, "--device", "cpu", *options).stdout)
+        return rows_of(
+            self.strandline("classify", "-q", "q.fa", "-d", db, "--device", "cpu", *options).stdout
+        )
 
 
 class NcbiTaxaTest(TaxaCase):
@@ -53,7 +55,9 @@ class NcbiTaxaTest(TaxaCase):
         self.assertNotIn("Organism", self.search("-q", "q.fa", "-d", "d.fa", "--outfmt", "table"))
         hits = json.loads(self.search(*search, 15))["BlastOutput2"][0]["report"]["results"]["search"]["hits"]
         described = {hit["description"][0]["title"]: hit["description"][0] for hit in hits}
-        self.assertEqual((described["mouse"]["taxid"], described["mouse"]["sciname"]), (10090, "Mus musculus"))
+        self.assertEqual(
+            (described["mouse"]["taxid"], described["mouse"]["sciname"]), (10090, "Mus musculus")
+        )
         self.assertNotIn("taxid", described["unknown"])
 
     def test_filters_take_descendants(self):
@@ -78,15 +82,21 @@ class NcbiTaxaTest(TaxaCase):
         self.write("nr.fa", f">a OX=562\x01b OX=9606\x01c OX=10090\n{letters}\n>d OX=562\x01e\n{letters}\n")
         self.strandline("makedb", "nr.fa", "--taxonomy", DUMP, "-o", "nr.db")
         columns = "sseqid staxids sskingdoms"
-        self.assertEqual(self.find(columns, db="nr.db"), ["d 0;562 Bacteria", "a 562;9606;10090 Bacteria;Eukaryota"])
-        self.assertEqual(self.find(columns, "--exclude-taxa", 2, db="nr.db"), ["e 0 N/A", "b 9606;10090 Eukaryota"])
+        self.assertEqual(
+            self.find(columns, db="nr.db"), ["d 0;562 Bacteria", "a 562;9606;10090 Bacteria;Eukaryota"]
+        )
+        self.assertEqual(
+            self.find(columns, "--exclude-taxa", 2, db="nr.db"), ["e 0 N/A", "b 9606;10090 Eukaryota"]
+        )
         self.assertEqual(self.classify(db="nr.db")[0][3], "cellular organisms")
         self.assertEqual(self.classify("--taxa", "Eukaryota", db="nr.db")[0][3], "Euarchontoglires")
 
     def test_names_are_refused_with_the_near_ones(self):
         search = ["search", "-q", "q.fa", "-d", "d.db"]
         self.assert_fails(1, "did you mean 'Escherichia coli'?", *search, "--taxa", "Eschericia coli")
-        self.assert_fails(1, "1386 (genus Bacillus, in Bacillaceae), 55087 (", *search, "--exclude-taxa", "Bacillus")
+        self.assert_fails(
+            1, "1386 (genus Bacillus, in Bacillaceae), 55087 (", *search, "--exclude-taxa", "Bacillus"
+        )
         self.assert_fails(1, "numbers or names", *search, "--taxa", " ,")
         self.assert_fails(1, "has no names of taxa", "search", "-q", "q.fa", "-d", "d.fa", "--taxa", "human")
 
@@ -105,7 +115,9 @@ class NcbiTaxaTest(TaxaCase):
         self.assert_fails(3, "not their tree", "classify", "-q", "q.fa", "-d", "bare.db")
 
     def test_every_way_to_give_taxa_makes_the_same_file(self):
-        lines = [f"{name}\t{name}.1\t{662101 if taxon == 562 else taxon}\t0\n" for name, taxon in TAXA.items()]
+        lines = [
+            f"{name}\t{name}.1\t{662101 if taxon == 562 else taxon}\t0\n" for name, taxon in TAXA.items()
+        ]
         table = "accession\taccession.version\ttaxid\tgi\n" + "".join(reversed(lines))
         (self.folder / "map.gz").write_bytes(gzip.compress(table.encode("utf-16")))
         self.strandline("makedb", "d.fa", "--taxon-map", "map", "-o", "bare.db")
@@ -144,15 +156,21 @@ class NcbiTaxaTest(TaxaCase):
         self.assertEqual(done.stdout, "0\n" * 14)
         self.assert_fails(2, "own.db: taxa that come from lineages", "makedb", "d.db", "own.db", "-o", "x.db")
         self.strandline("makedb", "own.db", "--taxonomy", DUMP, "-o", "x.db")
-        self.assertEqual(set(self.find("staxids", db="x.db")), {"0"})
+        self.strandline(
+            "makeblastdb", "-input_type", "blastdb", "-in", "own.db", "-dbtype", "prot", "-out", "x"
+        )
+        for db in ("x.db", "x"):
+            self.assertEqual(set(self.find("staxids", db=db)), {"0"})
 
     def test_rows_and_report_of_classify(self):
-        self.fasta("q.fa", a=self.subjects["coli"], b=self.subjects["coli"], c=self.subjects["aureus"], d="W" * 50)
+        self.fasta(
+            "q.fa", a=self.subjects["coli"], b=self.subjects["coli"], c=self.subjects["aureus"], d="W" * 50
+        )
         done = self.strandline(
             "classify", "-q", "q.fa", "-d", "d.db", "--header", "--report", "report", "--stats", "stats"
         )
         rows = rows_of(done.stdout)
-        self.assertEqual(rows[0], "query taxid rank name lineage identity subjects".split())
+        self.assertEqual(rows[0], ["query", "taxid", "rank", "name", "lineage", "identity", "subjects"])
         self.assertEqual(rows[1], ["a", "562", "species", "Escherichia coli", COLI, "100.000", "1"])
         self.assertEqual(rows[4], ["d", "0", "no rank", "unclassified", "", "NA", "0"])
         self.assertIn("classified 3 queries", done.stderr)
@@ -172,7 +190,9 @@ class NcbiTaxaTest(TaxaCase):
         )
 
     def test_a_contig_goes_by_its_loci_and_not_by_its_best_gene(self):
-        genes = {"human": self.letters(RESIDUES, 250)} | {f"g{i}": self.letters(RESIDUES, 120) for i in range(4)}
+        genes = {"human": self.letters(RESIDUES, 250)} | {
+            f"g{i}": self.letters(RESIDUES, 120) for i in range(4)
+        }
         taxa = [9606, 562, 562, 564, 564]
         titles = [f"{name} OX={taxon}" for name, taxon in zip(genes, taxa, strict=True)]
         self.write_fasta("genes.fa", list(zip(titles, genes.values(), strict=True)))
@@ -248,7 +268,9 @@ class LineagesTest(TaxaCase):
         self.fasta("q.fa", **self.evolve(BASES, 200, [12, 5, 2]))
         names = list(self.subjects)
         for part, some in (("a", names[::2]), ("b", names[-2::-2])):
-            self.write_fasta(f"{part}.fa", [(f"{name} {self.lineages[name]}", self.subjects[name]) for name in some])
+            self.write_fasta(
+                f"{part}.fa", [(f"{name} {self.lineages[name]}", self.subjects[name]) for name in some]
+            )
             self.strandline("makedb", f"{part}.fa", "--lineages", f"{part}.fa", "-o", f"{part}.db")
         self.strandline("makedb", "a.db", "b.db", "-o", "both.db")
         for options in ([], ["--exclude-taxa", "T121"]):

@@ -9,6 +9,7 @@ import bz2
 import gzip
 import lzma
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,9 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "common"))
 from blast_taxonomy import add_further_taxa, write_names, write_tree
 
 ROOT = Path(__file__).resolve().parents[2]
+WITH_TAXA = [
+    ROOT / "tests" / "databases" / name for name in ("proteins-v1-taxa.sldb", "bases-v1-lineages.sldb")
+]
 FASTA = {
     "prot": b">sp|P12345|ONE_TEST first\nMKVLEEFwhipQQQQQQQQQQQQQQUOX*AR\n>gnl|lab|two\nWHIP\n"
     b">gi|77|ref|NP_000001.1| a\x01pdb|1ABC|A b\nMKVL\n>four\nSIINFEKL\n",
@@ -87,7 +91,25 @@ def databases(program: str, scratch: Path) -> list[bytes]:
     for fasta in FASTA.values():
         run(program, "makedb", "-", "-o", scratch / "db", "--quiet", given=fasta)
         files.append((scratch / "db").read_bytes())
-    return files
+    return [*files, *(path.read_bytes() for path in WITH_TAXA)]
+
+
+def taxon_files() -> list[bytes]:
+    folder = ROOT / "tests" / "databases" / "taxonomy"
+    lineages = WITH_TAXA[1].read_bytes()
+    # The taxonomy is the last section, so the last entry of the directory says where it lies.
+    (body_bytes,) = struct.unpack_from("<Q", lineages, len(lineages) - 32)
+    offset, size = struct.unpack_from("<QQ", lineages, body_bytes - 16)
+    return [
+        lineages[offset : offset + size],
+        (folder / "proteins.map").read_bytes(),
+        (folder / "bases.lineages").read_bytes(),
+        b'accession\taccession.version\ttaxid\tgi\nA1\tA1.2\t562\t7\n"a,b",9\n',
+        b"primaryAccession\tstart\tstop\tpath\nx\t1\t9\tRoot;D_0__Bacteria;NA;\n>y Eukaryota;A [b=c]\nAC\n",
+        b"1|1|no rank|\n2\t|\t1\t|\tdomain\t|\n3|2|genus|\n<file>1|root||scientific name|\n"
+        b"2|B|B <b>|scientific name|\n3|C||scientific name|\n3|c||common name|\n2|b||blast name|\n"
+        b"<file>4|5|\n5|3|\n",
+    ]
 
 
 ALIAS_LISTS = [
@@ -161,6 +183,7 @@ def main(program: str, folder: Path) -> None:
             "sequences": sequence_files(),
             "alignments": alignments(),
             "matrix": matrices(),
+            "taxa": taxon_files(),
             "database": databases(program, Path(scratch)),
             "blast_database": blast_databases(Path(scratch)),
             "blast_ids": blast_id_indexes(Path(scratch)),

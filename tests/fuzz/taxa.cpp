@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "fuzz/checks.hpp"
+#include "fuzz/parts.hpp"
 #include "fuzz/taxonomy_checks.hpp"
 #include "taxonomy/lineage_table.hpp"
 #include "taxonomy/ncbi_dump.hpp"
@@ -26,7 +27,8 @@ void read_map(std::string_view bytes) {
 void read_lineages(std::string_view bytes) {
     LineageTree tree;
     std::vector<TaxonId> taxa;
-    read_lineage_table(Text(bytes).file, tree, [&](std::string_view, TaxonId taxon) { taxa.push_back(taxon); });
+    read_lineage_table(Text(bytes).file, tree,
+                       [&](std::string_view, TaxonId taxon) { taxa.push_back(taxon); });
     const auto stored = StoredTaxonomy::in_memory(tree.stored_form());
     stored->verify();
     for (const TaxonId taxon : taxa)
@@ -34,13 +36,9 @@ void read_lineages(std::string_view bytes) {
 }
 
 void read_dump(std::string_view bytes) {
-    const auto next_file = [&] {
-        constexpr std::string_view kMark = "<file>";
-        const std::string_view file = bytes.substr(0, bytes.find(kMark));
-        bytes.remove_prefix(std::min(bytes.size(), file.size() + kMark.size()));
-        return file;
-    };
-    Text nodes(next_file()), names(next_file()), merged(next_file());
+    std::vector<std::string_view> parts = parts_of(bytes);
+    parts.resize(3);
+    Text nodes(parts[0]), names(parts[1]), merged(parts[2]);
     const auto stored =
         StoredTaxonomy::in_memory(read_ncbi_dump(nodes.file, names.file, &merged.file, require_one_line));
     stored->verify();

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/ids/asked_id.hpp"
 #include "index/blast/ids/id_index.hpp"
 #include "index/database_fixtures.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::testing {
 namespace {
@@ -34,7 +34,7 @@ protected:
             // The number of sequences follows the date, which is padded with zeros to a multiple of 8 bytes.
             const std::string head = folder.read(name);
             const std::size_t date_end = std::min(head.find(" AM"), head.find(" PM")) + 3;
-            const std::uint32_t count = blast::big_endian(head.substr((date_end + 7) / 8 * 8));
+            const std::uint32_t count = big_endian(head.substr((date_end + 7) / 8 * 8));
             volumes.push_back({folder.path(name.substr(0, name.size() - 4)), GetParam() == 5 ? "db.pdb" : "",
                                first, count});
             first += count;

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "common/scratch_folder.hpp"
-#include "index/blast/big_endian.hpp"
 #include "index/blast/taxa/taxonomy_files.hpp"
 #include "index/blast/write/database_writer.hpp"
 #include "index/blast_database.hpp"
+#include "support/big_endian.hpp"
 #include "taxonomy/links.hpp"
 
 namespace strandline::blast {

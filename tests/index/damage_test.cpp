@@ -4,6 +4,7 @@
 #include "index/container_reader.hpp"
 #include "index/container_writer.hpp"
 #include "index/database_fixtures.hpp"
+#include "taxonomy/taxonomy.hpp"
 
 namespace strandline::testing {
 namespace {
@@ -65,7 +66,10 @@ void use(const Database& database) {
         }
         for (const std::uint64_t found : database.find(id_of(sequence.title)))
             ASSERT_LT(found, database.totals().count);
+        for (const TaxonLink link : database.headers(subject).taxa) ASSERT_LE(link.taxon, kMaxTaxon);
     }
+    database.for_each_taxon(
+        [&](std::uint64_t position, TaxonId) { ASSERT_LT(position, database.totals().count); });
 }
 
 class Damage : public ::testing::TestWithParam<Alphabet> {
@@ -104,6 +108,30 @@ TEST_P(Damage, AChangedBitGivesAnErrorOrTheRightData) {
     }
 }
 
+TEST(DamagedTaxa, AreRefusedByVerifyIfTheyAreInUse) {
+    std::ifstream file(committed("proteins-v1-taxa.sldb"), std::ios::binary);
+    const Sections sound = sections_of({std::istreambuf_iterator<char>(file), {}});
+    std::mt19937 random(3);
+    ThreadPool pool(1);
+    int refused = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        Sections sections = sound;
+        std::string& content = sections[std::array{Section::taxa, Section::taxon_lists, Section::taxonomy,
+                                                   Section::taxonomy}[trial % 4]];
+        content[random() % content.size()] = static_cast<char>(random());
+        const std::string bytes = file_of(sections);
+        const bool fails_in_use = !error_of([&] {
+                                       const auto database = open_bytes(bytes);
+                                       use(*database);
+                                       for (const TaxonId id : {9606, 562, 662101})
+                                           std::ignore = database->taxonomy().clade(id);
+                                   }).empty();
+        ASSERT_TRUE(!fails_in_use || !error_of([&] { open_bytes(bytes)->verify(pool); }).empty()) << trial;
+        refused += fails_in_use;
+    }
+    EXPECT_GT(refused, 200);
+}
+
 TEST_P(Damage, NonsenseUnderCorrectChecksumsIsSafe) {
     const Sections sound = sections_of(build(12, 200));
     std::mt19937 random(2);
@@ -139,8 +167,11 @@ TEST_P(Damage, OnlyOptionalSectionsMayBeMissing) {
     for (const auto& section : sound) {
         Sections sections = sound;
         sections.erase(section.first);
-        const bool is_optional = section.first == Section::ambiguities || section.first == Section::lowercase;
-        EXPECT_MENTIONS(error_of([&] { open_bytes(file_of(sections)); }), "a section is missing");
+        const bool is_of_taxa = section.first >= Section::taxa;
+        const bool is_optional =
+            is_of_taxa || section.first == Section::ambiguities || section.first == Section::lowercase;
+        EXPECT_EQ(error_of([&] { open_bytes(file_of(sections)); }).ends_with("a section is missing"),
+                  !is_of_taxa);
         EXPECT_EQ(error_of([&] { use(*open_bytes(file_of(sections, format::kRequired, 2))); }).empty(),
                   is_optional);
     }

@@ -48,15 +48,23 @@ TEST(Taxa, ComeFromTheTableOrElseWithTheSequenceOrElseFromTheTitle) {
         {"UniRef90_Q1 n=2 Tax=Bacteria TaxID=20", "20"},
         {"none OX=\x01twice\x01\x01last OX=21", "0;17,18;0;21"},
         {"none\x01none", ""},
-        {"own OX=5\x01contig.1", "22,23;15"}};
+        {"own OX=5\001contig.1", "22,23;15"}};
     std::vector<Sequence> sequences;
     for (const auto& [title, taxa] : expected) sequences.push_back({title, {1, 2, 3}});
     sequences.back().taxa = {{0, 22}, {0, 23}, {1, 24}};
     std::string warnings;
     const auto database = with_taxa(sequences,
-                                    {{"WP_000001.2", 12}, {"WP_000001.1", 11}, {"P12345.3", 13}, {"ref|NP_000002|", 14},
-                                     {"contig.1", 15}, {"lab|a|1", 16}, {"twice", 18}, {"twice", 17}, {"twice", 18},
-                                     {"none", 0}, {"WP_00000", 9}},
+                                    {{"WP_000001.2", 12},
+                                     {"WP_000001.1", 11},
+                                     {"P12345.3", 13},
+                                     {"ref|NP_000002|", 14},
+                                     {"contig.1", 15},
+                                     {"lab|a|1", 16},
+                                     {"twice", 18},
+                                     {"twice", 17},
+                                     {"twice", 18},
+                                     {"none", 0},
+                                     {"WP_00000", 9}},
                                     0, [&](const std::string& line) { warnings += line + '\n'; });
     for (std::size_t i = 0; i < expected.size(); ++i)
         EXPECT_EQ(taxa_at(*database, i), expected[i].second) << expected[i].first;
@@ -81,12 +89,14 @@ TEST(Taxa, OfALargeTableAreThoseOfAPlainMapInAnyMemory) {
     ThreadPool pool(1);
     database->verify(pool);
     std::vector<std::set<TaxonId>> visited(sequences.size());
-    database->for_each_taxon([&](std::uint64_t position, TaxonId taxon) { visited.at(position).insert(taxon); });
+    database->for_each_taxon(
+        [&](std::uint64_t position, TaxonId taxon) { visited.at(position).insert(taxon); });
     for (std::size_t i = 0; i < sequences.size(); ++i) {
         TaxonLinks links;
         for_each_header(sequences[i].title, [&](std::uint32_t number, std::string_view header) {
             const std::set<TaxonId>& taxa = plain[std::string(id_of(header))];
-            for (const TaxonId taxon : taxa.empty() ? std::set{kNoTaxon} : taxa) links.push_back({number, taxon});
+            for (const TaxonId taxon : taxa.empty() ? std::set{kNoTaxon} : taxa)
+                links.push_back({number, taxon});
         });
         drop_if_blank(links);
         ASSERT_EQ(database->headers(database->subject_at(i)).taxa, links) << i;
@@ -99,7 +109,8 @@ TEST(Taxa, LeaveNoTraceWhereNoSequenceHasOne) {
     ThreadPool pool(1);
     const auto database = with_taxa(sequences, {{"absent", 5}});
     EXPECT_FALSE(database->has_taxa());
-    EXPECT_EQ(database->fingerprint(), build_temporary_database(stream_of(sequences), {}, pool)->fingerprint());
+    EXPECT_EQ(database->fingerprint(),
+              build_temporary_database(stream_of(sequences), {}, pool)->fingerprint());
 }
 
 // These files must open for ever: never make them anew.
@@ -111,13 +122,16 @@ TEST(Taxa, OfTheCommittedFilesAreRead) {
     expect_holds(*bases, committed_sequences(Alphabet::dna));
     proteins->verify(pool);
     bases->verify(pool);
-    for (const auto& [position, taxa] : {std::pair{0, "9986"}, {3, ""}, {5, "562"}, {8, "1280,1423"}, {16, "0;10090"}})
+    for (const auto& [position, taxa] :
+         {std::pair{0, "9986"}, {3, ""}, {5, "562"}, {8, "1280,1423"}, {16, "0;10090"}})
         EXPECT_EQ(taxa_at(*proteins, position), taxa);
     const Taxon& human = *proteins->taxonomy().find(9606);
-    EXPECT_EQ(human.rank + '/' + human.name + '/' + human.common_name + '/' + human.blast_name + '/' + human.superkingdom,
+    EXPECT_EQ(human.rank + '/' + human.name + '/' + human.common_name + '/' + human.blast_name + '/' +
+                  human.superkingdom,
               "species/Homo sapiens/human/primates/Eukaryota");
     EXPECT_EQ(proteins->taxonomy().find(662101)->id, 562);
-    EXPECT_EQ(proteins->taxonomy().sources().front()->named("cdc enteric group 10"), std::vector<TaxonId>{564});
+    EXPECT_EQ(proteins->taxonomy().sources().front()->named("cdc enteric group 10"),
+              std::vector<TaxonId>{564});
     EXPECT_EQ(taxa_at(*bases, 6), "7");
     EXPECT_EQ(lineage_of(*bases->taxonomy().find(7)), "Bacteria;Firmicutes;Clostridia");
     EXPECT_TRUE(bases->info().has_own_taxon_numbers);

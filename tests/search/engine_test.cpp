@@ -287,7 +287,8 @@ TEST(Engine, ManyQueriesOfOneFamilyLoseNothingInLittleMemory) {
 
 TEST(Engine, TheHitsNearTheBestAreThoseOfTheFullList) {
     for (unsigned seed = 0; seed < 10; ++seed) {
-        PlantedSearch planted = plant_hits(kSearchModes[seed % kSearchModes.size()], seed, seed < 5 ? 0 : 9000);
+        PlantedSearch planted =
+            plant_hits(kSearchModes[seed % kSearchModes.size()], seed, seed < 5 ? 0 : 9000);
         SearchOptions& options = planted.options;
         options.top = 0;
         if (options.mode != SearchMode::blastn)
@@ -308,7 +309,8 @@ TEST(Engine, TheHitsNearTheBestLoseNothingInLittleMemory) {
     for (unsigned seed = 0; seed < 6; ++seed) {
         std::mt19937 random(seed);
         const std::vector<Letter> gene = random_gene(random, 30), protein = GeneticCode(1).translate(gene, 1);
-        const auto database = database_of(family_of(random, protein, 300), Alphabet::protein);
+        Sequences subjects = family_of(random, protein, 300);
+        const auto database = database_of(subjects, Alphabet::protein);
         SearchOptions options = protein_options();
         options.mode = seed % 2 == 0 ? SearchMode::blastp : SearchMode::blastx;
         options.composition = CompositionMode::demote;

@@ -118,7 +118,8 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
             throw Error(Fault::usage, log_file + ": is a file of the database, so it cannot be the log");
     };
 
-    const SequenceInput input = never_empty(read_sources(sources, session.console.warnings()));
+    const SequenceInput input =
+        never_empty(read_sources(sources, session.console.warnings(), KeptTaxa::numbered_by_ncbi));
     options.parse_ids = input.parse_ids || arguments.has("parse_seqids");
     options.title = arguments.text("title").value_or(input.title);
     std::error_code ignored;  // Writing will tell. The log may be in that folder too.

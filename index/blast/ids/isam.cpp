@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "index/blast/big_endian.hpp"
+#include "support/big_endian.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast {

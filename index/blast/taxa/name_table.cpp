@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/volume_file.hpp"
 #include "index/format.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::blast {
 namespace {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/letter_codes.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::blast::writing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "index/blast/big_endian.hpp"
+#include "support/big_endian.hpp"
 #include "support/letter_case.hpp"
 
 namespace strandline::blast::writing {

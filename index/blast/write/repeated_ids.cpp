@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "index/blast/big_endian.hpp"
+#include "support/big_endian.hpp"
 #include "support/error.hpp"
 #include "support/letter_case.hpp"
 

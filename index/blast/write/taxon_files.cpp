@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/write/lmdb_writer.hpp"
+#include "support/big_endian.hpp"
 
 namespace strandline::blast::writing {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "index/blast/ber.hpp"
-#include "index/blast/big_endian.hpp"
 #include "index/blast/write/encode_letters.hpp"
+#include "support/big_endian.hpp"
 #include "support/words.hpp"
 
 namespace strandline::blast::writing {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "index/blast/big_endian.hpp"
 #include "index/blast/file_names.hpp"
+#include "support/big_endian.hpp"
 #include "support/error.hpp"
 
 namespace strandline::blast::writing {

@@ -1,11 +1,11 @@
-// The byte order of numbers in a BLAST database's files.
+// Numbers with their highest byte first, as BLAST stores them, and as sorts of bytes need them.
 #pragma once
 #include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-namespace strandline::blast {
+namespace strandline {
 
 // Reads the first bytes, as many as a Number holds.
 template <std::unsigned_integral Number = std::uint32_t>
@@ -20,4 +20,4 @@ void append_big_endian(std::string& bytes, Number value) {
     for (std::size_t i = sizeof value; i-- > 0;) bytes += static_cast<char>(value >> 8 * i);
 }
 
-}  // namespace strandline::blast
+}  // namespace strandline
