@@ -288,7 +288,7 @@ TEST(Engine, ManyQueriesOfOneFamilyLoseNothingInLittleMemory) {
 TEST(Engine, TheHitsNearTheBestAreThoseOfTheFullList) {
     for (unsigned seed = 0; seed < 10; ++seed) {
         PlantedSearch planted =
-            plant_hits(kSearchModes[seed % kSearchModes.size()], seed, seed < 5 ? 0 : 9000);
+            plant_hits(kSearchModes[seed % kSearchModes.size()], seed, seed < 5 ? 100 : 9000);
         SearchOptions& options = planted.options;
         options.top = 0;
         if (options.mode != SearchMode::blastn)
