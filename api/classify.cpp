@@ -10,16 +10,13 @@ namespace strandline {
 Classifier::Classifier(const Search& search)
     : search_(search), taxonomy_(search.searcher().database().taxonomy()) {
     if (!search.options().within) throw std::logic_error("a Classifier needs a request with `within`");
-    const Database& database = search.searcher().database();
-    if (!database.has_taxa())
-        throw Error(Fault::database, database.info().title +
-                                         ": the database has no taxa; makedb adds them with --taxonomy or "
-                                         "--lineages");
+    if (!search.searcher().database().has_taxa())
+        throw Error(Fault::database,
+                    "the database has no taxa; makedb adds them with --taxonomy or --lineages");
     if (!taxonomy_.traits().has_tree)
         throw Error(Fault::database,
-                    database.info().title +
-                        ": the database has taxa, but not their tree; makedb adds it with "
-                        "--taxonomy, and BLAST's databases take it from taxonomy4blast.sqlite3");
+                    "the database has taxa, but not their tree; makedb adds it with --taxonomy, and BLAST's "
+                    "databases take it from taxonomy4blast.sqlite3");
 }
 
 std::vector<Classification> Classifier::classify(std::span<const QueryResult> results) {
@@ -29,6 +26,18 @@ std::vector<Classification> Classifier::classify(std::span<const QueryResult> re
     });
     for (const Classification& verdict : verdicts) tally_.add(verdict);
     return verdicts;
+}
+
+std::string Classifier::kraken_report() const {
+    const MessageSink& warn = search_.observer().warn;
+    const Taxon* root = taxonomy_.find(kRootTaxon);
+    if (warn && taxonomy_.traits().has_own_numbers)
+        warn(
+            "the report's numbers are those of the database's lineages, not NCBI's; its readers must go by "
+            "the names");
+    if (warn && root != nullptr && root->rank.empty())
+        warn("the report has no ranks, since BLAST's files have none; makedb --taxonomy adds them");
+    return tally_.kraken_report();
 }
 
 void Classifier::write_rows(std::span<const QueryResult> results, const ByteSink& out) {

@@ -21,6 +21,8 @@ public:
     void write_rows(std::span<const QueryResult> results, const ByteSink& out);
 
     [[nodiscard]] const ClassTally& tally() const { return tally_; }
+    // The tally in Kraken's layout. The search's observer hears of what its readers will miss in it.
+    [[nodiscard]] std::string kraken_report() const;
 
 private:
     const Search& search_;

@@ -16,7 +16,7 @@ public:
     HeaderChoice(Alphabet alphabet, const std::optional<IdList>& kept, const std::optional<IdList>& excluded,
                  std::shared_ptr<const TaxonChoice> taxa = nullptr);
 
-    // Of a subject with several headers, drops those that are not chosen. If it has only one, or none is
+    // Drops the headers and the taxa that are not chosen. If the subject has only one of each, or none is
     // chosen, it changes nothing and returns false. IDs choose only if they are parsed.
     bool narrow(std::string& title, TaxonLinks& taxa, bool has_parsed_id) const;
 

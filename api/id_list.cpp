@@ -60,8 +60,9 @@ std::vector<std::uint64_t> subjects_excluded(const SubjectCatalog& catalog, cons
     if (!list.chooses_headers) return subjects;
     const HeaderChoice choice(catalog.alphabet(), std::nullopt, list);
     std::erase_if(subjects, [&](std::uint64_t subject) {
+        if (!catalog.has_parsed_id(subject)) return false;
         SubjectHeaders headers = catalog.headers(subject);
-        return catalog.has_parsed_id(subject) && choice.narrow(headers.title, headers.taxa, true);
+        return choice.narrow(headers.title, headers.taxa, true);
     });
     return subjects;
 }

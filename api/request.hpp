@@ -19,7 +19,7 @@ struct SearchRequest {
     // A laxer limit for each query's one best alignment.
     std::optional<double> evalue_of_best = std::nullopt;
     // For classification, in place of `top` and `max_hsps`: all the alignments within so many per cent of a
-    // query's best bit score. Contigs and iterated searches keep the others too.
+    // query's best bit score. A contig keeps the others too.
     std::optional<double> within = std::nullopt;
     Filters filters = {};
     unsigned culling_limit = 0;

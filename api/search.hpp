@@ -52,6 +52,7 @@ public:
     [[nodiscard]] std::optional<int> word_size() const { return word_size_; }
     [[nodiscard]] bool uses_seeds() const { return word_size_ || options_.seeds; }
     [[nodiscard]] const SubjectSet& subjects() const { return subjects_; }
+    [[nodiscard]] const TaxonChoice& taxa() const { return *taxa_; }
     // Before the run, a caller may look ahead, or skip queries whose results it has already.
     [[nodiscard]] QueryQueue& queries() { return queries_; }
 

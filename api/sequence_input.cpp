@@ -32,12 +32,15 @@ auto share_of(std::uint64_t all_sequences) {
         [all_sequences](std::uint64_t sequences) { return static_cast<double>(sequences) / all_sequences; };
 }
 
-SequenceInput read_database(const Source& source, KeptTaxa kept = KeptTaxa::all) {
+SequenceInput read_database(const Source& source, KeptTaxa kept = KeptTaxa::all,
+                            const MessageSink& warn = nullptr) {
     // Little of the file need stay resident, since each sequence is read once.
     const std::shared_ptr<const Database> database = open_in_place(source, 64 << 20);
     const SubjectSet subjects(*database);
     const bool keeps_taxa = kept == KeptTaxa::all ||
                             (kept == KeptTaxa::numbered_by_ncbi && !database->info().has_own_taxon_numbers);
+    if (!keeps_taxa && kept != KeptTaxa::none && warn)
+        warn(source.name() + ": its lineages are dropped, since they do not have NCBI's numbers");
     auto next = [database, subjects, keeps_taxa, position = std::uint64_t{0}](Sequence& sequence) mutable {
         while (const std::optional<std::uint64_t> subject = subjects.next_in_input(position)) {
             sequence = whole_subject(*database, *subject);
@@ -235,7 +238,7 @@ SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const 
 SequenceInput read_source(const Source& source, const MessageSink& warn, KeptTaxa kept) {
     return source.kind == Source::Kind::sequence_file
                ? read_sequence_file(source, warn, source.role == Source::Role::queries)
-               : read_database(source, kept);
+               : read_database(source, kept, warn);
 }
 
 SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn, KeptTaxa kept) {

@@ -14,8 +14,9 @@ struct TaxonList {
     std::vector<std::string> taxa;          // Numbers or names. 0 stands for the subjects that have none.
     std::string name = "the list of taxa";  // For messages.
     bool with_descendants = true;
-    // As in BLAST: no warning tells of taxa that the database lacks, but lacking all throws Fault::database.
-    bool must_occur = false;
+    // No warning tells of taxa that the database lacks, but lacking all throws Fault::database. And a header
+    // that stays keeps all its taxa, not only those that are allowed.
+    bool like_blast = false;
 };
 
 // A taxon is allowed if `kept` has it, or is absent, and `excluded` does not have it. A header stays if one
@@ -31,6 +32,13 @@ public:
         return (!kept_ || kept_->members.contains(taxon)) &&
                !(excluded_ && excluded_->members.contains(taxon));
     }
+    // Of a header that stays: whether it goes on showing this taxon.
+    [[nodiscard]] bool shows(TaxonId taxon) const {
+        return allows(taxon) || (kept_ && kept_->list.like_blast) ||
+               (excluded_ && excluded_->list.like_blast);
+    }
+    // Tells it from other choices.
+    [[nodiscard]] std::string description() const;
     // Those of the subjects that stay. It takes a pass over the taxa of all.
     [[nodiscard]] SubjectSet among(const SubjectSet& subjects, const MessageSink& warn) const;
 

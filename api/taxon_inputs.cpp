@@ -18,11 +18,11 @@ std::shared_ptr<Tables> open_tables(const std::vector<std::string>& paths) {
     return tables;
 }
 
-BuildOptions::Taxa of_lineages(const std::vector<std::string>& paths) {
+BuildOptions::Taxa of_lineages(const std::vector<std::string>& paths, const MessageSink& warn) {
     const auto tree = std::make_shared<LineageTree>();
     return {.read_tables =
-                [tree, tables = open_tables(paths)](const TaxonRowSink& row) {
-                    for (input::TextFile& table : *tables) read_lineage_table(table, *tree, row);
+                [tree, warn, tables = open_tables(paths)](const TaxonRowSink& row) {
+                    for (input::TextFile& table : *tables) read_lineage_table(table, *tree, row, warn);
                 },
             .stored_taxonomy = [tree] { return tree->stored_form(); }};
 }
@@ -46,7 +46,7 @@ BuildOptions::Taxa open_taxon_inputs(const TaxonInputs& inputs, const SequenceIn
                                      const MessageSink& warn) {
     if (!inputs.lineages.empty() && (inputs.taxonomy || !inputs.taxon_maps.empty()))
         throw Error(Fault::usage, "--lineages cannot be used with --taxonomy or --taxon-map");
-    if (!inputs.lineages.empty()) return of_lineages(inputs.lineages);
+    if (!inputs.lineages.empty()) return of_lineages(inputs.lineages, warn);
     BuildOptions::Taxa taxa{.reads_titles = inputs.taxonomy.has_value()};
     if (!inputs.taxon_maps.empty())
         taxa.read_tables = [tables = open_tables(inputs.taxon_maps)](const TaxonRowSink& row) {

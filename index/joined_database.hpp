@@ -57,7 +57,7 @@ private:
 
     struct JoinedTaxa {
         JoinedTaxa(std::vector<Renumbering> renumberings, Taxonomy::Sources sources)
-            : of_members(std::move(renumberings)), taxonomy(std::move(sources)) {}
+            : of_members(std::move(renumberings)), taxonomy(std::move(sources), true) {}
 
         std::vector<Renumbering> of_members;
         Taxonomy taxonomy;

@@ -10,8 +10,8 @@
 
 namespace strandline {
 
-// An ID matches the rows that have it. If none does, and it is an accession or has no version, it matches
-// those that have it with any version. Of NCBI's IDs with bars, only the accession counts.
+// An ID matches the rows that have it. Failing that, one of NCBI's with bars matches by its accession alone.
+// Failing that, an accession or an ID without a version matches with another version.
 class TaxonMatcher {
 public:
     TaxonMatcher(Alphabet alphabet, std::uint64_t memory, const std::shared_ptr<Scratch>& scratch);

@@ -33,7 +33,7 @@ std::string_view colour_of(double bits) {
 
 // The same for all the rows of a query.
 struct Layout {
-    std::size_t rank_width;
+    std::size_t rank_width, bar_width;
     bool has_organisms;
 };
 
@@ -46,15 +46,17 @@ public:
     TableReporter(ReportContext context, const ByteSink& out)
         : TextReporter({{.per_query = 2 * kWidest, .per_alignment = kWidest}}, out),
           context_(std::move(context)),
-          screen_(within_limits(context_.screen)),
-          bar_width_(std::min<std::size_t>(screen_.width / 5, 32)) {}
+          screen_(within_limits(context_.screen)) {}
 
     void write(std::span<const QueryResult> results, ThreadPool& pool) override {
         layouts_.clear();
-        for (const QueryResult& result : results)
-            layouts_.push_back(
-                {std::max<std::size_t>(3, std::to_string(result.hits.size()).size()),
-                 std::ranges::any_of(result.hits, [](const Hit& hit) { return !hit.taxa.empty(); })});
+        for (const QueryResult& result : results) {
+            const bool has_organisms =
+                std::ranges::any_of(result.hits, [](const Hit& hit) { return !hit.taxa.empty(); });
+            layouts_.push_back({std::max<std::size_t>(3, std::to_string(result.hits.size()).size()),
+                                std::clamp<std::size_t>(screen_.width / (has_organisms ? 10 : 5), 8, 32),
+                                has_organisms});
+        }
         TextReporter::write(results, pool);
     }
 
@@ -70,12 +72,13 @@ private:
             const Cells heading{"#",       "Subject", "Organism", has_bits ? "Bits" : "Score",
                                 "E-value", "Ident",   "Cover"};
             if (!result.hits.empty())
-                out += styled(line(heading, layout) + shortened("On query", bar_width_), kFaint) + '\n';
+                out += styled(line(heading, layout) + shortened("On query", layout.bar_width), kFaint) + '\n';
         }
         const std::uint64_t length = result.query.letters.size();
         for (const HitPart& part : piece.parts())
             if (part.opens_hit())
-                out += line(hit_cells(part, length, has_bits), layout) + bar(part.hit, length) + '\n';
+                out += line(hit_cells(part, length, has_bits), layout) +
+                       bar(part.hit, length, layout.bar_width) + '\n';
         if (!piece.closes_section()) return;
         if (result.too_short) out += note("Too short to reach the threshold.");
         if (result.hits.empty()) out += note("No hits.");
@@ -121,7 +124,7 @@ private:
         if (screen_.width >= kWidthForShares)
             right += fmt::format(" {:>6} {:>6}", cells.identity, cells.cover);
         right += "  ";
-        const std::size_t used = std::min(screen_.width, left.size() + right.size() + bar_width_);
+        const std::size_t used = std::min(screen_.width, left.size() + right.size() + layout.bar_width);
         std::size_t room = screen_.width - used;
         if (layout.has_organisms && room >= kRoomForOrganisms) {
             const std::size_t width = std::min(room / 2 - 1, kWidestOrganism);
@@ -132,22 +135,22 @@ private:
     }
 
     // Even the shortest alignment fills a cell.
-    [[nodiscard]] std::string bar(const Hit& hit, std::uint64_t length) const {
-        std::vector<bool> filled(bar_width_);
+    [[nodiscard]] std::string bar(const Hit& hit, std::uint64_t length, std::size_t width) const {
+        std::vector<bool> filled(width);
         const auto nearest_border = [&](std::uint32_t position) {
-            return (position * bar_width_ + length / 2) / length;
+            return (position * width + length / 2) / length;
         };
         for (const Hsp& hsp : hit.hsps) {
-            const std::size_t begin = std::min(nearest_border(hsp.query.begin), bar_width_ - 1);
+            const std::size_t begin = std::min(nearest_border(hsp.query.begin), width - 1);
             std::fill(filled.begin() + begin,
                       filled.begin() + std::max(begin + 1, nearest_border(hsp.query.end)), true);
         }
         const std::string_view full = screen_.has_unicode ? "━" : "=",
                                empty = screen_.has_unicode ? "·" : ".";
         std::string text, run;
-        for (std::size_t cell = 0; cell < bar_width_; ++cell) {
+        for (std::size_t cell = 0; cell < width; ++cell) {
             run += filled[cell] ? full : empty;
-            if (cell + 1 < bar_width_ && filled[cell + 1] == filled[cell]) continue;
+            if (cell + 1 < width && filled[cell + 1] == filled[cell]) continue;
             text += styled(run, filled[cell] ? colour_of(hit.hsps.front().bits) : kFaint);
             run.clear();
         }
@@ -156,7 +159,6 @@ private:
 
     ReportContext context_;
     Screen screen_;
-    std::size_t bar_width_;
     std::vector<Layout> layouts_;  // For each of the results being written.
 };
 

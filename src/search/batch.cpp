@@ -32,10 +32,11 @@ std::int64_t most_in_memory(const BatchServices& services) {
     return part_of_memory(services) / sizeof(Candidate);
 }
 
-// One hit more than is asked for tells whether the list was cut. Winnowing needs them all.
+// One hit more than is asked for tells whether the list was cut. Winnowing needs them all, and those
+// near the best may be any number.
 std::uint64_t list_size(const SearchOptions& options) {
     const bool all = options.top == 0 || options.top == std::numeric_limits<std::uint64_t>::max();
-    return all || options.winnows() ? 0 : options.top + 1;
+    return all || options.winnows() || options.within ? 0 : options.top + 1;
 }
 
 std::uint64_t most_hits(std::uint64_t candidates, const SearchOptions& options) {
@@ -127,7 +128,7 @@ int Batch::threshold(std::uint32_t strand, std::uint32_t shortest, std::uint32_t
         std::max(longest, strands_[strand].profile.length()) <= context.whole_pair_limit &&
         context.scan_is_exact) {
         const std::lock_guard lock(entry.mutex);
-        cutoff = entry.cutoff;
+        if (cutoff_holds_for_pairs(context.options)) cutoff = entry.cutoff;
         least_score = entry.least_score;
     }
     if (!cutoff) return std::max(to_reach(context.candidate_evalue), least_score);
@@ -268,7 +269,9 @@ std::vector<std::uint32_t> Batch::lists_to_shorten() {
         const std::lock_guard lock(entry.mutex);
         if (kept == 0 || entry.waiting.size() / kLongListFactor < kept) continue;
         queries.push_back(i);
-        if (!entry.keeps_early_hits && early_hit_bytes_ < part_of_memory(services_)) {
+        // The hits near the best have no limit for which memory could be set aside.
+        if (!entry.keeps_early_hits && !entry.query.within() &&
+            early_hit_bytes_ < part_of_memory(services_)) {
             entry.keeps_early_hits = true;
             early_hit_bytes_ += bytes_of_hits(entry);
         }

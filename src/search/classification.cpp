@@ -26,8 +26,7 @@ std::vector<Evidence> best_first(const QueryResult& result) {
 }
 
 void add_if_near(Locus& locus, Evidence one, double within) {
-    if (locus.empty() || merit_of(*one.hsp) >= least_merit_near(merit_of(*locus.front().hsp), within))
-        locus.push_back(one);
+    if (merit_of(*one.hsp) >= least_merit_near(merit_of(*locus.front().hsp), within)) locus.push_back(one);
 }
 
 std::uint32_t overlap(Interval a, Interval b) {
@@ -37,22 +36,18 @@ std::uint32_t overlap(Interval a, Interval b) {
 // Each letter of a contig belongs to the first locus that covers it.
 class Territories {
 public:
-    struct Share {
-        std::uint64_t covered = 0;
-        std::size_t main_locus = 0;  // That of the largest piece.
-    };
-
-    [[nodiscard]] Share share_in(Interval range) const {
-        Share share;
-        std::uint32_t largest = 0;
+    // Returns how many of the letters are taken, and lists the loci that have them, ascending.
+    std::uint64_t taken_of(Interval range, std::vector<std::size_t>& owners) const {
+        std::uint64_t taken = 0;
+        owners.clear();
         for (auto piece = by_end_.upper_bound(range.begin);
              piece != by_end_.end() && piece->second.begin < range.end; ++piece) {
-            const std::uint32_t letters = overlap(range, {piece->second.begin, piece->first});
-            share.covered += letters;
-            if (letters > largest) share.main_locus = piece->second.locus;
-            largest = std::max(largest, letters);
+            taken += overlap(range, {piece->second.begin, piece->first});
+            owners.push_back(piece->second.locus);
         }
-        return share;
+        std::ranges::sort(owners);
+        owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
+        return taken;
     }
 
     void claim(Interval range, std::size_t locus) {
@@ -77,16 +72,17 @@ private:
 std::vector<Locus> loci_of_contig(const std::vector<Evidence>& all, double within) {
     std::vector<Locus> loci;
     Territories territories;
+    std::vector<std::size_t> owners;
     for (const Evidence one : all) {
         const Interval range = one.hsp->query;
-        const auto [covered, main_locus] = territories.share_in(range);
-        if (2 * covered < range.size()) {
+        if (2 * territories.taken_of(range, owners) < range.size()) {
             territories.claim(range, loci.size());
             loci.push_back({one});
-        } else if (Locus& locus = loci[main_locus];
-                   2 * std::uint64_t{overlap(range, locus.front().hsp->query)} >= range.size()) {
-            add_if_near(locus, one, within);
+            continue;
         }
+        for (const std::size_t owner : owners)
+            if (2 * std::uint64_t{overlap(range, loci[owner].front().hsp->query)} >= range.size())
+                add_if_near(loci[owner], one, within);
     }
     return loci;
 }
@@ -109,12 +105,13 @@ const Taxon* ancestor_of(const Locus& locus, const Taxonomy& taxonomy) {
 const Taxon* winner_of(const std::vector<Locus>& loci, const std::vector<const Taxon*>& votes) {
     if (votes.size() == 1) return votes.front();
     std::unordered_map<const Taxon*, double> support;
-    double cast = 0;
+    double cast = 0, withheld = 0;
     for (std::size_t i = 0; i < loci.size(); ++i) {
-        const double weight = votes[i] == nullptr ? 0 : merit_of(*loci[i].front().hsp);
-        cast += weight;
+        const double weight = merit_of(*loci[i].front().hsp);
+        (votes[i] == nullptr ? withheld : cast) += weight;
         for (const Taxon* taxon = votes[i]; taxon != nullptr; taxon = taxon->parent) support[taxon] += weight;
     }
+    if (withheld > cast) return nullptr;
     // Sums of equal weights in another order may differ in their last digit, and a tie is no majority.
     const double half = cast / 2 * (1 + 1e-9);
     const Taxon* winner = nullptr;
@@ -127,13 +124,10 @@ const Taxon* winner_of(const std::vector<Locus>& loci, const std::vector<const T
 
 Classification classify(const QueryResult& result, const SearchOptions& options, const Taxonomy& taxonomy) {
     if (result.hits.empty()) return {};
-    const double within = options.within.value_or(kDefaultWithin);
     const std::vector<Evidence> all = best_first(result);
-    std::vector<Locus> loci(1);
-    if (is_contig(options, result.query.letters.size()))
-        loci = loci_of_contig(all, within);
-    else
-        for (const Evidence one : all) add_if_near(loci.front(), one, within);
+    const std::vector<Locus> loci = is_contig(options, result.query.letters.size())
+                                        ? loci_of_contig(all, options.within.value_or(0))
+                                        : std::vector<Locus>(1, all);
 
     std::vector<const Taxon*> votes(loci.size());
     std::ranges::transform(loci, votes.begin(), [&](const Locus& one) { return ancestor_of(one, taxonomy); });

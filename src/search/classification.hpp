@@ -14,8 +14,8 @@ struct Classification {
     double best_identity = 0;      // Of their alignments that count, in per cent.
 };
 
-// The lowest common ancestor of the subjects within `options.within` of the best. A contig has such an
-// ancestor at each locus, and gets the lowest taxon that holds more than half of the loci's bits. Subjects
+// The lowest common ancestor of the subjects that a search with `options.within` has left. A contig has such
+// an ancestor at each locus, and gets the lowest taxon that holds more than half of the loci's bits. Subjects
 // that are not in the tree are counted, but have no say.
 [[nodiscard]] Classification classify(const QueryResult& result, const SearchOptions& options,
                                       const Taxonomy& taxonomy);

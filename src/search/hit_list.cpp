@@ -68,8 +68,10 @@ void HitList::insert(std::span<FinishedSubject> finished) {
         capped_ |= subject.capped;
         if (subject.hit) hits_.push_back(std::move(*subject.hit));
     }
-    if (within_) least_merit_ = std::max(least_merit_, keep_near_best(hits_, *within_));
-    sort_hits(hits_, within_ ? 0 : sorted);
+    if (within_)
+        least_merit_ = std::max(least_merit_, keep_near_best(hits_, *within_));
+    else
+        sort_hits(hits_, sorted);
     if (size_ != 0 && hits_.size() > size_) hits_.resize(size_);
     drop_hopeless();
 }

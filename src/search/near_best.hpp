@@ -16,6 +16,11 @@ inline constexpr std::uint64_t kLongestRead = 600;
     return (options.mode == SearchMode::blastn || translates_query(options.mode)) && length > kLongestRead;
 }
 
+// SearchOptions::within, unless the query is a contig.
+[[nodiscard]] constexpr std::optional<double> within_for(const SearchOptions& options, std::uint64_t length) {
+    return is_contig(options, length) ? std::nullopt : options.within;
+}
+
 // Its bits, or its raw score if the scoring has none.
 [[nodiscard]] inline double merit_of(const Hsp& hsp) { return std::isnan(hsp.bits) ? hsp.score : hsp.bits; }
 
@@ -24,8 +29,8 @@ inline constexpr std::uint64_t kLongestRead = 600;
     return std::isinf(best) ? best : best * (1 - within / 100);
 }
 
-// Drops the alignments that are not near the best of all, and the hits that this leaves without one. Returns
-// the least merit that is near, or 0 if there is no hit.
+// Drops the alignments that are not near the best of all, and the hits that this leaves without one. Sorts
+// the rest. Returns the least merit that is near, or 0 if there is no hit.
 double keep_near_best(std::vector<Hit>& hits, double within);
 
 }  // namespace strandline

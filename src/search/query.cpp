@@ -127,7 +127,7 @@ int Query::threshold(const Strand& strand, double evalue, std::uint32_t shortest
 }
 
 std::optional<double> Query::within() const {
-    return is_contig(context_->options, sequence_.letters.size()) ? std::nullopt : context_->options.within;
+    return within_for(context_->options, sequence_.letters.size());
 }
 
 // All strands have the same bits for a score.

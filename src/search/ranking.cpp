@@ -40,13 +40,10 @@ void cut_to_top(QueryResult& result, const SearchOptions& options) {
         result.hits.resize(options.top);
         result.cut = true;
     }
-    const bool is_narrowed = options.within && !is_contig(options, result.query.letters.size());
-    if (is_narrowed) {
-        keep_near_best(result.hits, *options.within);
-        sort_hits(result.hits);
-    }
+    const std::optional<double> within = within_for(options, result.query.letters.size());
+    if (within) keep_near_best(result.hits, *within);
     // Which subjects below the cut were aligned at all depends on the batch.
-    if (result.cut || is_narrowed) result.capped = std::ranges::any_of(result.hits, &Hit::capped);
+    if (result.cut || within) result.capped = std::ranges::any_of(result.hits, &Hit::capped);
 }
 
 QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& options) {

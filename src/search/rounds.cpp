@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "search/finisher.hpp"
+#include "search/near_best.hpp"
 #include "search/relatives.hpp"
 
 namespace strandline {
@@ -45,6 +46,7 @@ void keep_within_limits(QueryResult& result, const SearchOptions& options) {
         if (options.max_hsps != 0 && hit.hsps.size() > options.max_hsps) hit.hsps.resize(options.max_hsps);
     }
     if (std::erase_if(result.hits, [](const Hit& hit) { return hit.hsps.empty(); }) > 0) result.cut = false;
+    if (options.within) keep_near_best(result.hits, *options.within);
     if (options.top == 0 || result.hits.size() <= options.top) return;
     result.hits.resize(options.top);
     result.hits.shrink_to_fit();

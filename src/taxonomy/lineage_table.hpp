@@ -6,6 +6,7 @@
 namespace strandline {
 
 // Adds each lineage to the tree, and gives its row the number of its last taxon. Throws Fault::input.
-void read_lineage_table(input::TextFile& file, LineageTree& tree, const TaxonRowSink& row);
+void read_lineage_table(input::TextFile& file, LineageTree& tree, const TaxonRowSink& row,
+                        const MessageSink& warn = nullptr);
 
 }  // namespace strandline

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "support/ascii.hpp"
+#include "support/letter_case.hpp"
+
 namespace strandline {
 namespace {
 
@@ -54,6 +57,22 @@ char split_fields(std::string_view line, std::vector<std::string_view>& fields) 
         if (end == std::string_view::npos) return separator;
         line.remove_prefix(end + 1);
     }
+}
+
+std::optional<std::size_t> column_named(const std::vector<std::string_view>& header,
+                                        std::initializer_list<std::string_view> names) {
+    const auto spells = [](std::string_view heading, std::string_view name) {
+        for (const char c : heading) {
+            if (!ascii::is_letter(c)) continue;
+            if (!name.starts_with(lower_case(c))) return false;
+            name.remove_prefix(1);
+        }
+        return name.empty() && std::ranges::none_of(heading, ascii::is_digit);
+    };
+    for (const std::string_view name : names)
+        for (std::size_t column = 1; column < header.size(); ++column)
+            if (spells(header[column], name)) return column;
+    return std::nullopt;
 }
 
 TaxonId taxon_number(std::string_view text) {

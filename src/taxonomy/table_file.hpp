@@ -1,6 +1,8 @@
 // The lines and fields of the text files that give taxa.
 #pragma once
 #include <functional>
+#include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,11 @@ void for_each_filled_line(input::TextFile& file, const std::function<void(std::s
 // Takes a line apart at its tabs or, if it has none, at the first of blank, comma and semicolon that occurs.
 // Fields lose their outer blanks and a spreadsheet's quotes. Returns the separator.
 char split_fields(std::string_view line, std::vector<std::string_view>& fields);
+
+// The column of a header, other than the first, that has the earliest of these names. They are in lower case,
+// and only a heading's letters count.
+[[nodiscard]] std::optional<std::size_t> column_named(const std::vector<std::string_view>& header,
+                                                      std::initializer_list<std::string_view> names);
 
 // Throws BadInput unless the text is a number from 0 to kMaxTaxon.
 [[nodiscard]] TaxonId taxon_number(std::string_view text);

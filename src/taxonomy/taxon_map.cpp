@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "support/ascii.hpp"
-#include "support/letter_case.hpp"
 
 namespace strandline {
 namespace {
@@ -18,20 +17,20 @@ struct Layout {
 
 // NCBI's files begin with "accession accession.version taxid gi", or with only the middle two.
 std::optional<Layout> layout_named_by(const Fields& header) {
-    const auto column = [&](std::string_view name) -> std::size_t {
-        return std::ranges::find_if(header, [&](auto field) { return equal_but_for_case(field, name); }) -
-               header.begin();
-    };
-    const std::size_t versioned = column("accession.version"), taxon = column("taxid");
-    if (taxon == 0 || taxon == header.size()) return std::nullopt;
-    return Layout{versioned < header.size() ? versioned : 0, taxon};
+    const auto taxon = column_named(
+        header, {"taxid", "taxonid", "taxonomyid", "ncbitaxid", "organismid", "staxid", "staxids", "taxon"});
+    if (!taxon) return std::nullopt;
+    return Layout{column_named(header, {"accessionversion"}).value_or(0), *taxon};
 }
 
 // What grep leaves of NCBI's files has no header.
 Layout layout_of_row(const Fields& row) {
     const bool is_ncbi = row.size() >= 3 && ascii::is_number(row[2]) && row[1].starts_with(row[0]) &&
                          row[1].substr(row[0].size()).starts_with('.');
-    return is_ncbi ? Layout{1, 2} : Layout{};
+    if (is_ncbi) return {1, 2};
+    if (std::count_if(row.begin() + 1, row.end(), ascii::is_number) > 1)
+        throw input::BadInput("several columns hold numbers; a header must name that of the taxon 'taxid'");
+    return {};
 }
 
 }  // namespace
@@ -44,14 +43,15 @@ void read_taxon_map(input::TextFile& file, const TaxonRowSink& row) {
     bool has_rows = false;
     for_each_filled_line(file, [&](std::string_view line) {
         if (line.starts_with('#')) return;
-        split_fields(line, fields);
+        const char separator = split_fields(line, fields);
         if (std::ranges::all_of(fields, &std::string_view::empty)) return;
         const Layout here = layout ? *layout : layout_of_row(fields);
         const bool has_columns = std::max(here.id, here.taxon) < fields.size();
         if (!has_columns || !ascii::is_number(fields[here.taxon])) {
             // Files that cat has joined have several headers.
             if (const std::optional<Layout> named = layout_named_by(fields)) return void(layout = named);
-            const bool is_prose = !has_columns || !parse_number<double>(fields[here.taxon]);
+            const bool is_prose = !has_columns || (separator == ' ' && fields.size() > 2) ||
+                                  fields[here.taxon].find_first_of("-0123456789") != 0;
             if (!layout && is_prose && lines_above++ < kMostLinesAbove) return;
             if (!has_columns)
                 throw input::BadInput("expected an ID and a taxon's number, not " + input::quote(line));
@@ -61,8 +61,7 @@ void read_taxon_map(input::TextFile& file, const TaxonRowSink& row) {
         const std::string_view id = fields[here.id].empty() ? fields.front() : fields[here.id];
         row(id.substr(id.starts_with('>') ? 1 : 0), taxon_number(fields[here.taxon]));
     });
-    if (!has_rows)
-        throw Error(Fault::input, file.name() + ": has no line of an ID and a taxon's number");
+    if (!has_rows) throw Error(Fault::input, file.name() + ": has no line of an ID and a taxon's number");
 }
 
 }  // namespace strandline

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "taxonomy/taxon_set.hpp"
 
 namespace strandline {
 namespace {
@@ -58,7 +59,10 @@ const Taxon* common_ancestor(const Taxon* one, const Taxon* other) {
     return one == other ? one : nullptr;
 }
 
-Taxonomy::Taxonomy(Sources sources) : sources_(std::move(sources)), recent_(sources_.empty() ? 1 : kSlots) {
+Taxonomy::Taxonomy(Sources sources, bool meets_merged_numbers)
+    : sources_(std::move(sources)),
+      meets_merged_numbers_(meets_merged_numbers),
+      recent_(sources_.empty() ? 1 : kSlots) {
     std::ranges::stable_partition(sources_, [](const auto& source) { return source->traits().has_tree; });
 }
 
@@ -105,6 +109,14 @@ const Taxon* Taxonomy::load(TaxonId id, unsigned below_it) const {
                taxa_.emplace_back(std::make_unique<Taxon>(below(parent, std::move(*record)))).get();
 }
 
+const std::vector<MergedTaxon>& Taxonomy::merged_numbers() const {
+    const std::lock_guard lock(mutex_);
+    if (merged_) return *merged_;
+    std::vector<MergedTaxon> all;
+    for (const auto& source : sources_) std::ranges::copy(source->merged(), std::back_inserter(all));
+    return merged_.emplace(std::move(all));
+}
+
 std::vector<TaxonId> Taxonomy::clade(TaxonId id) const {
     std::vector<TaxonId> members = {id};
     const Taxon* top = find(id);
@@ -112,6 +124,11 @@ std::vector<TaxonId> Taxonomy::clade(TaxonId id) const {
         const std::vector<TaxonId> own = sources_[i]->clade(top->id);
         members.insert(members.end(), own.begin(), own.end());
     }
+    if (!meets_merged_numbers_) return members;
+    TaxonSet current;
+    for (const TaxonId member : members) current.add(member);
+    for (const MergedTaxon& merged : merged_numbers())
+        if (current.contains(merged.second)) members.push_back(merged.first);
     return members;
 }
 

@@ -31,7 +31,8 @@ public:
     using Sources = std::vector<std::shared_ptr<const TaxonSource>>;
 
     // All have the same numbering. Of a taxon that several know, the first with a tree has the say.
-    explicit Taxonomy(Sources sources = {});
+    // If subjects may still carry numbers that the sources know as merged, clades include those, at a cost.
+    explicit Taxonomy(Sources sources = {}, bool meets_merged_numbers = false);
     [[nodiscard]] static const Taxonomy& none();
 
     [[nodiscard]] const Sources& sources() const { return sources_; }
@@ -46,12 +47,15 @@ private:
     static constexpr std::size_t kSlots = 1 << 14;
 
     [[nodiscard]] const Taxon* load(TaxonId id, unsigned below_it) const;
+    [[nodiscard]] const std::vector<MergedTaxon>& merged_numbers() const;
 
     Sources sources_;
+    bool meets_merged_numbers_;
     mutable std::vector<std::atomic<const Taxon*>> recent_;  // By the number's lowest bits; needs no lock.
     mutable std::mutex mutex_;                               // Guards the rest.
     mutable std::unordered_map<TaxonId, const Taxon*> by_number_;
     mutable std::vector<std::unique_ptr<Taxon>> taxa_;
+    mutable std::optional<std::vector<MergedTaxon>> merged_;
 };
 
 }  // namespace strandline

@@ -91,6 +91,19 @@ class NcbiTaxaTest(TaxaCase):
         self.assertEqual(self.classify(db="nr.db")[0][3], "cellular organisms")
         self.assertEqual(self.classify("--taxa", "Eukaryota", db="nr.db")[0][3], "Euarchontoglires")
 
+    def test_a_filter_chooses_among_the_taxa_of_one_header(self):
+        self.write("both", "coli 562\ncoli 1280\n")
+        self.strandline("makedb", "d.fa", "--taxonomy", DUMP, "--taxon-map", "both", "-o", "d.db")
+        self.assertEqual(self.classify()[0][3], "Bacteria")
+        self.assertEqual(self.classify("--exclude-taxa", "Escherichia")[0][1], "1280")
+        self.assertEqual(self.find("sseqid staxid staxids", "--taxa", 1239, db="d.db"), ["coli 1280 1280"])
+
+    def test_a_filter_knows_the_merged_numbers_of_another_database(self):
+        self.fasta("old.fa", old=self.subjects["coli"])
+        self.write("old", "old 662101\n")
+        self.strandline("makedb", "old.fa", "--taxon-map", "old", "-o", "old.db")
+        self.assertEqual(self.chosen("-d", "old.db", "--taxa", 562), {"coli", "old"})
+
     def test_names_are_refused_with_the_near_ones(self):
         search = ["search", "-q", "q.fa", "-d", "d.db"]
         self.assert_fails(1, "did you mean 'Escherichia coli'?", *search, "--taxa", "Eschericia coli")
@@ -106,6 +119,10 @@ class NcbiTaxaTest(TaxaCase):
 
         self.assertEqual(warnings("d.db", "--taxa", "9606", "--outfmt", "6 staxids slineage sscinames"), "")
         self.assertIn("has no sequence of 'Archaea'", warnings("d.db", "--taxa", "9606,Archaea"))
+        self.assertIn("its tree has no such taxon", warnings("d.db", "--exclude-taxa", "9660"))
+        self.write("flat", "coli\ta protein\n")
+        done = self.strandline("makedb", "d.fa", "--lineages", "flat", "-o", "flat.db")
+        self.assertIn("are these lineages?", done.stderr)
         self.assertIn("leaves no sequence to search", warnings("d.fa", "--taxa", "9606"))
         self.assertIn("has no taxa, so it cannot fill staxids", warnings("d.fa", "--outfmt", "6 std staxids"))
         self.strandline("makedb", "d.fa", "--taxon-map", "map", "-o", "bare.db")
@@ -151,11 +168,16 @@ class NcbiTaxaTest(TaxaCase):
     def test_lineages_are_not_mixed_with_ncbis_numbers(self):
         self.write("lineages", "coli\tBacteria;Proteobacteria\n")
         self.strandline("makedb", "d.fa", "--lineages", "lineages", "-o", "own.db")
+        done = self.strandline("blastp", "-query", "q.fa", "-db", "own.db", "-taxids", 3)
+        self.assertIn("are not NCBI's; here 3 is 'Proteobacteria'", done.stderr)
         done = self.strandline("search", "-q", "q.fa", "-d", "d.db", "-d", "own.db", "--outfmt", "6 staxids")
         self.assertIn("cannot be joined", done.stderr)
         self.assertEqual(done.stdout, "0\n" * 14)
         self.assert_fails(2, "own.db: taxa that come from lineages", "makedb", "d.db", "own.db", "-o", "x.db")
-        self.strandline("makedb", "own.db", "--taxonomy", DUMP, "-o", "x.db")
+        done = self.strandline("classify", "-q", "q.fa", "-d", "own.db", "--report", "report")
+        self.assertIn("must go by the names", done.stderr)
+        done = self.strandline("makedb", "own.db", "--taxonomy", DUMP, "-o", "x.db")
+        self.assertIn("own.db: its lineages are dropped", done.stderr)
         self.strandline(
             "makeblastdb", "-input_type", "blastdb", "-in", "own.db", "-dbtype", "prot", "-out", "x"
         )
@@ -260,7 +282,7 @@ class LineagesTest(TaxaCase):
         peptides = self.evolve(RESIDUES, 120, [12, 6, 3, 1])
         self.fasta("q.fa", **peptides)
         self.assert_plain()
-        self.assert_plain("--iterations", 2, "--exclude-taxa", "T120")
+        self.assert_plain("--iterations", 5, "--exclude-taxa", "T120")
         self.fasta("q.fa", **{name: gene_of(peptide) for name, peptide in peptides.items()})
         self.assert_plain("--faster")
 

@@ -44,6 +44,9 @@ TEST(Taxa, ComeFromTheTableOrElseWithTheSequenceOrElseFromTheTitle) {
         {"lab|a|1", "16"},
         {"lab|a|2", ""},
         {"twice", "17,18"},
+        {"gb|AB000001.1|:1-50", "25"},
+        {"gb|AB000001.1|:60-90", "26"},
+        {"AB000001.1", "25,26"},
         {"tr|Q1|X BOX=3 OX=4x OX=19 GN=a", "19"},
         {"UniRef90_Q1 n=2 Tax=Bacteria TaxID=20", "20"},
         {"none OX=\x01twice\x01\x01last OX=21", "0;17,18;0;21"},
@@ -64,11 +67,13 @@ TEST(Taxa, ComeFromTheTableOrElseWithTheSequenceOrElseFromTheTitle) {
                                      {"twice", 17},
                                      {"twice", 18},
                                      {"none", 0},
+                                     {"gb|AB000001.1|:1-50", 25},
+                                     {"gb|AB000001.1|:60-90", 26},
                                      {"WP_00000", 9}},
                                     0, [&](const std::string& line) { warnings += line + '\n'; });
     for (std::size_t i = 0; i < expected.size(); ++i)
         EXPECT_EQ(taxa_at(*database, i), expected[i].second) << expected[i].first;
-    EXPECT_MENTIONS(warnings, "3 of 14 sequences have no taxon (the first is 'contig.2')");
+    EXPECT_MENTIONS(warnings, "3 of 17 sequences have no taxon (the first is 'contig.2')");
 }
 
 // In the smaller memory both sorts go to disk, and the filter lets many rows through.

@@ -330,6 +330,31 @@ TEST(Engine, TheHitsNearTheBestLoseNothingInLittleMemory) {
     }
 }
 
+// With a real scanner, whose later chunks see the raised thresholds.
+TEST(Engine, TheHitsNearTheBestRaiseTheThresholds) {
+    for (const SearchMode mode : {SearchMode::blastp, SearchMode::blastn}) {
+        std::mt19937 random(4);
+        const Alphabet alphabet = mode == SearchMode::blastn ? Alphabet::dna : Alphabet::protein;
+        const std::vector<Letter> parent = random_letters(random, alphabet, 60);
+        Sequences subjects(30'000), queries = {parent, mutate(random, alphabet, parent, 5)};
+        for (auto& subject : subjects) subject = mutate(random, alphabet, parent, 12);
+        const auto database = database_of(subjects, alphabet);
+        SearchOptions options{.mode = mode, .scoring = make_scoring(alphabet), .top = 300};
+        const auto expected = plainly_near_best(search(*database, options, queries), 3);
+        ASSERT_LT(std::max(expected[0].hits.size(), expected[1].hits.size()), options.top);
+        options.top = 0;
+        options.within = 3;
+        ThreadPool pool(1);
+        Engine engine(*database, make_cpu_scanner(*database, pool), pool, 1'000'000);
+        std::vector<QueryResult> results = results_of(engine, options, queries);
+        for (QueryResult& result : results) result.cut = true;
+        EXPECT_EQ(rows_of(results), rows_of(expected));
+        QueryQueue queue(stream_of(queries));
+        EXPECT_LT(engine.search({options, SubjectSet(*database), queue, [](auto&&) {}}).candidates,
+                  subjects.size());
+    }
+}
+
 // The subjects repeat the queries, so that a further alignment may pass the first once that is demoted.
 TEST(Engine, ACrowdOfQueriesGetsTheStartOfItsFullLists) {
     std::mt19937 random(12);

@@ -31,7 +31,8 @@ std::string lineage_rows(const std::string& text) {
     NamedText table(text, "table");
     LineageTree tree;
     std::vector<std::pair<std::string, TaxonId>> rows;
-    read_lineage_table(table.file, tree, [&](std::string_view id, TaxonId taxon) { rows.emplace_back(id, taxon); });
+    read_lineage_table(table.file, tree,
+                       [&](std::string_view id, TaxonId taxon) { rows.emplace_back(id, taxon); });
     const Taxonomy taxonomy({StoredTaxonomy::in_memory(tree.stored_form())});
     std::string all;
     for (const auto& [id, number] : rows) {
@@ -45,21 +46,25 @@ std::string lineage_rows(const std::string& text) {
 
 std::string dump_error(const std::string& nodes_text, const std::string& merged_text = "") {
     NamedText nodes(nodes_text, "nodes"), merged(merged_text, "merged");
-    NamedText names("1|root||scientific name|\n2|b||scientific name|\n3|c||scientific name|\n4|d||scientific name|", "names");
+    NamedText names(
+        "1|root||scientific name|\n2|b||scientific name|\n3|c||scientific name|\n4|d||scientific name|",
+        "names");
     return error_of([&] { std::ignore = read_ncbi_dump(nodes.file, names.file, &merged.file, nullptr); },
                     Fault::input);
 }
 
 TEST(TaxonMap, IsReadInEveryLayout) {
-    for (const char* text : {
-             "A1.2 562\nB1.1 9606",
-             "\xef\xbb\xbf" "A1.2\t562\r\n\r\n# a comment\r\n  B1.1 \t 9606\t\r\n",
-             "accession\taccession.version\ttaxid\tgi\nA1\tA1.2\t562\t7\nB1\tB1.1\t9606\t8\n",
-             "A1\tA1.2\t562\t7\nB1\tB1.1\t9606\tna\n",
-             "accession.version\ttaxid\nA1.2\t562\naccession\taccession.version\ttaxid\tgi\nB1\tB1.1\t9606\t8\n",
-             "Our strains\n\n\"ID\",\"Taxon\"\n\"A1.2\",562\n,\nB1.1, \"9606\"\n",
-             "sep=;\nid;name;taxid\nA1.2;E. coli;562\nB1.1;human;9606\n",
-             ">A1.2   562\n>B1.1   9606 human\n"})
+    for (const char* text :
+         {"A1.2 562\nB1.1 9606",
+          "\xef\xbb\xbf"
+          "A1.2\t562\r\n\r\n# a comment\r\n  B1.1 \t 9606\t\r\n",
+          "accession\taccession.version\ttaxid\tgi\nA1\tA1.2\t562\t7\nB1\tB1.1\t9606\t8\n",
+          "A1\tA1.2\t562\t7\nB1\tB1.1\t9606\tna\n",
+          "accession.version\ttaxid\nA1.2\t562\naccession\taccession.version\ttaxid\tgi\nB1\tB1.1\t9606\t8\n",
+          "Our strains\n\n\"ID\",\"Taxon\"\n\"A1.2\",562\n,\nB1.1, \"9606\"\n",
+          "sep=;\nid;name;taxid\nA1.2;E. coli;562\nB1.1;human;9606\n",
+          "Entry\tLength\tOrganism (ID)\nA1.2\t1423\t562\nB1.1\t70\t9606\n",
+          ">A1.2   562\n>B1.1   9606 human\n"})
         EXPECT_EQ(map_rows(text), "A1.2=562 B1.1=9606 ") << text;
 }
 
@@ -69,6 +74,8 @@ TEST(TaxonMap, RefusesWithTheLine) {
           {"a 1\n\nb human\n", "map:3: 'human' is not a taxon's number"},
           {"a 2147483648\n", "map:1: '2147483648' is not a taxon's number"},
           {"a 562.0\nb 1\n", "map:1: '562.0' is not a taxon's number"},
+          {"a\t96o6\nb 1\n", "map:1: '96o6' is not a taxon's number"},
+          {"a\t1423\t562\n", "map:1: several columns hold numbers"},
           {"a -5\nb 1\n", "map:1: '-5' is not a taxon's number"},
           {"a\tBacteria;Firmicutes\n", "map: has no line of an ID and a taxon's number"},
           {"", "map: has no line"}})
@@ -76,16 +83,22 @@ TEST(TaxonMap, RefusesWithTheLine) {
 }
 
 TEST(LineageTable, IsReadInEveryLayout) {
-    for (const char* text : {
-             "x.1.9\tBacteria;Firmicutes;\n",
-             "x.1.9 Bacteria; Firmicutes\r\n",
-             "Feature ID\tTaxon\tConfidence\n#q2:types\tcategorical\nx.1.9\td__Bacteria; p__Firmicutes; c__\t0.9\n",
-             "x.1.9\tD_0__Bacteria;D_1__Firmicutes;__\n",
-             "primaryAccession\tstart\tstop\tpath\torganism_name\ttaxid\nx\t1\t9\tBacteria;Firmicutes;\tB. x\t5\n",
-             ">x.1.9 d__Bacteria;p__Firmicutes [location=1..9] [ssu_len=9]\nACGT ACGT\n",
-             "Our strains\n\"id\",\"lineage\"\n\"x.1.9\",\"Bacteria; Firmicutes\"\n,\n",
-             "x.1.9;\"Root;Bacteria;Firmicutes\"\n",
-             "x.1.9;Bacteria;Firmicutes;NA\n"})
+    for (const char* text :
+         {"x.1.9\tBacteria;Firmicutes;\n", "x.1.9 Bacteria; Firmicutes\r\n",
+          "Feature ID\tTaxon\tConfidence\n#q2:types\tcategorical\nx.1.9\td__Bacteria; p__Firmicutes; "
+          "c__\t0.9\n",
+          "x.1.9\tD_0__Bacteria;D_1__Firmicutes;__\n",
+          "primaryAccession\tstart\tstop\tpath\torganism_name\ttaxid\nx\t1\t9\tBacteria;Firmicutes;\tB. "
+          "x\t5\n",
+          ">x.1.9 d__Bacteria;p__Firmicutes [location=1..9] [ssu_len=9]\nACGT ACGT\n",
+          "Our strains\n\"id\",\"lineage\"\n\"x.1.9\",\"Bacteria; Firmicutes\"\n,\n",
+          "x.1.9;\"Root;Bacteria;Firmicutes\"\n", "x.1.9;Bacteria;Firmicutes;NA\n",
+          "x.1.9\tBacteria(100);Firmicutes(98);unidentified(70);\n", "x.1.9\td__Bacteria|p__Firmicutes\n",
+          "x.1.9\td__Bacteria;\xc2\xa0p__Firmicutes\n", "x.1.9\tBacteria\tFirmicutes\t\t0.9\n",
+          "\"\",\"Domain\",\"Reads\",\"Phylum\",\"Genus\"\n\"x.1.9\",\"Bacteria\",many,\"Firmicutes\",NA\n",
+          "Domain\tPhylum\nx.1.9\tBacteria\tFirmicutes\n",
+          "accession\tcheckm_marker_lineage\tgtdb_taxonomy\nx.1.9\ta;b\td__Bacteria;p__Firmicutes\n",
+          ">x.1.9 a strain; B1\tLineage=Root;rootrank;Bacteria;domain;\"Firmicutes\";phylum\n"})
         EXPECT_EQ(lineage_rows(text), "x.1.9=domain:Bacteria/phylum:Firmicutes ") << text;
 }
 
@@ -98,8 +111,15 @@ TEST(LineageTable, GivesOnlyTheRanksThatAreKnown) {
         << "the rank of Fungi comes from row e";
 }
 
+TEST(LineageTable, TakesNoRankFromAShiftedPlace) {
+    EXPECT_EQ(lineage_rows(">a Bacteria;P;Zea mays\n>b Bacteria;P;;;F\n>N|SH1|k__Fungi;sh__SH1\n"),
+              "a=domain:Bacteria/phylum:P/no rank:Zea mays b=domain:Bacteria/phylum:P/family:F "
+              "N|SH1|k__Fungi;sh__SH1=kingdom:Fungi/species hypothesis:SH1 ");
+}
+
 TEST(LineageTable, KeepsNamesakesApart) {
-    EXPECT_EQ(lineage_rows("a\to__O;f__X;g__X\nb\to__O;f__;g__X\n"), "a=order:O/family:X/genus:X b=order:O/genus:X ");
+    EXPECT_EQ(lineage_rows("a\to__O;f__X;g__X\nb\to__O;f__;g__X\n"),
+              "a=order:O/family:X/genus:X b=order:O/genus:X ");
 }
 
 TEST(LineageTable, RefusesWithTheLine) {

@@ -38,7 +38,8 @@ std::vector<TaxonId> plain_ancestors(const Records& records, TaxonId id) {
     return line;
 }
 
-std::shared_ptr<const StoredTaxonomy> stored(const Records& records, const std::vector<MergedTaxon>& merged = {}) {
+std::shared_ptr<const StoredTaxonomy> stored(const Records& records,
+                                             const std::vector<MergedTaxon>& merged = {}) {
     TreeBuilder builder({.has_names = true, .has_tree = true});
     for (const auto& [id, record] : records) builder.add(record);
     for (const MergedTaxon& pair : merged) builder.add_merged(pair);
@@ -104,7 +105,8 @@ TEST(Taxonomy, InheritsTheNamesOfGroups) {
                                      {3, {3, 2, "order", "Primates; apes", "", "primates"}},
                                      {4, {4, 3, "species", "Homo sapiens", "human"}}})});
     const Taxon& human = *taxonomy.find(4);
-    EXPECT_EQ(human.common_name + '/' + human.blast_name + '/' + human.superkingdom, "human/primates/Eukaryota");
+    EXPECT_EQ(human.common_name + '/' + human.blast_name + '/' + human.superkingdom,
+              "human/primates/Eukaryota");
     EXPECT_EQ(taxonomy.find(2)->common_name, "Eukaryota");
     EXPECT_EQ(lineage_of(human), "Eukaryota;Primates, apes;Homo sapiens");
 }
@@ -121,9 +123,10 @@ TEST(TaxonNames, AreFoundOrRefusedWithTheNearOnes) {
     const auto refusal = [&](const char* word) {
         return error_of([&] { std::ignore = taxon_meant(taxonomy, word, "--taxa"); }, Fault::usage);
     };
-    EXPECT_EQ(refusal("bacillus"),
-              "--taxa: 'bacillus' names 2 taxa; give a number: 2 (genus Bacillus, in root), 3 (genus Bacillus, "
-              "in Insecta)");
+    EXPECT_EQ(
+        refusal("bacillus"),
+        "--taxa: 'bacillus' names 2 taxa; give a number: 2 (genus Bacillus, in root), 3 (genus Bacillus, "
+        "in Insecta)");
     for (const char* slip : {"Bacilus subtlis", "B. subtilis", "bacillus sub"})
         EXPECT_MENTIONS(refusal(slip), "; did you mean 'Bacillus subtilis'?");
     EXPECT_EQ(refusal("Mammalia"), "--taxa: no taxon is named 'Mammalia'");
@@ -138,7 +141,8 @@ TEST(TaxonomyJoin, MatchesOwnNumbersByTheirLineages) {
                 parent = tree.add({kNoTaxon, parent, std::string(kNoRank), name});
         return std::make_shared<Taxonomy>(Taxonomy::Sources{StoredTaxonomy::in_memory(tree.stored_form())});
     };
-    const auto first = of_lineages({{"A", "B"}, {"C"}, {"A", "D"}}), second = of_lineages({{"C", "B"}, {"A", "D"}});
+    const auto first = of_lineages({{"A", "B"}, {"C"}, {"A", "D"}}),
+               second = of_lineages({{"C", "B"}, {"A", "D"}});
     TaxonomyJoin join;
     const std::vector renumberings = {join.add(first), join.add(second), join.add(first)};
     const Taxonomy joined(join.sources());

@@ -217,7 +217,7 @@ std::optional<TaxonList> taxon_filter(const Arguments& arguments, const std::str
                                       Console& console) {
     std::optional<TaxonList> list = taxon_list_of(arguments, prefix);
     if (!list) return std::nullopt;
-    list->must_occur = true;
+    list->like_blast = true;
     if (!list->taxa.empty()) return list;
     console.warn(list->name + ": names no taxon, so the whole database is searched");
     return std::nullopt;

@@ -44,10 +44,15 @@ Command makedb() {
             .examples = {{"Pack a proteome", "strandline makedb proteins.fa.gz -o proteins.sdb"},
                          {"UniProt, with the taxa in its titles",
                           "strandline makedb uniprot_sprot.fasta.gz -o uniprot.sdb --taxonomy taxdump/"},
-{"Genes whose titles hold their lineages", "strandline makedb 16s.fa -o 16s.sdb --lineages 16s.fa"},
+                         {"Genes whose titles hold their lineages",
+                          "strandline makedb 16s.fa -o 16s.sdb --lineages 16s.fa"},
                          {"Convert a BLAST database in bounded memory",
                           "strandline makedb nr -o nr.sdb --memory 4G"}},
             .run = makedb_command};
+}
+
+void search_command(const Arguments& arguments, Session& session) {
+    run_resumable_job(search_job(arguments), session);
 }
 
 Command search() {
@@ -68,7 +73,7 @@ Command search() {
           "better row."},
          {"max-rows", "N",
           "Keep the first N rows of what is left, the query's among them. It lifts the default of --top."}}};
-    return {.name = "search",
+    return {.name = kSearch,
             .summary = "Find the exact hits of queries in a database",
             .synopsis = "-q QUERIES -d DB [OPTIONS]",
             .description =
@@ -89,9 +94,7 @@ Command search() {
                   "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt '6 std sscinames'"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
-            .run = [](const Arguments& arguments, Session& session) {
-                run_resumable_job(search_job(arguments), session);
-            }};
+            .run = search_command};
 }
 
 Command classify() {
@@ -106,7 +109,7 @@ Command classify() {
         {"within", "P",
          "The subjects that count are those within P per cent of the best bit score. Default: 2."});
     return {
-        .name = "classify",
+        .name = kClassify,
         .summary = "Say what taxon each query is from",
         .synopsis = "-q QUERIES -d DB [OPTIONS]",
         .description =
@@ -119,9 +122,7 @@ Command classify() {
                       "strandline classify -q amplicons.fa -d 16s.sdb"},
                      {"Reads against proteins, with a summary",
                       "strandline classify -q reads.fq.gz -d uniprot.sdb --faster --report summary.txt"}},
-        .run = [](const Arguments& arguments, Session& session) {
-            run_resumable_job(classify_job(arguments), session);
-        }};
+        .run = search_command};
 }
 
 Command align() {

@@ -11,6 +11,8 @@
 namespace strandline {
 namespace {
 
+bool classifies(const Arguments& arguments) { return arguments.command().name == kClassify; }
+
 ScoringChoice scoring_choice(const Arguments& arguments) {
     arguments.forbid_together("ungapped", "gap-open");
     arguments.forbid_together("ungapped", "gap-extend");
@@ -86,9 +88,8 @@ std::vector<std::string> doubts(const Arguments& arguments) {
     for (const auto& [ending, format] : kFormats)
         if (output.ends_with(ending) && !arguments.has("outfmt"))
             found.push_back(output + ": a name does not choose the format; " +
-                            (arguments.command().name == "classify"
-                                 ? "the rows are separated by tabs"
-                                 : fmt::format("did you mean --outfmt {}?", format)));
+                            (classifies(arguments) ? "the rows are separated by tabs"
+                                                   : fmt::format("did you mean --outfmt {}?", format)));
     for (const std::string_view ending : kCompressed)
         if (output.ends_with(ending))
             found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
@@ -176,12 +177,9 @@ SearchJob search_job(const Arguments& arguments) {
         request.masks = {.lowercase = mask == "lowercase"};
     if (const auto letters = arguments.number("dbsize", 1, 1e18))
         request.database_letters = std::llround(*letters);
-    return job;
-}
+    if (!classifies(arguments)) return job;
 
-SearchJob classify_job(const Arguments& arguments) {
-    SearchJob job = search_job(arguments);
-    job.request.within = arguments.number("within", 0, 100).value_or(kDefaultWithin);
+    request.within = arguments.number("within", 0, 100).value_or(kDefaultWithin);
     job.class_report = arguments.text("report");
     for (const std::string option : {"top", "max-hsps"})
         if (arguments.has(option))

@@ -13,7 +13,9 @@ namespace strandline {
 
 // From the options that `align` shares with `search`. Leaves the inputs' names empty.
 [[nodiscard]] SearchJob common_job(const Arguments& arguments);
+
+// The two commands that search a database, and the job of either.
+inline constexpr std::string_view kSearch = "search", kClassify = "classify";
 [[nodiscard]] SearchJob search_job(const Arguments& arguments);
-[[nodiscard]] SearchJob classify_job(const Arguments& arguments);
 
 }  // namespace strandline

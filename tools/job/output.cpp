@@ -136,7 +136,7 @@ public:
         counts_.classified = classifier_.tally().classified();
         rows_.flush();
         if (!report_) return;
-        report_->write(classifier_.tally().kraken_report());
+        report_->write(classifier_.kraken_report());
         report_->flush();
     }
 

@@ -1,21 +1,20 @@
 // The strandline-mpi program. Rank 0 is an ordinary strandline whose `search` and `classify` call on
 // the other ranks.
 #include "commands/commands.hpp"
+#include "commands/search_options.hpp"
 #include "mpi/ranks.hpp"
 
 namespace strandline {
 namespace {
 
-constexpr std::string_view kSearch = "search";
-
 Commands commands_with(const std::function<void(const Arguments&, Session&)>& run_search) {
     Commands commands = all_commands();
     for (Command& command : commands) {
-        if (command.name != "search" && command.name != "classify") continue;
-        command.groups.push_back(
-            {"Ranks",
-             {{"divide", "auto|database|queries",
-               "What the ranks share out. Default: the queries if the database is small and they are enough."}}});
+        if (command.name != kSearch && command.name != kClassify) continue;
+        command.groups.push_back({"Ranks",
+                                  {{"divide", "auto|database|queries",
+                                    "What the ranks share out. Default: the queries if the database is small "
+                                    "and they are enough."}}});
         command.run = run_search;
     }
     return commands;

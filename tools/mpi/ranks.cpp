@@ -35,7 +35,7 @@ STRANDLINE_SERIALIZE(Plan, fingerprint, finished_queries, division)
 STRANDLINE_SERIALIZE(RankReport, totals, hardware)
 
 SearchJob job_of_rank(const Arguments& arguments, Session& session, World& world) {
-    SearchJob job = arguments.command().name == "classify" ? classify_job(arguments) : search_job(arguments);
+    SearchJob job = search_job(arguments);
     job.table_on_terminal = false;  // mpirun gives its ranks a terminal even if its own stdout is a file.
     job.ranks = world.size();
     share_inputs(job, world);

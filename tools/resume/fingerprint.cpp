@@ -49,7 +49,7 @@ Fingerprint fingerprint_of(const Search& search, const std::string& query_file) 
     return {.version = hash_of(STRANDLINE_VERSION, kEncodingVersion),
             .queries = hash_of_file(query_file),
             .database = search.searcher().database().fingerprint(),
-            .options = hash_of(to_bytes(search.options(), search.word_size()),
+            .options = hash_of(to_bytes(search.options(), search.word_size(), search.taxa().description()),
                                XXH3_64bits(chosen.data(), chosen.size_bytes()))};
 }
 
