@@ -20,7 +20,8 @@ function splitTitle(title) {
   return [id, title.slice(id.length + 1)];
 }
 
-const titleCell = (hit) => [html("b", {}, splitTitle(hit.title)[0]), splitTitle(hit.title)[1]];
+const titleCell = (hit) =>
+  [html("b", {}, splitTitle(hit.title)[0]), splitTitle(hit.title)[1], html("i", {}, hit.organism)];
 const scoreCell = (hit) => [hit.best.scoreText, html("span", { class: `swatch ${scoreClass(hit.best)}` })];
 
 // `sign` is the order of the first click: the best come first.
