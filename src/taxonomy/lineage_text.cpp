@@ -94,10 +94,10 @@ std::vector<Level> levels_of(std::string_view lineage) {
     return levels;
 }
 
-// SILVA's titles end in one, such as "Zea mays", at whatever depth.
+// SILVA's titles end in one, such as "Zea mays", at whatever depth. RDP's "Bacillus a" is a genus.
 bool looks_like_organism(std::string_view name) {
     const std::size_t blank = name.find(' ');
-    return blank != std::string_view::npos && blank + 1 < name.size() && input::is_lower(name[blank + 1]);
+    return blank != std::string_view::npos && blank + 2 < name.size() && input::is_lower(name[blank + 1]);
 }
 
 // So many levels have the usual ranks. Only the lineages of bacteria and archaea have the same everywhere.
