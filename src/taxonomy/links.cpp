@@ -5,7 +5,8 @@
 namespace strandline {
 
 std::span<const TaxonLink> links_of_header(const TaxonLinks& links, std::uint32_t header) {
-    return std::ranges::equal_range(links, header, {}, &TaxonLink::header);
+    return {std::ranges::lower_bound(links, header, {}, &TaxonLink::header),
+            std::ranges::upper_bound(links, header, {}, &TaxonLink::header)};
 }
 
 TaxonId main_taxon(const TaxonLinks& links, std::uint32_t header) {

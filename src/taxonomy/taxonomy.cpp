@@ -63,7 +63,8 @@ Taxonomy::Taxonomy(Sources sources, bool meets_merged_numbers)
     : sources_(std::move(sources)),
       meets_merged_numbers_(meets_merged_numbers),
       recent_(sources_.empty() ? 1 : kSlots) {
-    std::ranges::stable_partition(sources_, [](const auto& source) { return source->traits().has_tree; });
+    std::stable_partition(sources_.begin(), sources_.end(),
+                          [](const auto& source) { return source->traits().has_tree; });
 }
 
 const Taxonomy& Taxonomy::none() {

@@ -79,8 +79,10 @@ std::vector<std::uint32_t> TreeBuilder::top_down() const {
     std::ranges::sort(by_parent, {},
                       [&](std::uint32_t i) { return std::pair(nodes_[i].parent, nodes_[i].id); });
     const auto descend = [&](const auto& self, TaxonId parent, unsigned depth) -> void {
-        for (const std::uint32_t child : std::ranges::equal_range(
-                 by_parent, parent, {}, [&](std::uint32_t i) { return nodes_[i].parent; })) {
+        auto next = std::ranges::lower_bound(by_parent, parent, {},
+                                             [&](std::uint32_t i) { return nodes_[i].parent; });
+        for (; next != by_parent.end() && nodes_[*next].parent == parent; ++next) {
+            const std::uint32_t child = *next;
             order.push_back(child);
             if (depth < kDeepestTaxon && nodes_[child].id != kNoTaxon)
                 self(self, nodes_[child].id, depth + 1);
