@@ -31,7 +31,7 @@ std::uint32_t flags_of(TaxonomyTraits traits) {
 std::uint32_t bit_of(TreeBuilder::Field field) { return 1U << (static_cast<char>(field) - 'a'); }
 
 bool is_sought_by(TreeBuilder::Field field) {
-    using enum TreeBuilder::Field;
+    using enum stored_taxa::Field;
     return field == name || field == common_name || field == synonym;
 }
 
