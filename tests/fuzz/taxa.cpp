@@ -20,15 +20,16 @@ struct Text {
 };
 
 void read_map(std::string_view bytes) {
-    read_taxon_map(Text(bytes).file,
+    Text text(bytes);
+    read_taxon_map(text.file,
                    [](std::string_view, TaxonId taxon) { require(taxon <= kMaxTaxon, "taxa are in range"); });
 }
 
 void read_lineages(std::string_view bytes) {
     LineageTree tree;
     std::vector<TaxonId> taxa;
-    read_lineage_table(Text(bytes).file, tree,
-                       [&](std::string_view, TaxonId taxon) { taxa.push_back(taxon); });
+    Text text(bytes);
+    read_lineage_table(text.file, tree, [&](std::string_view, TaxonId taxon) { taxa.push_back(taxon); });
     const auto stored = StoredTaxonomy::in_memory(tree.stored_form());
     stored->verify();
     for (const TaxonId taxon : taxa)
