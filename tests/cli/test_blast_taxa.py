@@ -141,6 +141,20 @@ class FilterTest(TaxaCase):
             names = self.blast("blastdbcmd -db beside/d -taxids 2759 -target_only -outfmt %L")
         self.assertEqual(names.splitlines(), ["human", "human", "house mouse"])
 
+    def test_lists_are_sought_along_blastdb(self):
+        (self.folder / "lists").mkdir()
+        self.write("lists/taxa", "10090\n")
+        self.write("lists/ids", "XP_000005.3\n")
+        self.write("lists/gis", "77\n")
+        self.ncbi(f"{MAKE} d4 -blastdb_version 4")
+        with mock.patch.dict(os.environ, BLASTDB=str(self.folder / "lists")):
+            for words, left in [
+                ("d -taxidlist taxa", "four"),
+                ("d4 -seqidlist ids", "XP_000005"),
+                ("d4 -gilist gis", "NP_000001"),
+            ]:
+                self.assertEqual(self.assert_like_ncbi(f"{SEARCH} {words} -outfmt", "6 sacc").split(), [left])
+
     def test_lists_as_people_write_them(self):
         (self.folder / "taxa").write_bytes(b"\xef\xbb\xbf10090\r\n\r\n 777 \r\n")
         self.assertEqual(self.found("d -taxidlist taxa"), ["four", "XP_000005"])
