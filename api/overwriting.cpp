@@ -10,6 +10,8 @@
 #include "index/blast/file_names.hpp"
 #include "index/blast/taxa/taxonomy_files.hpp"
 #include "support/error.hpp"
+#include "support/output_file.hpp"
+#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -57,6 +59,14 @@ void refuse_overwriting(const std::string& output, const std::vector<Source>& in
         if (InputFiles({input}).holds(output))
             throw Error(Fault::usage, fmt::format("{}: is an input, so it cannot be the output too",
                                                   output == "-" ? input.name() : output));
+}
+
+bool outputs_collide(const std::string& one, const std::string& other) {
+    const int streams = static_cast<int>(is_stream(one)) + static_cast<int>(is_stream(other));
+    if (streams == 2) return false;
+    const auto file = identity(one, STDOUT_FILENO);
+    if (file && file == identity(other, STDOUT_FILENO)) return true;
+    return streams == 0 && resolved(one) == resolved(other);
 }
 
 }  // namespace strandline

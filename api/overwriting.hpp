@@ -1,4 +1,4 @@
-// Keeps an output from destroying an input.
+// Keeps an output from destroying an input or another output.
 #pragma once
 #include <sys/types.h>
 
@@ -25,5 +25,8 @@ private:
 
 // Throws Fault::usage if writing `output` would replace or change one of the inputs. "-" is stdout.
 void refuse_overwriting(const std::string& output, const std::vector<Source>& inputs);
+
+// Whether one of two outputs would replace the other, as in `--stats x > x`. Two streams never do.
+[[nodiscard]] bool outputs_collide(const std::string& one, const std::string& other);
 
 }  // namespace strandline

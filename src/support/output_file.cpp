@@ -274,6 +274,11 @@ const std::string& OutputFile::path() const { return state_->path; }
 bool OutputFile::is_terminal() const { return ::isatty(descriptor()) == 1; }
 bool OutputFile::is_staged() const { return !state_->target.empty(); }
 
+bool is_stream(const std::string& output) {
+    std::error_code absent;
+    return output == "-" || own_descriptor(follow_links(output)) || fs::is_other(output, absent);
+}
+
 void remove_temporary_outputs() noexcept {
     for (const NameSlot& slot : name_slots)
         if (slot.filled) ::unlink(slot.name.data());

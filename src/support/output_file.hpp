@@ -50,6 +50,9 @@ private:
     std::unique_ptr<State> state_;
 };
 
+// Whether an output of this name is written directly: stdout, another descriptor, a pipe or a device.
+[[nodiscard]] bool is_stream(const std::string& output);
+
 // Removes the temporary names of all uncommitted outputs. For the handler of a signal that ends the process.
 void remove_temporary_outputs() noexcept;
 

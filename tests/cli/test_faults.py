@@ -59,7 +59,28 @@ class FaultTest(CliCase):
             ["blastp", "-query", "q.fa", "-subject", "d.fa", "-out", "d.fa"],
         ]:
             self.assert_fails(1, "is an input", *words)
+
+    def test_an_output_never_replaces_another(self):
         self.assert_fails(1, "cannot both go to", *SEARCH, "-o", "hits", "--stats", "./hits")
+        self.assert_fails(1, "cannot both go to", *SEARCH, "--stats", "-")
+        psiblast = ["psiblast", "-query", "q.fa", "-db", "d.sdb"]
+        for words in [
+            [*SEARCH, "--stats", "hits"],
+            [*SEARCH, "-o", "hits", "--stats", "/dev/stdout"],
+            ["classify", "-q", "q.fa", "-d", "d.sdb", "--report", "hits"],
+            [*psiblast, "-out_pssm", "hits"],
+            ["jackhmmer", "--tblout", "hits", "q.fa", "d.fa"],
+        ]:
+            with self.subTest(words), open(self.folder / "hits", "w") as hits:
+                process = self.start(*words, stdout=hits, stderr=subprocess.PIPE, text=True)
+                self.assertRegex(process.communicate()[1], "error: .* go to hits")
+                self.assertEqual(process.returncode, 1)
+
+    def test_outputs_may_share_a_stream(self):
+        with open(self.folder / "both", "w") as both:
+            self.assertEqual(self.start(*SEARCH, "--stats", "/dev/stdout", stdout=both).wait(), 0)
+        self.assertRegex(self.read("both").decode().removeprefix(self.hits), r"\A\{")
+        self.assertIn(self.hits, self.read("both").decode())
 
     def test_the_volumes_behind_an_alias_are_inputs_too(self):
         for path in (ROOT / "tests/databases/blast").glob("volumes.*"):

@@ -15,7 +15,6 @@
 #include "blast/programs.hpp"
 #include "support/letter_case.hpp"
 #include "support/output_file.hpp"
-#include "support/paths.hpp"
 #include "support/words.hpp"
 
 namespace strandline {
@@ -111,10 +110,9 @@ void makeblastdb_command(const Arguments& arguments, Session& session) {
     if (options.taxon_map) inputs.push_back({.path = *options.taxon_map});
     const std::string log_file = arguments.text("logfile").value_or("-");
     refuse_overwriting(log_file, inputs);
-    const std::filesystem::path log_path = resolved(log_file);
     const auto spare_inputs_and_log = [&](const std::string& path) {
         refuse_overwriting(path, inputs);
-        if (log_file != "-" && resolved(path) == log_path)
+        if (log_file != "-" && outputs_collide(path, log_file))
             throw Error(Fault::usage, log_file + ": is a file of the database, so it cannot be the log");
     };
 

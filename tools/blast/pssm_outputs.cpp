@@ -5,14 +5,8 @@
 #include "api/overwriting.hpp"
 #include "profile/files/ascii_pssm.hpp"
 #include "profile/files/checkpoint.hpp"
-#include "support/paths.hpp"
 
 namespace strandline {
-namespace {
-
-bool is_stream(const std::string& name) { return name == "-" || name.starts_with("/dev/"); }
-
-}  // namespace
 
 PssmOutputs::PssmOutputs(const Arguments& arguments, const SearchJob& job)
     : saves_each_(arguments.has("save_each_pssm")),
@@ -41,7 +35,7 @@ void PssmOutputs::open_files() {
             is_numbered ? fmt::format("{}.{}", output.name, committed_ + 1) : output.name;
         refuse_overwriting(path, inputs_);
         for (const std::string& other : taken)
-            if (!is_stream(path) && resolved(other) == resolved(path))
+            if (outputs_collide(other, path))
                 throw Error(Fault::usage,
                             fmt::format("-{} and another output cannot both go to {}", output.flag, path));
         taken.push_back(path);

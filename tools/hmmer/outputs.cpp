@@ -1,22 +1,22 @@
 #include "hmmer/outputs.hpp"
 
-#include <set>
 #include <utility>
 
 #include "api/overwriting.hpp"
 #include "hmmer/target_table.hpp"
-#include "support/paths.hpp"
 
 namespace strandline {
 
 void check_hmmer_outputs(const Arguments& arguments, const std::vector<Source>& inputs) {
-    std::set<std::filesystem::path> taken;
+    std::vector<std::string> taken;
     for (const std::string_view flag : {"o", "A", "tblout"}) {
         if (flag != "o" && !arguments.has(flag)) continue;
         const std::string path = arguments.text(flag).value_or("-");
         refuse_overwriting(path, inputs);
-        if (!path.starts_with("/dev/") && !taken.insert(resolved(path)).second)
-            throw Error(Fault::usage, "two of -o, -A and --tblout would go to " + path);
+        for (const std::string& other : taken)
+            if ((path == "-" && other == "-") || outputs_collide(path, other))
+                throw Error(Fault::usage, "two of -o, -A and --tblout would go to " + path);
+        taken.push_back(path);
     }
 }
 

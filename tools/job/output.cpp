@@ -9,7 +9,6 @@
 #include "job/file_names.hpp"
 #include "job/screen.hpp"
 #include "program/text.hpp"
-#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -102,7 +101,7 @@ private:
         if (id.empty()) id = fmt::format("Query_{}", result.number + 1);
         while (true) {
             std::string path = job_.output + names_.take(id);
-            if (!inputs_.holds(path) && (!job_.stats || resolved(*job_.stats) != resolved(path))) return path;
+            if (!inputs_.holds(path) && (!job_.stats || !outputs_collide(*job_.stats, path))) return path;
             session_.console.warn(path + ": is in use by this search, so the query's file gets another name");
         }
     }

@@ -10,7 +10,6 @@
 #include "job/summary.hpp"
 #include "program/text.hpp"
 #include "support/output_file.hpp"
-#include "support/paths.hpp"
 
 namespace strandline {
 namespace {
@@ -23,9 +22,10 @@ void check_names(const SearchJob& job) {
     for (auto one = outputs.begin(); one != outputs.end(); ++one) {
         refuse_overwriting(one->path, inputs);
         for (const SearchJob::Output& earlier : std::span(outputs.begin(), one))
-            if (!earlier.path.starts_with("/dev/") && resolved(one->path) == resolved(earlier.path))
-                throw Error(Fault::usage, fmt::format("{} and {} cannot both go to {}", one->what,
-                                                      earlier.what, earlier.path));
+            if ((one->path == "-" && earlier.path == "-") || outputs_collide(one->path, earlier.path))
+                throw Error(Fault::usage,
+                            fmt::format("{} and {} cannot both go to {}", one->what, earlier.what,
+                                        earlier.path == "-" ? one->path : earlier.path));
     }
 }
 

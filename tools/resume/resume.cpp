@@ -2,22 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <utility>
 
+#include "api/overwriting.hpp"
 #include "program/text.hpp"
 #include "resume/encoding.hpp"
 #include "resume/fingerprint.hpp"
 #include "resume/journal.hpp"
-#include "support/paths.hpp"
+#include "support/output_file.hpp"
 
 namespace strandline {
 namespace {
 
 std::string journal_path(const std::string& output) {
-    std::error_code ignored;
-    const bool is_stream = output == "-" || output.starts_with("/dev/std") || output.starts_with("/dev/fd/");
-    if (is_stream || std::filesystem::is_other(output, ignored))
+    if (is_stream(output))
         throw Error(Fault::usage, "--resume needs a regular file as the output; give one with -o");
     return output + ".resume";
 }
@@ -60,7 +58,7 @@ void run_resumable_job(const SearchJob& job, Session& session, JobSteps steps) {
 
     const std::string path = journal_path(job.output);
     for (const SearchJob::Output& output : job.outputs())
-        if (resolved(output.path) == resolved(path))
+        if (outputs_collide(output.path, path))
             throw Error(Fault::usage, fmt::format("{}: is the journal of --resume, so {} cannot go there",
                                                   path, output.what));
     std::optional<Journal> journal;  // Made late, so that a mistyped command leaves none.
