@@ -32,7 +32,7 @@ void begin_record(std::string& record, SplitId key, std::string_view id, Kind ki
     record.clear();
     for (const std::string_view part : {key.stem, key.version, has_bars(id) ? id : ""})
         record.append(part).append(1, '\0');
-    record += kind;
+    record += static_cast<char>(kind);
 }
 
 // Four bits of one word, so that a look-up reads memory once. The word is chosen by the hash's low bits.

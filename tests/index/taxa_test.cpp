@@ -53,6 +53,7 @@ TEST(Taxa, ComeFromTheTableOrElseWithTheSequenceOrElseFromTheTitle) {
         {"none\x01none", ""},
         {"own OX=5\001contig.1", "22,23;15"}};
     std::vector<Sequence> sequences;
+    sequences.reserve(expected.size());
     for (const auto& [title, taxa] : expected) sequences.push_back({title, {1, 2, 3}});
     sequences.back().taxa = {{0, 22}, {0, 23}, {1, 24}};
     std::string warnings;

@@ -55,9 +55,7 @@ std::string dump_error(const std::string& nodes_text, const std::string& merged_
 
 TEST(TaxonMap, IsReadInEveryLayout) {
     for (const char* text :
-         {"A1.2 562\nB1.1 9606",
-          "\xef\xbb\xbf"
-          "A1.2\t562\r\n\r\n# a comment\r\n  B1.1 \t 9606\t\r\n",
+         {"A1.2 562\nB1.1 9606", "\uFEFFA1.2\t562\r\n\r\n# a comment\r\n  B1.1 \t 9606\t\r\n",
           "accession\taccession.version\ttaxid\tgi\nA1\tA1.2\t562\t7\nB1\tB1.1\t9606\t8\n",
           "A1\tA1.2\t562\t7\nB1\tB1.1\t9606\tna\n",
           "accession.version\ttaxid\nA1.2\t562\naccession\taccession.version\ttaxid\tgi\nB1\tB1.1\t9606\t8\n",
@@ -85,11 +83,11 @@ TEST(TaxonMap, RefusesWithTheLine) {
 TEST(LineageTable, IsReadInEveryLayout) {
     for (const char* text :
          {"x.1.9\tBacteria;Firmicutes;\n", "x.1.9 Bacteria; Firmicutes\r\n",
-          "Feature ID\tTaxon\tConfidence\n#q2:types\tcategorical\nx.1.9\td__Bacteria; p__Firmicutes; "
-          "c__\t0.9\n",
+          ("Feature ID\tTaxon\tConfidence\n#q2:types\tcategorical\n"
+           "x.1.9\td__Bacteria; p__Firmicutes; c__\t0.9\n"),
           "x.1.9\tD_0__Bacteria;D_1__Firmicutes;__\n",
-          "primaryAccession\tstart\tstop\tpath\torganism_name\ttaxid\nx\t1\t9\tBacteria;Firmicutes;\tB. "
-          "x\t5\n",
+          ("primaryAccession\tstart\tstop\tpath\torganism_name\ttaxid\n"
+           "x\t1\t9\tBacteria;Firmicutes;\tB. x\t5\n"),
           ">x.1.9 d__Bacteria;p__Firmicutes [location=1..9] [ssu_len=9]\nACGT ACGT\n",
           "Our strains\n\"id\",\"lineage\"\n\"x.1.9\",\"Bacteria; Firmicutes\"\n,\n",
           "x.1.9;\"Root;Bacteria;Firmicutes\"\n", "x.1.9;Bacteria;Firmicutes;NA\n",
