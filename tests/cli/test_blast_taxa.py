@@ -208,6 +208,14 @@ class FilterTest(TaxaCase):
         write_tree(self.folder, PARENTS | {2: 562})
         self.assert_fails(2, "damaged", *line)
 
+    def test_a_damaged_size_is_no_lack_of_memory(self):
+        write_tree(self.folder)
+        tree = bytearray(self.read("taxonomy4blast.sqlite3"))
+        first_record = int.from_bytes(tree[108:110], "big")
+        tree[first_record : first_record + 12] = b"\xff" * 12
+        (self.folder / "taxonomy4blast.sqlite3").write_bytes(tree)
+        self.assert_fails(2, "taxonomy4blast.sqlite3", "blastdbcmd", "-db", "d", "-taxids", "2")
+
 
 class ColumnTest(TaxaCase):
     def test_columns(self):

@@ -55,7 +55,8 @@ ParentTable::ParentTable(std::string path) : path_(std::move(path)) {
 
 void ParentTable::check(int status) const {
     if (status == SQLITE_OK) return;
-    if (status == SQLITE_NOMEM) throw std::bad_alloc();
+    // SQLite allocates what a record claims to need, and a sound one needs a few bytes.
+    if (status == SQLITE_NOMEM) throw_damaged(path_, "a record is too large for the memory");
     std::string cause = sqlite3_errmsg(connection_.get());  // It may quote the file.
     std::ranges::replace_if(
         cause, [](char c) { return c < ' ' || c > '~'; }, '?');
