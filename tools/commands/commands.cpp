@@ -79,8 +79,8 @@ Command search() {
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, round_options(), thinning, checked_seed_options(), sequence_options(),
-                       scoring_options(), hardware_options()},
+            .groups = {files, hits, job_options(), round_options(), thinning, checked_seed_options(),
+                       sequence_options(), scoring_options(), hardware_options()},
             .examples =
                 {{"The ten best subjects of each query",
                   "strandline search -q queries.fa -d proteins.sdb --top 10"},

@@ -51,6 +51,21 @@ OptionGroup hit_options(const Option& top, const Option& max_hsps) {
           "translated one. lowercase: lower case only, in queries and subjects. Default: auto."}}};
 }
 
+OptionGroup job_options() {
+    return {
+        "Contigs, primers, all against all",
+        {{"per-locus", "N",
+          "The best hits of each locus: keep an alignment unless N better ones that are kept cover half of "
+          "its "
+          "range on the query. It lifts the default of --top."},
+         {"max-mismatches", "K",
+          "Report every site where the whole query matches without gaps and with at most K mismatches, for "
+          "primers, probes, guides and peptides. Ambiguity codes in the query match their letters. Nothing "
+          "is "
+          "masked, and the defaults of --top and --evalue are lifted."},
+         {"no-self", "", "Leave out the subject that has the query's ID and letters."}}};
+}
+
 OptionGroup round_options() {
     return {
         "Iterated search",

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "commands/output_options.hpp"
 #include "program/text.hpp"
 
 namespace strandline {
@@ -22,19 +22,6 @@ ScoringChoice scoring_choice(const Arguments& arguments) {
             .gap_open = arguments.integer("gap-open"),
             .gap_extend = arguments.integer("gap-extend"),
             .ungapped = arguments.has("ungapped")};
-}
-
-OutputFormat output_format(const Arguments& arguments) {
-    OutputFormat format = parse_output_format(arguments.text("outfmt").value_or("6"));
-    format.header = arguments.has("header");
-    format.no_hit_rows = arguments.has("no-hit-rows");
-    if ((format.header || format.no_hit_rows) && !has_columns(format.kind))
-        throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6, 7 and 10");
-    format.thinning = {.max_identity = arguments.number("max-pair-identity", 0, 100),
-                       .max_rows = arguments.count("max-rows", 1)};
-    if (format.thinning.thins() && !is_multiple_alignment(format.kind))
-        throw Error(Fault::usage, "--max-pair-identity and --max-rows are for --outfmt a3m, sto and afa");
-    return format;
 }
 
 std::vector<int> gpu_numbers(const Arguments& arguments) {
@@ -71,33 +58,11 @@ std::optional<TaxonList> taxon_list(const Arguments& arguments, std::string_view
     return list;
 }
 
-std::vector<std::string> doubts(const Arguments& arguments) {
-    constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({{".html", "html"},
-                                                                                            {".xml", "5"},
-                                                                                            {".csv", "10"},
-                                                                                            {".json", "15"},
-                                                                                            {".sam", "sam"},
-                                                                                            {".bam", "bam"},
-                                                                                            {".a3m", "a3m"},
-                                                                                            {".sto", "sto"},
-                                                                                            {".stk", "sto"},
-                                                                                            {".afa", "afa"}});
-    constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
-    std::vector<std::string> found;
-    const std::string output = arguments.text("output").value_or("");
-    for (const auto& [ending, format] : kFormats)
-        if (output.ends_with(ending) && !arguments.has("outfmt"))
-            found.push_back(output + ": a name does not choose the format; " +
-                            (classifies(arguments) ? "the rows are separated by tabs"
-                                                   : fmt::format("did you mean --outfmt {}?", format)));
-    for (const std::string_view ending : kCompressed)
-        if (output.ends_with(ending))
-            found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
+void doubt_fractions(const Arguments& arguments, std::vector<std::string>& found) {
     for (const char* const filter :
          {"min-identity", "min-query-cover", "min-subject-cover", "max-pair-identity"})
         if (const double value = arguments.number(filter, 0, 100).value_or(0); value > 0 && value <= 1)
             found.push_back(fmt::format("--{} is in per cent; did you mean {:g}?", filter, 100 * value));
-    return found;
 }
 
 }  // namespace
@@ -132,9 +97,8 @@ SearchJob common_job(const Arguments& arguments) {
     job.hardware = hardware_of(arguments);
     request.seeds = seed_level(arguments);
     request.word_size = arguments.integer("word-size", kMinWordSize, kMaxWordSize);
-    job.output = arguments.text("output").value_or(job.output);
-    job.format = output_format(arguments);
-    job.doubts = doubts(arguments);
+    read_output_options(arguments, job);
+    doubt_fractions(arguments, job.doubts);
 
     request.min_score = arguments.integer("min-score", 0);
     request.evalue = arguments.number("evalue", 0);
