@@ -35,6 +35,10 @@ void check_numbers(const SearchRequest& request) {
     require(!request.within ||
                 (request.culling_limit == 0 && !request.best_hit && !request.filters.best_of_subject),
             "the hits near the best cannot be chosen by culling or a best-hit rule as well");
+    require(request.per_locus == 0 || (request.culling_limit == 0 && !request.best_hit && !request.within),
+            "the best hits of each locus cannot be chosen by another rule as well");
+    require(request.max_mismatches.value_or(0) <= sites::kMostMismatches,
+            "the mismatches must be from 0 to " + std::to_string(sites::kMostMismatches));
     require(request.database_letters.value_or(1) > 0 && request.search_space.value_or(1) > 0,
             "the size of a database or search space must be above 0");
     if (const std::optional<BestHitRule> rule = request.best_hit)
@@ -81,6 +85,21 @@ void check_profiles(const SearchOptions& options) {
         throw Error(Fault::usage, "seeds are for plain sequences, but these queries are profiles");
 }
 
+void check_sites(const SearchRequest& request, const SearchOptions& options) {
+    const auto refuse_if = [](bool holds, const std::string& cause) {
+        if (holds) throw Error(Fault::usage, "--max-mismatches " + cause);
+    };
+    refuse_if(translates_query(options.mode),
+              "compares a whole query letter by letter, so it cannot translate DNA queries");
+    refuse_if(options.has_profiles || options.rounds.make_profiles(),
+              "is for plain sequences, and not for profiles or --iterations");
+    refuse_if(request.seeds || request.word_size,
+              "finds every site, quickly and without seeds; leave out --fast, --faster or --fastest");
+    refuse_if(options.masks.dust || options.masks.seg || options.masks.lowercase,
+              "finds every site, so it cannot be used with a mask");
+    refuse_if(request.within.has_value(), "cannot be used to classify");
+}
+
 MaskOptions usual_masks(SearchMode mode) {
     if (mode == SearchMode::blastp) return {};
     return mode == SearchMode::blastn ? MaskOptions{.dust = DustOptions{}} : MaskOptions{.seg = SegOptions{}};
@@ -102,18 +121,21 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         if (code != 1) GeneticCode{code};  // Refuses an unknown number, used or not.
 
     const Scoring scoring = make_scoring(aligns_dna ? Alphabet::dna : Alphabet::protein, request.scoring);
+    const bool finds_sites = request.max_mismatches.has_value();
     SearchOptions options{
         .mode = mode,
         .scoring = scoring,
-        .top = request.within ? 0 : request.top,
+        .top = request.within ? 0
+                              : request.top.value_or(finds_sites || request.per_locus != 0 ? 0 : kDefaultTop),
         .max_hsps = request.within ? 0 : request.max_hsps,
-        .evalue = request.evalue.value_or(request.min_score ? kNoLimit : kDefaultEvalue),
+        .evalue = request.evalue.value_or(request.min_score || finds_sites ? kNoLimit : kDefaultEvalue),
         .min_score = request.min_score.value_or(0),
         .filters = request.filters,
         .culling_limit = request.culling_limit,
         .best_hit = request.best_hit,
-        .composition = aligns_dna || !find_statistics(scoring) ? CompositionMode::none : request.composition,
-        .masks = request.masks.value_or(usual_masks(mode)),
+        .composition = aligns_dna || finds_sites || !find_statistics(scoring) ? CompositionMode::none
+                                                                              : request.composition,
+        .masks = request.masks.value_or(finds_sites ? MaskOptions{} : usual_masks(mode)),
         .strands = request.strands,
         .query_code = request.query_code,
         .subject_code = request.subject_code,
@@ -124,7 +146,11 @@ SearchOptions resolve(const SearchRequest& request, std::optional<Alphabet> quer
         .drops = usable(request.drops),
         .has_profiles = has_profiles,
         .rounds = request.rounds,
-        .within = request.within};
+        .within = request.within,
+        .per_locus = request.per_locus,
+        .max_mismatches = request.max_mismatches,
+        .skips_self = request.skips_self};
+    if (finds_sites) check_sites(request, options);
     if (has_profiles || request.rounds.make_profiles()) check_profiles(options);
     if (has_profiles) use_profiles(options);
     return options;

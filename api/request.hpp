@@ -6,15 +6,19 @@
 #include "api/id_list.hpp"
 #include "api/taxon_choice.hpp"
 #include "scan/seeds/seed_scanner.hpp"  // The limits of word_size.
+#include "scan/sites/rules.hpp"         // That of max_mismatches.
 #include "scoring/schemes.hpp"
 #include "search/options.hpp"
 
 namespace strandline {
 
 struct SearchRequest {
-    std::uint64_t top = kDefaultTop;              // Subjects for each query; 0 means all.
-    std::uint64_t max_hsps = 0;                   // Alignments for each subject; 0 means all.
-    std::optional<double> evalue = std::nullopt;  // kDefaultEvalue, or no limit if min_score is given.
+    // Subjects for each query; 0 means all. Unless given: kDefaultTop, or all with per_locus or
+    // max_mismatches.
+    std::optional<std::uint64_t> top = std::nullopt;
+    std::uint64_t max_hsps = 0;  // Alignments for each subject; 0 means all.
+    std::optional<double> evalue =
+        std::nullopt;  // kDefaultEvalue, or no limit with min_score or max_mismatches.
     std::optional<int> min_score = std::nullopt;
     // A laxer limit for each query's one best alignment.
     std::optional<double> evalue_of_best = std::nullopt;
@@ -24,6 +28,10 @@ struct SearchRequest {
     Filters filters = {};
     unsigned culling_limit = 0;
     std::optional<BestHitRule> best_hit = std::nullopt;
+    // These three are as in SearchOptions. Sites are neither masked nor corrected for composition.
+    unsigned per_locus = 0;
+    std::optional<unsigned> max_mismatches = std::nullopt;
+    bool skips_self = false;
 
     ScoringChoice scoring = {};
     CompositionMode composition = CompositionMode::demote;  // Only proteins with statistics are corrected.

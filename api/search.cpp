@@ -151,6 +151,8 @@ void Search::read_first_queries(const std::function<double(std::uint64_t)>& shar
 
 double Search::expected_work() const {
     const double cells = cells_of(expected_letters_.value_or(queries_.letters_read()));
+    constexpr double kSpeedupOfSites = 12;
+    if (options_.max_mismatches) return cells / kSpeedupOfSites;
     if (!options_.seeds || options_.rounds.most > 1) return cells;
     // Seeds save little where a pair that they find is too long to be scored whole.
     constexpr double kSpeedupOfLongPairs = 4;

@@ -23,7 +23,7 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)  # Early releases of CMake 3.25 do 
 endif()
 
 add_library(strandline_kernels OBJECT align.cu bound_scan.cu rescore.cu unpack.cu
-  seeds/choose_pairs.cu seeds/score_pairs.cu seeds/texts.cu)
+  seeds/choose_pairs.cu seeds/score_pairs.cu seeds/texts.cu sites/find_sites.cu)
 target_include_directories(strandline_kernels PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(strandline_kernels PRIVATE --expt-relaxed-constexpr)
 if(STRANDLINE_WERROR)
@@ -32,7 +32,8 @@ endif()
 
 target_sources(strandline_gpu PRIVATE align_input.cpp align_plan.cpp aligner_slots.cpp chunk_queue.cpp device.cpp
   device_aligner.cpp feeder.cpp gpu_aligner.cpp gpu_scanner.cpp memory_plan.cpp pipe.cpp tape_scan.cpp workers.cpp
-  seeds/buffers.cpp seeds/chunk_search.cpp seeds/gpu_finder.cpp $<TARGET_OBJECTS:strandline_kernels>)
+  seeds/buffers.cpp seeds/chunk_search.cpp seeds/gpu_finder.cpp sites/site_scan.cpp
+  $<TARGET_OBJECTS:strandline_kernels>)
 set_target_properties(strandline_gpu PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(strandline_gpu PRIVATE CUDA::cudart_static)
 set(STRANDLINE_CUDA_HEADERS ${CUDAToolkit_INCLUDE_DIRS} PARENT_SCOPE)  # For the tests of the memory plan.

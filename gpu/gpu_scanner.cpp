@@ -8,6 +8,7 @@
 #include "gpu/arithmetic.hpp"
 #include "gpu/gpu_aligner.hpp"
 #include "gpu/seeds/gpu_finder.hpp"
+#include "gpu/sites/site_scan.hpp"
 #include "gpu/tape_scan.hpp"
 
 namespace strandline {
@@ -75,24 +76,14 @@ public:
     }
 
     void scan(const ScanJob& job) override {
-        const Alphabet alphabet = job.scoring->matrix.alphabet;
-        ChunkShape shape = chunk_shape(workers_.plan, alphabet, job.whole_pair_limit);
+        ChunkShape shape = chunk_shape(workers_.plan, job.scoring->matrix.alphabet, job.whole_pair_limit);
         shape.only_frame = job.only_frame;
         const ChunkList& chunks = workers_.chunks_of(job.subjects, shape);
         if (job.strands.empty() || chunks.size() == 0) return job.listener->complete(job.subjects.bounds());
-        const BoundScoring scoring = bound_scoring(
-            job.is_by_position() ? like_profiles(job.scoring->gaps) : *job.scoring, kMaxBoundScore);
-        const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
-                                chunks.shape().whole_length, warm_up_for(alphabet, kQueryWindow),
-                                tape_shape_};
-        const auto tapes =
-            share_among_tapes(job.strands, recipe.whole_length, recipe.warm_up, workers_.plan.tape_rows);
-        for (const std::vector<Piece>& pieces : tapes) {
-            const Tape tape = lay_out(pieces, recipe);
-            const Pass pass{job, chunks, tape.counted_rows, &pieces == &tapes.back()};
-            workers_.run(pass, workers_.plan.pipes,
-                         [&](Pipe& pipe) { return std::make_unique<TapeScan>(pipe, pass, tape, scoring); });
-        }
+        if (job.max_mismatches)
+            scan_for_sites(job, chunks);
+        else
+            scan_tapes(job, chunks);
         // Subjects too short to have a segment.
         job.listener->complete({job.subjects.bounds().begin, chunks.subjects_of(0).begin});
     }
@@ -121,6 +112,30 @@ public:
     }
 
 private:
+    void scan_tapes(const ScanJob& job, const ChunkList& chunks) {
+        const Alphabet alphabet = job.scoring->matrix.alphabet;
+        const BoundScoring scoring = bound_scoring(
+            job.is_by_position() ? like_profiles(job.scoring->gaps) : *job.scoring, kMaxBoundScore);
+        const TapeRecipe recipe{job.strands, static_cast<Letter>(letters_of(alphabet).size()),
+                                chunks.shape().whole_length, warm_up_for(alphabet, kQueryWindow),
+                                tape_shape_};
+        const auto tapes =
+            share_among_tapes(job.strands, recipe.whole_length, recipe.warm_up, workers_.plan.tape_rows);
+        for (const std::vector<Piece>& pieces : tapes) {
+            const Tape tape = lay_out(pieces, recipe);
+            const Pass pass{job, chunks, tape.counted_rows, &pieces == &tapes.back()};
+            workers_.run(pass, workers_.plan.pipes,
+                         [&](Pipe& pipe) { return std::make_unique<TapeScan>(pipe, pass, tape, scoring); });
+        }
+    }
+
+    void scan_for_sites(const ScanJob& job, const ChunkList& chunks) {
+        static_assert(sites::kLongestProbe <= kWarmUpUnit, "each probe must lie whole in some window");
+        const sites::Probes probes(job);
+        workers_.run({job, chunks, probes.letters, true}, workers_.plan.pipes,
+                     [&](Pipe& pipe) { return std::make_unique<SiteScan>(pipe, job, probes); });
+    }
+
     void add_device(const Choice& choice, GpuArithmetic arithmetic) {
         check(cudaSetDevice(choice.gpu.index), "use the GPU");
         const bool dpx = arithmetic == GpuArithmetic::automatic

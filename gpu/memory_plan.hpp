@@ -53,7 +53,7 @@ struct PipeBuffers {
     std::span<AmbiguityRun> ambiguities;
     std::uint64_t most_segments = 0, most_residues = 0;  // Of a chunk, without warm-ups.
 
-    // All that follows serves the full scan alone. Seeds cut this memory their own way.
+    // All that follows serves the full scan alone. Seeds and sites cut this memory their own way.
     std::span<std::byte> work_memory;
     std::span<Group> groups;
     std::span<uint2> quads;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -78,6 +79,9 @@ struct ScanJob {
     int only_frame = 0;  // Of translated subjects; 0 means all six.
     // So many subjects of each query will be reported; 0 means all. It tells where a bound will likely do.
     std::uint64_t top = 0;
+    // If given, the scan is for sites (sites/rules.hpp), and ignores thresholds. Each site lies in the region
+    // of a candidate.
+    std::optional<unsigned> max_mismatches = std::nullopt;
 
     [[nodiscard]] bool is_by_position() const {
         return !strands.empty() && !strands.front().profile.matrix();

@@ -66,7 +66,7 @@ Batch::Entry::Entry(NumberedQuery numbered, const SearchContext& context,
                     const StatisticsByLength& statistics)
     : query(std::move(numbered.sequence), context, statistics),
       number(numbered.number),
-      hits(list_size(context.options), query.within()) {}
+      hits(list_size(context.options), query.within(), context.options.per_locus) {}
 
 QueryBytes Batch::query_bytes(const SearchOptions& options) {
     constexpr std::uint64_t kAllocatorBytes = 128, kProfileBytesPerLetter = 256;

@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint64_t kMostScannedQueries = 1 << 14;
 // A CPU scans profiles fastest if they fill the lanes of its vectors.
 constexpr std::uint64_t kLettersOfProfiles = 1 << 18;
+// A scan for sites is so quick that only many queries repay its pass over the subjects.
+constexpr std::uint64_t kLettersForSites = 1 << 17;
 constexpr std::uint64_t kFewestBytes = 4 << 20;
 
 // Halving the last batches pays where finishing runs beside the scan, and a pass over the database is cheap.
@@ -28,8 +30,10 @@ BatchSize size_for_scan(const Scanner& scanner, const SearchContext& context) {
     // Adjusting matrices keeps the host as busy as the scan keeps the GPU, so it must begin early.
     const bool is_shortened = taper && context.options.composition == CompositionMode::adjust_matrix;
     const bool fills_lanes = context.options.has_profiles && !scanner.report().is_gpu;
-    const std::uint64_t letters = std::max<std::uint64_t>(
-        query_letters(scanner, context) / (is_shortened ? 4 : 1), fills_lanes ? kLettersOfProfiles : 1);
+    const std::uint64_t least = fills_lanes                      ? kLettersOfProfiles
+                                : context.options.max_mismatches ? kLettersForSites
+                                                                 : 1;
+    const std::uint64_t letters = std::max(query_letters(scanner, context) / (is_shortened ? 4 : 1), least);
     // A strand costs a scan up to a strip of 32 rows more than it has.
     const std::uint64_t overhead = translates_query(context.options.mode) ? 3 * 32 : 32;
     return {letters, taper ? letters / (is_shortened ? 4 : 8) : letters, overhead, kMostScannedQueries};

@@ -91,7 +91,8 @@ private:
                        .listener = &batch,
                        .accepts_bounds = context_.accepts_bounds(),
                        .frames_stand_alone = options.max_hsps == 0 && context_.matrix_statistics.has_value(),
-                       .top = options.top});
+                       .top = options.top,
+                       .max_mismatches = options.max_mismatches});
         totals_.scan_seconds += stopwatch.seconds();
     }
 

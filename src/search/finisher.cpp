@@ -11,8 +11,10 @@
 #include "align/score_limit.hpp"
 #include "search/bridges.hpp"
 #include "search/hsp.hpp"
+#include "search/own_record.hpp"
 #include "search/profile_scores.hpp"
 #include "search/relatives.hpp"
+#include "search/sites.hpp"
 #include "search/subject_frames.hpp"
 #include "search/winnowing.hpp"
 
@@ -125,6 +127,7 @@ std::optional<Rank> Finisher::best_case(const SubjectCandidates& subject) const 
                                       candidate.score, context_.aligned_length(length, candidate.frame)));
     }
     if (evalue > context_.candidate_evalue) return std::nullopt;
+    if (context_.options.skips_self && is_own_record(subject, context_)) return std::nullopt;
     if (score == kUnknownScore || context_.options.composition == CompositionMode::adjust_matrix)
         return Rank{0, kUnknownScore, 0};
     return Rank{context_.best_evalue(evalue), score / context_.options.scoring.scale,
@@ -143,6 +146,18 @@ std::uint64_t Finisher::bytes_to_finish(const SubjectCandidates& subject) const 
 
 std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates> subjects,
                                               ThreadPool& pool) const {
+    subjects_ += subjects.size();
+    if (!context_.options.max_mismatches) return align(subjects, pool);
+    std::vector<FinishedSubject> finished(subjects.size());
+    pool.for_each_of_many(subjects.size(), [&](std::size_t i) {
+        resources_.poll();
+        finished[i] = make_hit(subjects[i], sites_of(subjects[i], context_), false);
+    });
+    return finished;
+}
+
+std::vector<FinishedSubject> Finisher::align(std::span<const SubjectCandidates> subjects,
+                                             ThreadPool& pool) const {
     const AlignResources resources{pool, resources_.memory / resources_.pool.size() * pool.size(),
                                    resources_.poll};
     std::vector<std::size_t> first_part(subjects.size() + 1);
@@ -191,7 +206,6 @@ std::vector<FinishedSubject> Finisher::finish(std::span<const SubjectCandidates>
         }
         finished[subject] = make_hit(subjects[subject], std::move(hsps), capped);
     });
-    subjects_ += subjects.size();
     return finished;
 }
 

@@ -53,6 +53,8 @@ private:
         mutable BusyClock clock;
     };
 
+    [[nodiscard]] std::vector<FinishedSubject> align(std::span<const SubjectCandidates> subjects,
+                                                     ThreadPool& pool) const;
     [[nodiscard]] PairSearch search_of(Pair& pair, double worst_useful_evalue) const;
     [[nodiscard]] int least_rival(const Pair& pair, const Alignment& first) const;
     [[nodiscard]] int least_score(const Pair& pair, const PairSearch& search) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <set>
 #include <tuple>
 
 #include "search/near_best.hpp"
@@ -68,12 +69,36 @@ void HitList::insert(std::span<FinishedSubject> finished) {
         capped_ |= subject.capped;
         if (subject.hit) hits_.push_back(std::move(*subject.hit));
     }
-    if (within_)
+    if (per_locus_ != 0)
+        judge_loci(sorted);
+    else if (within_)
         least_merit_ = std::max(least_merit_, keep_near_best(hits_, *within_));
     else
         sort_hits(hits_, sorted);
     if (size_ != 0 && hits_.size() > size_) hits_.resize(size_);
     drop_hopeless();
+}
+
+// A genome has far more alignments than it keeps, so a list holds only the hits that lead so far. The few
+// that were dropped and win in the end are lined up again.
+void HitList::judge_loci(std::size_t first_new) {
+    const bool is_last_wave = finished_ == line_.size();
+    if (is_last_wave && !contest_) return sort_hits(hits_);
+    if (!contest_) contest_ = std::make_unique<LocusContest>(per_locus_);
+    for (const Hit& hit : std::span(hits_).subspan(first_new)) contest_->enter(hit);
+    LocusContest of_held(per_locus_);
+    for (const Hit& hit : hits_) of_held.enter(hit);
+    const std::vector<std::uint64_t> winners = is_last_wave ? contest_->winners() : of_held.winners();
+    std::erase_if(hits_, [&](const Hit& hit) { return !std::ranges::binary_search(winners, hit.subject); });
+    if (!is_last_wave) return;
+
+    std::set<std::uint64_t> missing(winners.begin(), winners.end());
+    for (const Hit& hit : hits_) missing.erase(hit.subject);
+    std::erase_if(
+        line_, [&](const Waiting& one) { return !missing.contains(one.subject.candidates.front().subject); });
+    sort_hits(hits_);
+    contest_.reset();
+    finished_ = per_locus_ = 0;
 }
 
 void HitList::drop_hopeless() {

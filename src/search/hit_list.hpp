@@ -1,12 +1,14 @@
-// The top N of one query, or the hits near its best: candidates wait here, and are finished best first until
-// the last hit is certain.
+// The top N of one query, the hits near its best, or the best of its loci: candidates wait here, and are
+// finished best first until the last hit is certain.
 #pragma once
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "search/finisher.hpp"
+#include "search/loci.hpp"
 
 namespace strandline {
 
@@ -14,8 +16,10 @@ class HitList {
 public:
     static constexpr std::uint64_t kBytesPerCandidate = 136;  // At most, while they are lined up.
 
-    // 0 keeps all, or all that are `within`. That is as in SearchOptions.
-    HitList(std::uint64_t size, std::optional<double> within) : size_(size), within_(within) {}
+    // A size of 0 keeps all, or all that are `within`, or at least those that keep_best_of_loci would. Both
+    // are as in SearchOptions. With `per_locus`, all candidates must be lined up at once.
+    HitList(std::uint64_t size, std::optional<double> within, unsigned per_locus)
+        : size_(size), within_(within), per_locus_(per_locus) {}
 
     // Takes all the candidates of some subjects, in any order; repeats are harmless. They wait for
     // finish_lists.
@@ -46,10 +50,13 @@ private:
     // in vain, and suit waves that keep their threads busy anyway.
     void join_wave(std::vector<SubjectCandidates>& wave, std::int64_t& room, bool in_small_steps);
     void insert(std::span<FinishedSubject> finished);
+    void judge_loci(std::size_t first_new);
     void drop_hopeless();
 
     std::uint64_t size_;
     std::optional<double> within_;
+    unsigned per_locus_;                     // 0 once the winners are known.
+    std::unique_ptr<LocusContest> contest_;  // Of all hits so far, unless one wave finishes them.
     double least_merit_ = 0;
     std::vector<Hit> hits_;  // Best first.
     bool capped_ = false;

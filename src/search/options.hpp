@@ -97,9 +97,14 @@ struct SearchOptions {
     Rounds rounds = {};
     // If given, a query that is no contig keeps only the alignments within so many per cent of its best.
     std::optional<double> within = std::nullopt;
+    // Drops an alignment if so many better ones cover half of it on the query (loci.hpp); 0 means none.
+    unsigned per_locus = 0;
+    // If given, the hits are the sites of the whole query with at most so many mismatches, and no gaps.
+    std::optional<unsigned> max_mismatches = std::nullopt;
+    bool skips_self = false;  // A subject with the query's ID and letters is no hit.
 
     // Whether the alignments of all subjects compete. The limits on hits and alignments apply after that.
-    [[nodiscard]] bool winnows() const { return culling_limit != 0 || best_hit; }
+    [[nodiscard]] bool winnows() const { return culling_limit != 0 || best_hit || per_locus != 0; }
     [[nodiscard]] XDrops x_drops() const {
         return drops.value_or(mode == SearchMode::blastn ? kDnaDrops : kProteinDrops);
     }

@@ -7,6 +7,7 @@
 
 #include "scan/scanner.hpp"
 #include "search/near_best.hpp"
+#include "search/sites.hpp"
 
 namespace strandline {
 
@@ -57,6 +58,7 @@ Query::Query(Sequence sequence, const SearchContext& context, const StatisticsBy
         return options.strands != (frame > 0 ? Strands::minus : Strands::plus);
     };
     if (letters.empty()) return;
+    if (options.max_mismatches) site_evalues_ = site_evalues(sequence_, context);
     if (options.has_profiles) {
         ProfileModel model = build_profile(sequence_, options.scoring);
         by_position_ = std::make_unique<ByPosition>(ByPosition{std::move(model.scores), PathSum(model)});
@@ -148,6 +150,7 @@ int Query::least_score_for(double merit) const {
 }
 
 bool Query::too_short() const {
+    if (context_->options.max_mismatches) return false;
     return std::ranges::none_of(strands_, [&](const Strand& strand) {
         const Profile rows = profile(strand);
         const int needed = threshold(strand, context_->options.evalue, rows.length(), rows.length());

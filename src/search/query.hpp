@@ -49,9 +49,10 @@ public:
 
     // Those of its scores; null if none are known.
     [[nodiscard]] const Statistics* statistics() const { return statistics_; }
-    // Whether anything tells its significant alignments from the rest: statistics, or a least score.
+    // Whether anything tells its significant alignments from the rest: statistics, a least score, or
+    // the most mismatches.
     [[nodiscard]] bool has_threshold() const {
-        return statistics_ != nullptr || context_->options.min_score > 0;
+        return statistics_ != nullptr || context_->options.min_score > 0 || context_->options.max_mismatches;
     }
     // Alignments for each subject, 0 meaning all. Without a threshold it is the best one, unless more are
     // asked for.
@@ -72,6 +73,8 @@ public:
         return threshold(strand, context_->candidate_evalue, context_->shortest_aligned,
                          context_->longest_aligned);
     }
+    // Only in a search for sites.
+    [[nodiscard]] double site_evalue(unsigned mismatches) const { return site_evalues_[mismatches]; }
     // SearchOptions::within, unless this is a contig.
     [[nodiscard]] std::optional<double> within() const;
     // No alignment of a pair with this scaled score has more merit than this, which may be infinite.
@@ -96,6 +99,7 @@ private:
     std::vector<Strand> strands_;
     std::vector<Letter> own_letters_;                // Of the strands that are not the sequence itself.
     std::unique_ptr<const ByPosition> by_position_;  // Null unless the search has profiles.
+    std::vector<double> site_evalues_;
 };
 
 // The letters of a frame (or, if `translated` is false, a strand) that touch some forward-strand intervals.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "search/loci.hpp"
 #include "search/near_best.hpp"
 #include "search/winnowing.hpp"
 
@@ -32,6 +33,7 @@ void sort_hsps(std::vector<Hsp>& hsps) {
 void cut_to_top(QueryResult& result, const SearchOptions& options) {
     if (options.winnows()) {
         winnow(result, options);
+        if (options.per_locus != 0) keep_best_of_loci(result.hits, options.per_locus);
         for (Hit& hit : result.hits)
             if (options.max_hsps != 0 && hit.hsps.size() > options.max_hsps)
                 hit.hsps.resize(options.max_hsps);
@@ -61,7 +63,7 @@ QueryResult merge_parts(std::vector<QueryResult> parts, const SearchOptions& opt
 
 SearchOptions options_for_parts(SearchOptions options) {
     if (!options.winnows()) return options;
-    options.top = options.max_hsps = options.culling_limit = 0;
+    options.top = options.max_hsps = options.culling_limit = options.per_locus = 0;
     options.best_hit.reset();
     return options;
 }

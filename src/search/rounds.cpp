@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "search/finisher.hpp"
+#include "search/loci.hpp"
 #include "search/near_best.hpp"
 #include "search/relatives.hpp"
 
@@ -36,11 +37,13 @@ SearchOptions options_of_round(SearchOptions options, unsigned round) {
     options.evalue = std::max(options.evalue, options.rounds.inclusion);
     options.max_hsps = 0;
     options.within.reset();
+    if (std::exchange(options.per_locus, 0) != 0) options.top = 0;
     if (options.top != 0) options.top = std::max(options.top, kMostIncludedSubjects);
     return options;
 }
 
 void keep_within_limits(QueryResult& result, const SearchOptions& options) {
+    if (options.per_locus != 0) keep_best_of_loci(result.hits, options.per_locus);
     for (Hit& hit : result.hits) {
         std::erase_if(hit.hsps, [&](const Hsp& hsp) { return hsp.evalue > options.evalue; });
         if (options.max_hsps != 0 && hit.hsps.size() > options.max_hsps) hit.hsps.resize(options.max_hsps);

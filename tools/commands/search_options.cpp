@@ -129,7 +129,11 @@ SearchJob search_job(const Arguments& arguments) {
     // The default would cut a deep alignment short. How many subjects a thinned one takes cannot be foreseen.
     if (const Thinning& thinning = job.format.thinning; thinning.max_rows)
         request.top = thinning.max_identity ? 0 : *thinning.max_rows;
-    request.top = arguments.count("top").value_or(request.top);
+    if (arguments.has("top")) request.top = arguments.count("top");
+    request.per_locus = arguments.integer("per-locus", 1).value_or(0);
+    request.max_mismatches = arguments.integer("max-mismatches", 0, sites::kMostMismatches);
+    if (request.max_mismatches) job.quicker_way.clear();
+    request.skips_self = arguments.has("no-self");
     request.rounds.most = arguments.integer("iterations", 1, kMostRounds).value_or(request.rounds.most);
     request.rounds.inclusion = arguments.number("inclusion", 0).value_or(request.rounds.inclusion);
     request.filters = {.identity = arguments.number("min-identity", 0, 100).value_or(0),

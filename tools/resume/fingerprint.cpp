@@ -22,7 +22,8 @@ STRANDLINE_SERIALIZE(MaskOptions, dust, seg, lowercase, only_stop_seeds)
 STRANDLINE_SERIALIZE(Rounds, most, inclusion, reports_all)
 STRANDLINE_SERIALIZE(SearchOptions, mode, scoring, top, max_hsps, evalue, min_score, filters, culling_limit,
                      best_hit, composition, masks, strands, query_code, subject_code, database_letters,
-                     search_space, seeds, tuning, drops, has_profiles, rounds, within)
+                     search_space, seeds, tuning, drops, has_profiles, rounds, within, per_locus,
+                     max_mismatches, skips_self)
 
 namespace {
 

@@ -9,6 +9,7 @@
 #include "scan/bound_scoring.hpp"
 #include "scan/cpu/block_scan.hpp"
 #include "scan/protein_seeds/cpu/cpu_finder.hpp"
+#include "scan/sites/cpu_sites.hpp"
 
 namespace strandline {
 namespace cpu {
@@ -205,6 +206,7 @@ public:
     void scan(const ScanJob& job) override {
         if (job.subjects.empty()) return;
         if (job.strands.empty()) return job.listener->complete(job.subjects.bounds());
+        if (job.max_mismatches) return sites::scan_on_cpu(job, source_, pool_);
         JobScan(source_, pool_, job).run();
     }
 
