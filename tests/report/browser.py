@@ -1,0 +1,182 @@
+"""Drives a headless Chromium through its DevTools protocol, over a pipe, with real keys and clicks."""
+
+import base64
+import json
+import os
+import select
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+    "--disable-features=BackForwardCache",  # So Back always loads a page anew, which is the harder case.
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),  # It does not start as root otherwise.
+]
+PATIENCE = 120  # Seconds. Only a failure waits this long.
+KEY_CODES = {"Backspace": 8, "Tab": 9, "Enter": 13, "End": 35, "ArrowUp": 38, "ArrowDown": 40}
+
+
+class Browser:
+    def __init__(self):
+        self.home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.downloads = Path(self.home.name, "downloads")
+        # Chromium reads commands from descriptor 3 and answers on 4.
+        redirect = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
+        self.process = subprocess.Popen(
+            [*redirect, CHROMIUM, *FLAGS, f"--user-data-dir={self.home.name}/profile", "about:blank"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self.unread, self.messages, self.last_id, self.session = b"", [], 0, {}
+        self.errors = []  # What the pages' scripts have thrown.
+        self.call(
+            "Browser.setDownloadBehavior",
+            behavior="allowAndName",
+            downloadPath=str(self.downloads),
+            eventsEnabled=True,
+        )
+        tab = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **tab)
+        self.call("Page.enable")
+        self.call("Runtime.enable")
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+
+    def close(self):
+        try:
+            self.process.communicate(timeout=PATIENCE)  # Chromium quits when the pipe closes.
+        finally:
+            self.process.kill()
+            self.home.cleanup()
+
+    def receive(self, is_wanted):
+        """Takes the first wanted answer or event, and keeps the others."""
+        while not (message := next(filter(is_wanted, self.messages), None)):
+            is_ready = select.select([self.process.stdout], [], [], PATIENCE)[0]
+            data = os.read(self.process.stdout.fileno(), 1 << 20) if is_ready else b""
+            if not data:
+                raise RuntimeError("Chromium does not answer")
+            *whole, self.unread = (self.unread + data).split(b"\0")
+            for arrived in map(json.loads, whole):
+                is_error = arrived.get("method") == "Runtime.exceptionThrown"
+                (self.errors if is_error else self.messages).append(arrived)
+        self.messages.remove(message)
+        return message
+
+    def call(self, method, **parameters):
+        self.last_id += 1
+        command = {"id": self.last_id, "method": method, "params": parameters, **self.session}
+        self.process.stdin.write(json.dumps(command).encode() + b"\0")
+        self.process.stdin.flush()
+        answer = self.receive(lambda message: message.get("id") == self.last_id)
+        if "error" in answer:
+            raise RuntimeError(f"{method}: {answer['error']}")
+        return answer["result"]
+
+    def event(self, name):
+        return self.receive(lambda message: message.get("method") == name)["params"]
+
+    def evaluate(self, expression):
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        if "exceptionDetails" in answer:
+            raise AssertionError(f"{expression}: {answer['result'].get('description')}")
+        return answer["result"].get("value")
+
+    def wait_until(self, expression):
+        deadline = time.monotonic() + PATIENCE
+        while not self.evaluate(expression):
+            if time.monotonic() > deadline:
+                raise AssertionError(f"never true: {expression}")
+            time.sleep(0.02)
+
+    def load(self, method, **parameters):
+        """Calls a method that loads a document, and waits until that is whole."""
+        self.messages.clear()
+        self.call(method, **parameters)
+        self.event("Page.loadEventFired")
+        self.evaluate("new Promise(requestAnimationFrame)")  # A page takes no input before it is drawn.
+
+    def open(self, path, fragment="", width=1400):
+        self.resize(width)
+        # An address that differed only in its fragment would not load the page anew.
+        self.load("Page.navigate", url=f"{path.as_uri()}?{self.last_id}{fragment}")
+
+    def leave_and_come_back(self):
+        history = self.call("Page.getNavigationHistory")
+        self.load("Page.navigate", url="about:blank")
+        self.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"]]["id"])
+
+    def follow(self, statement):
+        """Runs a statement that changes the address's fragment, and waits until the page has seen that."""
+        self.evaluate(
+            f"new Promise((done) => {{ addEventListener('hashchange', () => done()); {statement} }})"
+        )
+
+    def resize(self, width):
+        self.call(
+            "Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False
+        )
+        # Pages hear of a new size just before they draw a frame.
+        self.wait_until(f"new Promise(requestAnimationFrame).then(() => innerWidth == {width})")
+
+    def each(self, selector, expression):
+        """Returns the value of an expression in `node` for each element that is laid out."""
+        nodes = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.evaluate(f"{nodes}.filter((n) => n.checkVisibility()).map((node) => {expression})")
+
+    def texts(self, selector):
+        return self.each(selector, "node.textContent")
+
+    def first(self, selector, expression):
+        node = f"document.querySelector({json.dumps(selector)})"
+        return self.evaluate(f"((node) => {expression})({node})")
+
+    def drag(self, selector, start, end):
+        """Moves the pressed mouse between two shares of an element's width."""
+        box = self.first(
+            selector, "(node.scrollIntoView({block: 'center'}), node.getBoundingClientRect().toJSON())"
+        )
+        for kind, share in [("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
+            place = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+            if kind != "mouseMoved" or start != end:
+                self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+
+    def click(self, selector):
+        self.drag(selector, 0.5, 0.5)
+
+    def press(self, key):
+        fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+        self.call("Input.dispatchKeyEvent", type="keyDown", text="\r" if key == "Enter" else "", **fields)
+        self.call("Input.dispatchKeyEvent", type="keyUp", **fields)
+
+    def type(self, selector, text):
+        """Replaces what is in a box."""
+        self.first(selector, "(node.focus(), node.select())")
+        if text:
+            self.call("Input.insertText", text=text)
+        else:
+            self.press("Backspace")
+
+    def download(self, selector):
+        """Clicks a button, and returns the name and the text of the file that it gives."""
+        self.click(selector)
+        file = self.event("Browser.downloadWillBegin")
+        while (state := self.event("Browser.downloadProgress")["state"]) == "inProgress":
+            pass
+        if state != "completed":
+            raise AssertionError(f"the download was {state}")
+        return file["suggestedFilename"], (self.downloads / file["guid"]).read_bytes().decode()
+
+    def pdf(self, landscape):
+        return base64.b64decode(self.call("Page.printToPDF", landscape=landscape)["data"])
