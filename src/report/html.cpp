@@ -1,5 +1,5 @@
 // The web page: the viewer in page/, then the search and each query as JSON in a script element of its own.
-// page/report.js reads them, and parses a query's only when it is shown.
+// page/hits.js reads them, and parses a query's only when it is shown.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -65,7 +65,7 @@ private:
             json.resume(piece.begin.hsp > 0 ? "}]]" : "}]", false);
         }
         for (const HitPart& part : piece.parts()) {
-            if (part.opens_hit()) open_hit(json, part.hit, result.query.letters.size());
+            if (part.opens_hit()) open_hit(json, part.hit);
             for (const Hsp& hsp : part.hsps()) write_hsp(json, hsp, is_shared);
             if (part.closes_hit()) json.end();
         }
@@ -106,12 +106,11 @@ private:
     }
 
     // Hits and alignments are arrays, not objects: a page may hold hundreds of thousands.
-    void open_hit(JsonWriter& json, const Hit& hit, std::uint64_t query_length) const {
+    void open_hit(JsonWriter& json, const Hit& hit) const {
         json.begin_array();
         json.text({}, subject_label(hit, context_).display());
         json.text({}, organism_label(hit, context_));
         json.integer({}, hit.length);
-        json.integer({}, whole_percent(covered_query_letters(hit), query_length));
     }
 
     static void write_hsp(JsonWriter& json, const Hsp& hsp, bool is_query_shared) {
