@@ -27,10 +27,11 @@ void ResultCounts::warn_of_caps(const MessageSink& warn) const {
 
 Report::Report(const Search& search, const OutputFormat& format, const ByteSink& out, ReportStyle style)
     : pool_(search.searcher().pool()) {
-    const DatabaseInfo& database = search.searcher().database().info();
-    if (style.database_name.empty()) style.database_name = database.title;
-    reporter_ =
-        make_reporter(format, {std::move(style), search.options(), &search.subjects(), database.title}, out);
+    const Database& database = search.searcher().database();
+    const std::string& title = database.info().title;
+    if (style.database_name.empty()) style.database_name = title;
+    reporter_ = make_reporter(
+        format, {std::move(style), search.options(), &search.subjects(), title, &database}, out);
 }
 
 void Report::write(std::span<const QueryResult> results) {

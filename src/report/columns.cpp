@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/cigar.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
 #include "report/taxon_columns.hpp"
@@ -56,9 +57,8 @@ void all_titles(Out out, In row) {
     join_headers(out, row, "<>", [&](const Label& label) { return shown_title(label, row); });
 }
 
-void mismatches(Out out, In row) {
-    append_integer(out, row.hsp->length() - row.hsp->identities - row.hsp->gaps);
-}
+void strand_of_query(Out out, In row) { out += query_strand(*row.hsp, row.context.options.mode); }
+void cigar_of_rows(Out out, In row) { append_cigar(out, cigar_of(*row.hsp, Side::subject)); }
 
 void query_cover(Out out, In row, std::uint32_t letters) {
     append_integer(out, whole_percent(letters, row.result.query.letters.size()));
@@ -74,6 +74,11 @@ void unique_query_cover(Out out, In row) {
 // With one decimal, as DIAMOND prints it.
 void subject_cover(Out out, In row) {
     append_fixed(out, 100.0 * row.hsp->subject.size() / row.hit->length, 1);
+}
+
+constexpr Column native_only(Column column) {
+    column.is_native_only = true;
+    return column;
 }
 
 using enum Scope;
@@ -101,6 +106,7 @@ constexpr auto kColumns = std::to_array<Column>({
     {"send", "s. end", hsp, [](Out o, In r) { append_integer(o, subject_ends(*r.hsp).last); }},
     {"qseq", "query seq", hsp, [](Out o, In r) { o += r.hsp->query_row; }},
     {"sseq", "subject seq", hsp, [](Out o, In r) { o += r.hsp->subject_row; }},
+    native_only({"full_sseq", "full subject seq", subject_letters, nullptr}),
     {"evalue", "evalue", hsp, [](Out o, In r) { append_evalue(o, r.hsp->evalue, Precision::table); }},
     {"bitscore", "bit score", hsp, [](Out o, In r) { append_bits(o, r.hsp->bits); }},
     {"score", "score", hsp, [](Out o, In r) { append_integer(o, r.hsp->score); }},
@@ -108,7 +114,7 @@ constexpr auto kColumns = std::to_array<Column>({
     {"pident", "% identity", hsp,
      [](Out o, In r) { append_fixed(o, percent_of_columns(r.hsp->identities, *r.hsp), 3); }},
     {"nident", "identical", hsp, [](Out o, In r) { append_integer(o, r.hsp->identities); }},
-    {"mismatch", "mismatches", hsp, mismatches},
+    {"mismatch", "mismatches", hsp, [](Out o, In r) { append_integer(o, mismatches_of(*r.hsp)); }},
     {"positive", "positives", hsp, [](Out o, In r) { append_integer(o, r.hsp->positives); }},
     {"gapopen", "gap opens", hsp, [](Out o, In r) { append_integer(o, r.hsp->gap_opens); }},
     {"gaps", "gaps", hsp, [](Out o, In r) { append_integer(o, r.hsp->gaps); }},
@@ -117,8 +123,10 @@ constexpr auto kColumns = std::to_array<Column>({
     {"frames", "query/sbjct frames", hsp, both_frames},
     {"qframe", "query frame", hsp, query_frame},
     {"sframe", "sbjct frame", hsp, subject_frame},
+    native_only({"qstrand", "query strand", hsp, strand_of_query}),
     {"sstrand", "subject strand", hsp, subject_strand},
     {"btop", "BTOP", hsp, [](Out o, In r) { append_btop(o, *r.hsp); }},
+    native_only({"cigar", "CIGAR", hsp, cigar_of_rows}),
     {"qcovs", "% query coverage per subject", hit,
      [](Out o, In r) { query_cover(o, r, covered_query_letters(*r.hit)); }},
     {"qcovhsp", "% query coverage per hsp", hsp, [](Out o, In r) { query_cover(o, r, r.hsp->query.size()); }},

@@ -24,8 +24,9 @@ struct Row {
     bool shows_all_taxa = false;  // The table has the column staxids.
 };
 
-// What a column's value depends on.
-enum class Scope { query, hit, hsp };
+// What a column's value depends on. The letters of a whole subject may be too many to hold, so their column
+// has no `append`.
+enum class Scope { query, hit, hsp, subject_letters };
 
 // What a column needs of the database, beyond the sequences.
 enum class Needs { nothing, taxa, names_of_taxa, tree_of_taxa };
@@ -36,6 +37,7 @@ struct Column {
     Scope scope;
     void (*append)(std::string& out, const Row& row);
     Needs needs = Needs::nothing;
+    bool is_native_only = false;  // BLAST's program names drop it.
 };
 
 [[nodiscard]] std::span<const Column> all_columns();

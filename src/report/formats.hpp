@@ -9,9 +9,11 @@ namespace strandline {
 using ReporterFactory = std::unique_ptr<Reporter>(const OutputFormat&, const ReportContext&, const ByteSink&);
 
 ReporterFactory make_alignments_reporter;
+ReporterFactory make_feature_reporter;
 ReporterFactory make_html_reporter;
 ReporterFactory make_json_reporter;
 ReporterFactory make_msa_reporter;
+ReporterFactory make_paf_reporter;
 ReporterFactory make_pairwise_reporter;
 ReporterFactory make_sam_reporter;
 ReporterFactory make_table_reporter;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "scoring/scoring.hpp"
+#include "search/options.hpp"
 #include "search/result.hpp"
 
 namespace strandline {
@@ -18,6 +19,21 @@ struct Ends {
 }
 [[nodiscard]] constexpr Ends query_ends(const Hsp& hsp) { return ends_of(hsp.query, hsp.query_frame); }
 [[nodiscard]] constexpr Ends subject_ends(const Hsp& hsp) { return ends_of(hsp.subject, hsp.subject_frame); }
+
+// '+' or '-', and '.' for a protein.
+[[nodiscard]] constexpr char strand_of(int frame) { return frame == 0 ? '.' : frame < 0 ? '-' : '+'; }
+// '-' if the two sequences run against each other, and otherwise '+'.
+[[nodiscard]] constexpr char relative_strand(const Hsp& hsp) {
+    return (hsp.query_frame < 0) != (hsp.subject_frame < 0) ? '-' : '+';
+}
+// Between DNA and DNA, the strand of the query that matches the subject as it is stored. A protein has '+'.
+[[nodiscard]] constexpr char query_strand(const Hsp& hsp, SearchMode mode) {
+    return mode == SearchMode::blastn ? relative_strand(hsp) : hsp.query_frame < 0 ? '-' : '+';
+}
+
+[[nodiscard]] inline std::size_t mismatches_of(const Hsp& hsp) {
+    return hsp.length() - hsp.identities - hsp.gaps;
+}
 
 // Dividing first gives BLAST's last digit.
 [[nodiscard]] inline double percent_of_columns(std::uint32_t count, const Hsp& hsp) {

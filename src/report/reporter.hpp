@@ -1,14 +1,11 @@
 // Writes results in one of the output formats.
 #pragma once
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "report/thinning.hpp"
+#include "report/output_format.hpp"
+#include "scan/chunk_source.hpp"
 #include "scan/subject_set.hpp"
 #include "search/options.hpp"
 #include "search/result.hpp"
@@ -16,52 +13,6 @@
 #include "support/thread_pool.hpp"
 
 namespace strandline {
-
-// `alignments` is the lean pairwise layout of `strandline align`. It needs no database in its context.
-enum class FormatKind {
-    pairwise,
-    xml,
-    tabular,
-    commented,
-    csv,
-    json,
-    sam,
-    bam,
-    html,
-    table,
-    alignments,
-    a3m,
-    stockholm,
-    aligned_fasta
-};
-
-[[nodiscard]] constexpr bool has_columns(FormatKind kind) {
-    return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
-}
-
-[[nodiscard]] constexpr bool is_multiple_alignment(FormatKind kind) {
-    return kind == FormatKind::a3m || kind == FormatKind::stockholm || kind == FormatKind::aligned_fasta;
-}
-
-// Of a file in that format, with its dot.
-[[nodiscard]] std::string_view file_ending(FormatKind kind);
-
-struct OutputFormat {
-    FormatKind kind = FormatKind::tabular;
-    std::vector<std::string> columns = {};  // Of the tabular formats, with "std" spelled out.
-    std::optional<std::string> delimiter = std::nullopt;
-    bool header = false, no_hit_rows = false;  // Tabular formats.
-    // The pairwise format: subjects in its table, subjects with alignments, columns in a row.
-    std::optional<std::uint64_t> descriptions = std::nullopt, alignments = std::nullopt;
-    unsigned line_length = 60;
-    // SAM and BAM. BLAST's format 17 has these two only with its words SQ and SR.
-    bool with_letters = true, subjects_are_references = true;
-    Thinning thinning = {};  // Multiple alignments.
-};
-
-// Reads the value of --outfmt: "6 qseqid sseqid", "sam". Throws Fault::usage. BLAST drops the columns that
-// it does not know; so does this if `like_blast` is set.
-[[nodiscard]] OutputFormat parse_output_format(const std::string& text, bool like_blast = false);
 
 // Where a report is shown.
 struct Screen {
@@ -84,7 +35,8 @@ struct ReportStyle {
 struct ReportContext : ReportStyle {
     SearchOptions options;
     const SubjectSet* subjects = nullptr;
-    std::string database_title;  // As it was built.
+    std::string database_title;            // As it was built.
+    const ChunkSource* letters = nullptr;  // Of the subjects. Only the column full_sseq reads them.
 };
 
 class Reporter {

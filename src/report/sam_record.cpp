@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "report/cigar.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
 #include "support/error.hpp"
@@ -33,21 +34,12 @@ void append_operation(std::vector<std::uint32_t>& cigar, std::uint32_t operation
 
 // Along the reference's forward strand.
 std::vector<std::uint32_t> make_cigar(const SamRead& read, const Hsp& hsp, std::uint32_t clip) {
-    const std::string& read_row = read.is_query ? hsp.query_row : hsp.subject_row;
-    const std::string& reference_row = read.is_query ? hsp.subject_row : hsp.query_row;
     const Interval aligned = read.is_query ? hsp.query : hsp.subject;
     const bool is_reverse = hsp.subject_frame < 0;
     std::vector<std::uint32_t> cigar;
     append_operation(cigar, clip, is_reverse ? read.length - aligned.end : aligned.begin);
-    for (std::size_t i = 0; i < hsp.length(); ++i) {
-        // The rows run along the query's forward strand.
-        const std::size_t column = is_reverse && read.is_query ? hsp.length() - 1 - i : i;
-        append_operation(cigar,
-                         read_row[column] == '-'        ? BAM_CDEL
-                         : reference_row[column] == '-' ? BAM_CINS
-                                                        : BAM_CMATCH,
-                         1);
-    }
+    for (const auto [operation, length] : forward_cigar_of(hsp, read.is_query ? Side::subject : Side::query))
+        append_operation(cigar, bam_cigar_table[static_cast<unsigned char>(operation)], length);
     append_operation(cigar, clip, is_reverse ? aligned.begin : read.length - aligned.end);
     return cigar;
 }

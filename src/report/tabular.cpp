@@ -7,6 +7,7 @@
 #include "report/columns.hpp"
 #include "report/formats.hpp"
 #include "report/pieces.hpp"
+#include "support/ascii.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
@@ -39,14 +40,40 @@ std::vector<const Column*> find_columns(const OutputFormat& format) {
 Section row_section(const OutputFormat& format) {
     Section section{.per_query = 256, .per_alignment = 64 + 4 * format.columns.size()};
     for (const std::string& name : format.columns)
-        if (name == "qseq" || name == "sseq" || name == "btop") ++section.per_column;
+        if (name == "qseq" || name == "sseq" || name == "btop" || name == "cigar") ++section.per_column;
     return section;
 }
 
-class TabularReporter final : public TextReporter {
+// Rows, without the letters of whole subjects. Those go from the database to the output a block at a time.
+struct RowText {
+    struct Omission {
+        std::size_t position;  // In the text.
+        std::uint64_t subject;
+    };
+    std::string text;
+    std::vector<Omission> omissions = {};
+};
+
+void write_subject_letters(const ChunkSource& source, std::uint64_t subject, const ByteSink& out) {
+    constexpr std::uint64_t kBlockLetters = 1 << 18;
+    const Range all = source.catalog().letters_of(subject);
+    std::vector<Letter> block;
+    for (std::uint64_t begin = all.begin; begin < all.end; begin += kBlockLetters) {
+        block.resize(std::min(kBlockLetters, all.end - begin));
+        source.read({begin, begin + block.size()}, block.data());
+        out(decode(block, source.catalog().alphabet()));
+    }
+}
+
+bool can_occur_in_sequences(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return ascii::is_letter(c) || c == '*'; });
+}
+
+class TabularReporter final : public PiecewiseReporter<RowText> {
 public:
-    TabularReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
-        : TextReporter({row_section(format)}, out),
+    TabularReporter(const OutputFormat& format, ReportContext context, ByteSink out)
+        : PiecewiseReporter({row_section(format)}),
+          out_(std::move(out)),
           context_(std::move(context)),
           kind_(format.kind),
           delimiter_(format.delimiter.value_or(format.kind == FormatKind::csv ? "," : "\t")),
@@ -54,7 +81,7 @@ public:
           columns_(find_columns(format)),
           shows_all_taxa_(std::ranges::count(format.columns, "staxids") > 0) {
         if (format.header)
-            emit((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
+            out_((kind_ == FormatKind::commented ? "# " : "") + heading(&Column::name, delimiter_));
     }
 
     // Covers take a pass over a hit's alignments, which each piece of a large hit must not repeat.
@@ -68,12 +95,12 @@ public:
                 prepare(large_hits_[&hit] = query_fields(row), Scope::hit, row);
             }
         }
-        TextReporter::write(results, pool);
+        PiecewiseReporter::write(results, pool);
     }
 
     void finish() override {
         if (kind_ == FormatKind::commented)
-            emit(fmt::format("# BLAST processed {} queries\n", queries_written()));
+            out_(fmt::format("# BLAST processed {} queries\n", queries_written()));
     }
 
 private:
@@ -83,10 +110,10 @@ private:
     };
     using Fields = std::vector<Field>;
 
-    void append(std::string& out, const Piece& piece) const override {
+    void append(RowText& out, const Piece& piece) const override {
         const QueryResult& result = piece.result;
         const Label query = query_label(result, context_);
-        if (kind_ == FormatKind::commented && piece.opens_section()) append_comments(out, result, query);
+        if (kind_ == FormatKind::commented && piece.opens_section()) append_comments(out.text, result, query);
         if (result.hits.empty() && !no_hit_rows_) return;
         Row row{.context = context_, .result = result, .query = query, .shows_all_taxa = shows_all_taxa_};
         Fields fields = query_fields(row);
@@ -106,7 +133,18 @@ private:
                 append_row(out, fields, row);
             }
         }
-        if (piece.closes_section()) out += convergence_lines(result, context_);
+        if (piece.closes_section()) out.text += convergence_lines(result, context_);
+    }
+
+    void emit(const RowText& rows) override {
+        const std::string_view text = rows.text;
+        std::size_t written = 0;
+        for (const auto [position, subject] : rows.omissions) {
+            out_(text.substr(written, position - written));
+            write_subject_letters(*context_.letters, subject, out_);
+            written = position;
+        }
+        out_(text.substr(written));
     }
 
     [[nodiscard]] std::string heading(std::string_view Column::*part, std::string_view separator) const {
@@ -143,18 +181,28 @@ private:
         }
     }
 
-    void append_row(std::string& out, const Fields& fields, const Row& row) const {
+    void append_row(RowText& rows, const Fields& fields, const Row& row) const {
+        std::string& out = rows.text;
         for (const Field& field : fields) {
             if (row.hit == nullptr && field.column->scope != Scope::query)
                 out += "NA";
             else if (field.column->scope == Scope::hsp)
                 append_value(out, *field.column, row);
+            else if (field.column->scope == Scope::subject_letters)
+                leave_room_for_letters(rows, *row.hit);
             else
                 out += field.text;
             for (const char c : delimiter_) out += c;
         }
         out.resize(out.size() - delimiter_.size());
         out += '\n';
+    }
+
+    void leave_room_for_letters(RowText& rows, const Hit& hit) const {
+        const std::string_view quote = can_occur_in_sequences(delimiter_) ? "\"" : "";
+        rows.text += quote;
+        rows.omissions.push_back({rows.text.size(), hit.subject});
+        rows.text += quote;
     }
 
     // Values hold no tabs. One that holds another delimiter or a quote is quoted as in RFC 4180.
@@ -171,6 +219,7 @@ private:
         out += '"';
     }
 
+    ByteSink out_;
     ReportContext context_;
     FormatKind kind_;
     std::string delimiter_;

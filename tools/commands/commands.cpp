@@ -59,9 +59,12 @@ Command search() {
     const OptionGroup files = file_options(
         {kReportOutput,
          {"outfmt", "FORMAT",
-          "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html, "
-          "table, or a protein query's multiple alignment as a3m, sto (Stockholm) or afa (aligned FASTA). "
-          "BLAST's column names may follow 6, 7 and 10. Default: table on a terminal, otherwise 6."},
+          "tsv, csv, xml, json, pairwise, table, html, sam, bam, paf, bed, gff, or a protein query's "
+          "multiple "
+          "alignment as a3m, sto (Stockholm) or afa (aligned FASTA). BLAST's numbers 0, 5, 6, 7, 10, 15 and "
+          "17 "
+          "work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject after bed or "
+          "gff says which the features lie on. Default: table on a terminal, otherwise tsv."},
          kHeader,
          kNoHitRows});
     const OptionGroup hits =
@@ -87,11 +90,11 @@ Command search() {
                  {"Many queries by seeds, with a measure of what those miss",
                   "strandline search -q queries.fa -d proteins.sdb --faster --check-recall 100"},
                  {"Genes in an assembly, with chosen columns",
-                  "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
+                  "strandline search -q genes.fa -d contigs.fa --outfmt 'tsv qseqid sseqid pident qcovhsp'"},
                  {"An alignment for each query, for structure prediction",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"Only bacteria, with their names",
-                  "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt '6 std sscinames'"},
+                  "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt 'tsv std sscinames'"},
                  {"A page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
             .run = search_command};
