@@ -145,6 +145,10 @@ OutputFormat parse_output_format(const std::string& text, bool like_blast) {
         read_sam_words(rest, like_blast, format);
     } else if (format.kind == FormatKind::bed || format.kind == FormatKind::gff) {
         format.feature_side = read_choice<Side>(words, {{"query", Side::query}, {"subject", Side::subject}});
+    } else if (format.kind == FormatKind::table && !like_blast) {
+        using enum TableLayout;
+        format.table_layout =
+            read_choice<TableLayout>(words, {{"subjects", subjects}, {"loci", loci}, {"sites", sites}});
     } else if (!rest.empty() && !like_blast) {
         refuse(fmt::format("output format {} takes no columns; tsv, csv, 6, 7 and 10 do", words.front()));
     }

@@ -34,6 +34,9 @@ enum class FormatKind {
 // Of an alignment.
 enum class Side { query, subject };
 
+// The terminal table has a row for each subject, for each of its places on the query, or for each alignment.
+enum class TableLayout { subjects, loci, sites };
+
 [[nodiscard]] constexpr bool has_columns(FormatKind kind) {
     return kind == FormatKind::tabular || kind == FormatKind::commented || kind == FormatKind::csv;
 }
@@ -58,6 +61,7 @@ struct OutputFormat {
     Thinning thinning = {};  // Multiple alignments.
     // BED and GFF: the sequences that the features lie on. By default the kind of search decides.
     std::optional<Side> feature_side = std::nullopt;
+    std::optional<TableLayout> table_layout = std::nullopt;  // By default each query has its own.
 };
 
 // Reads the value of --outfmt: "tsv qseqid sseqid", "sam". Throws Fault::usage. With `like_blast`, formats

@@ -1,22 +1,18 @@
-// The table for terminals: each query's hits, ranked, with a bar of where they lie on the query.
+// The table for terminals: each query's hits, and where they lie.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "report/formats.hpp"
 #include "report/labels.hpp"
-#include "report/measures.hpp"
-#include "report/numbers.hpp"
 #include "report/pieces.hpp"
+#include "report/table_columns.hpp"
 #include "report/text.hpp"
 
 namespace strandline {
 namespace {
 
 constexpr std::size_t kNarrowest = 40, kWidest = 200;
-constexpr std::size_t kWidthForShares = 72;  // Below it, identity and cover are left out.
-constexpr std::size_t kRoomForOrganisms = 20, kWidestOrganism = 32;
 
 Screen within_limits(Screen screen) {
     screen.width = std::clamp(screen.width, kNarrowest, kWidest);
@@ -31,31 +27,44 @@ std::string_view colour_of(double bits) {
     return bits >= 200 ? "31" : bits >= 80 ? "35" : bits >= 50 ? "32" : "34";
 }
 
-// The same for all the rows of a query.
-struct Layout {
-    std::size_t rank_width, bar_width;
-    bool has_organisms;
+struct Cells {
+    std::string rank, subject, organism;
+    std::vector<std::string> numbers = {};
+    std::string bar = {};
 };
 
-struct Cells {
-    std::string rank, subject, organism, score, evalue, identity, cover;
-};
+Cells headings(const TableColumns& columns) {
+    Cells cells{"#", shortened("Subject", columns.subject_width), "Organism"};
+    for (const NumberColumn& column : columns.numbers) cells.numbers.emplace_back(column.heading);
+    cells.bar = "On query";
+    return cells;
+}
+
+std::string table_line(const Cells& cells, const TableColumns& columns) {
+    std::string line =
+        fmt::format("{:>{}}{}{}", cells.rank, columns.rank_width, kTableGap,
+                    fitted(abridged(cells.subject, columns.subject_width), columns.subject_width));
+    if (columns.organism_width > 0)
+        line.append(kTableGap).append(fitted(cells.organism, columns.organism_width));
+    for (std::size_t i = 0; i < columns.numbers.size(); ++i)
+        line += fmt::format(" {:>{}}", cells.numbers[i], columns.numbers[i].width);
+    if (columns.bar_width > 0) line.append(kTableGap).append(cells.bar);
+    return line;
+}
 
 class TableReporter final : public TextReporter {
 public:
-    TableReporter(ReportContext context, const ByteSink& out)
+    TableReporter(const OutputFormat& format, ReportContext context, const ByteSink& out)
         : TextReporter({{.per_query = 2 * kWidest, .per_alignment = kWidest}}, out),
           context_(std::move(context)),
-          screen_(within_limits(context_.screen)) {}
+          screen_(within_limits(context_.screen)),
+          layout_(format.table_layout) {}
 
     void write(std::span<const QueryResult> results, ThreadPool& pool) override {
-        layouts_.clear();
+        columns_.clear();
         for (const QueryResult& result : results) {
-            const bool has_organisms =
-                std::ranges::any_of(result.hits, [](const Hit& hit) { return !hit.taxa.empty(); });
-            layouts_.push_back({std::max<std::size_t>(3, std::to_string(result.hits.size()).size()),
-                                std::clamp<std::size_t>(screen_.width / (has_organisms ? 10 : 5), 8, 32),
-                                has_organisms});
+            const TableLayout layout = layout_ ? *layout_ : default_table_layout(result, context_.options);
+            columns_.push_back(table_columns(result, layout, context_.options.mode, screen_.width));
         }
         TextReporter::write(results, pool);
     }
@@ -65,20 +74,13 @@ public:
 private:
     void append(std::string& out, const Piece& piece) const override {
         const QueryResult& result = piece.result;
-        const Layout layout = layouts_[piece.earlier_queries - queries_written()];
-        const bool has_bits = !result.hits.empty() && !std::isnan(result.hits.front().hsps.front().bits);
+        const TableColumns& columns = columns_[piece.earlier_queries - queries_written()];
         if (piece.opens_section()) {
             out += title(result);
-            const Cells heading{"#",       "Subject", "Organism", has_bits ? "Bits" : "Score",
-                                "E-value", "Ident",   "Cover"};
-            if (!result.hits.empty())
-                out += styled(line(heading, layout) + shortened("On query", layout.bar_width), kFaint) + '\n';
+            if (!result.hits.empty()) out += styled(table_line(headings(columns), columns), kFaint) + '\n';
         }
-        const std::uint64_t length = result.query.letters.size();
-        for (const HitPart& part : piece.parts())
-            if (part.opens_hit())
-                out += line(hit_cells(part, length, has_bits), layout) +
-                       bar(part.hit, length, layout.bar_width) + '\n';
+        for (const TableRow& row : table_rows(piece, columns.layout))
+            out += table_line(cells(row, result, columns), columns) + '\n';
         if (!piece.closes_section()) return;
         if (result.too_short) out += note("Too short to reach the threshold.");
         if (result.hits.empty()) out += note("No hits.");
@@ -100,38 +102,18 @@ private:
             length_text(result.query.letters.size(), query_alphabet(context_.options.mode));
         const std::string suffix = fmt::format(" ({})", length);
         const std::string name =
-            shortened(query_label(result, context_).display(), screen_.width - suffix.size());
+            abridged(query_label(result, context_).display(), screen_.width - suffix.size());
         return styled(name, kBold) + suffix + '\n';
     }
 
-    [[nodiscard]] Cells hit_cells(const HitPart& part, std::uint64_t length, bool has_bits) const {
-        const Hit& hit = part.hit;
-        const Hsp& best = hit.hsps.front();
-        const std::string count = hit.hsps.size() > 1 ? fmt::format("[{}x] ", hit.hsps.size()) : "";
-        return {std::to_string(part.rank + 1),
-                count + subject_label(hit, context_).display(),
-                organism_label(hit, context_),
-                has_bits ? bits_text(best.bits) : std::to_string(best.score),
-                evalue_text(best.evalue, Precision::pairwise),
-                fmt::format("{}%", whole_percent(best.identities, best.length())),
-                fmt::format("{}%", whole_percent(covered_query_letters(hit), length))};
-    }
-
-    // All but the bar. The subject and its organism share the room that the numbers leave.
-    [[nodiscard]] std::string line(const Cells& cells, Layout layout) const {
-        const std::string left = fmt::format("{:>{}}  ", cells.rank, layout.rank_width);
-        std::string right = fmt::format(" {:>6} {:>8}", cells.score, cells.evalue);
-        if (screen_.width >= kWidthForShares)
-            right += fmt::format(" {:>6} {:>6}", cells.identity, cells.cover);
-        right += "  ";
-        const std::size_t used = std::min(screen_.width, left.size() + right.size() + layout.bar_width);
-        std::size_t room = screen_.width - used;
-        if (layout.has_organisms && room >= kRoomForOrganisms) {
-            const std::size_t width = std::min(room / 2 - 1, kWidestOrganism);
-            right = "  " + fitted(cells.organism, width) + right;
-            room -= width + 2;
-        }
-        return left + fitted(cells.subject, room) + right;
+    [[nodiscard]] Cells cells(const TableRow& row, const QueryResult& result,
+                              const TableColumns& columns) const {
+        const std::string count = row.alignments > 1 ? fmt::format("[{}x] ", row.alignments) : "";
+        Cells cells{row.number > 0 ? std::to_string(row.number) : "",
+                    count + subject_label(*row.hit, context_).display(), organism_label(*row.hit, context_)};
+        for (const NumberColumn& column : columns.numbers) cells.numbers.push_back(column.text(row));
+        if (columns.bar_width > 0) cells.bar = bar(*row.hit, result.query.letters.size(), columns.bar_width);
+        return cells;
     }
 
     // Even the shortest alignment fills a cell.
@@ -159,14 +141,15 @@ private:
 
     ReportContext context_;
     Screen screen_;
-    std::vector<Layout> layouts_;  // For each of the results being written.
+    std::optional<TableLayout> layout_;
+    std::vector<TableColumns> columns_;  // For each of the results being written.
 };
 
 }  // namespace
 
-std::unique_ptr<Reporter> make_table_reporter(const OutputFormat& /*format*/, const ReportContext& context,
+std::unique_ptr<Reporter> make_table_reporter(const OutputFormat& format, const ReportContext& context,
                                               const ByteSink& out) {
-    return std::make_unique<TableReporter>(context, out);
+    return std::make_unique<TableReporter>(format, context, out);
 }
 
 }  // namespace strandline

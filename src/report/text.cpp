@@ -57,6 +57,13 @@ Prefix longest_prefix(std::string_view text, std::size_t width) {
     return prefix;
 }
 
+std::size_t width_of(std::string_view text) { return longest_prefix(text, std::string_view::npos).width; }
+
+std::string_view longest_suffix(std::string_view text, std::size_t width) {
+    for (std::size_t rest = width_of(text); rest > width;) rest -= width_of(take_character(text));
+    return text;
+}
+
 }  // namespace
 
 std::string_view without_final_punctuation(std::string_view text) {
@@ -73,6 +80,16 @@ std::string shortened(std::string_view text, std::size_t width) {
 std::string fitted(std::string_view text, std::size_t width) {
     std::string out = shortened(text, width);
     return out.append(width - longest_prefix(out, width).width, ' ');
+}
+
+std::string abridged(std::string_view text, std::size_t width) {
+    constexpr std::string_view kDots = "...";
+    constexpr std::size_t kLeastForBothEnds = 9;
+    if (width < kLeastForBothEnds || width_of(text) <= width) return shortened(text, width);
+    const std::size_t room = width - kDots.size(), last_word = width_of(text.substr(text.rfind(' ') + 1));
+    const std::string_view end =
+        longest_suffix(text, last_word <= room / 2 ? std::max(last_word, room / 3) : room / 3);
+    return std::string(longest_prefix(text, room - width_of(end)).text).append(kDots).append(end);
 }
 
 std::string printable(std::string_view text) {

@@ -19,6 +19,8 @@ namespace strandline {
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t width);
 // The same, and filled up with blanks.
 [[nodiscard]] std::string fitted(std::string_view text, std::size_t width);
+// Cut in the middle instead. The end keeps a third of the columns, or up to half for its last word.
+[[nodiscard]] std::string abridged(std::string_view text, std::size_t width);
 
 [[nodiscard]] std::string xml_escaped(std::string_view text);
 

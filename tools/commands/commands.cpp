@@ -64,7 +64,8 @@ Command search() {
           "alignment as a3m, sto (Stockholm) or afa (aligned FASTA). BLAST's numbers 0, 5, 6, 7, 10, 15 and "
           "17 "
           "work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject after bed or "
-          "gff says which the features lie on. Default: table on a terminal, otherwise tsv."},
+          "gff says which the features lie on; subjects, loci or sites after table says what its rows are. "
+          "Default: table on a terminal, otherwise tsv."},
          kHeader,
          kNoHitRows});
     const OptionGroup hits =
