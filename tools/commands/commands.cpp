@@ -10,6 +10,10 @@
 namespace strandline {
 namespace {
 
+constexpr Option kAlso{"also", "FORMAT:FILE",
+                       "Write the same hits to FILE too, in any format of --outfmt. May be repeated.", 0,
+                       true};
+
 Command makedb() {
     return {.name = "makedb",
             .summary = "Pack sequences into a database",
@@ -66,6 +70,7 @@ Command search() {
           "work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject after bed or "
           "gff says which the features lie on; subjects, loci or sites after table says what its rows are. "
           "Default: table on a terminal, otherwise tsv."},
+         kAlso,
          kHeader,
          kNoHitRows});
     const OptionGroup hits =
@@ -96,8 +101,8 @@ Command search() {
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"Only bacteria, with their names",
                   "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt 'tsv std sscinames'"},
-                 {"A page to show a colleague",
-                  "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
+                 {"A table, and a page to show a colleague",
+                  "strandline search -q queries.fa -d proteins.sdb -o hits.tsv --also html:hits.html"}},
             .run = search_command};
 }
 
@@ -134,6 +139,7 @@ Command align() {
         "Options",
         {kReportOutput,
          {"outfmt", "FORMAT", "Any format of search. Default: the alignments alone."},
+         kAlso,
          kHeader,
          kNoHitRows,
          {"evalue", "E", "Highest E-value to report. Default: 0.001, and a query's best alignment up to 10."},

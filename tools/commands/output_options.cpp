@@ -2,27 +2,65 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "commands/search_options.hpp"
+#include "support/environment.hpp"
 
 namespace strandline {
 namespace {
 
-OutputFormat output_format(const Arguments& arguments) {
-    OutputFormat format = parse_output_format(arguments.text("outfmt").value_or("6"));
-    format.header = arguments.has("header");
-    format.no_hit_rows = arguments.has("no-hit-rows");
-    if ((format.header || format.no_hit_rows) && !has_columns(format.kind))
-        throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6, 7 and 10");
-    format.thinning = {.max_identity = arguments.number("max-pair-identity", 0, 100),
-                       .max_rows = arguments.count("max-rows", 1)};
-    if (format.thinning.thins() && !is_multiple_alignment(format.kind))
-        throw Error(Fault::usage, "--max-pair-identity and --max-rows are for --outfmt a3m, sto and afa");
-    return format;
+// "FORMAT:FILE". A format holds no colon, except as its delimiter.
+ReportFile further_report(const std::string& value) {
+    constexpr std::string_view kColonAsDelimiter = "delim=:";
+    std::size_t colon = value.find(':');
+    if (std::string_view(value).substr(0, colon + 1).ends_with(kColonAsDelimiter))
+        colon = value.find(':', colon + 1);
+    if (colon == std::string::npos || colon == 0 || colon + 1 == value.size())
+        throw Error(Fault::usage,
+                    fmt::format("--also must be FORMAT:FILE, as in html:hits.html, not '{}'", value));
+    ReportFile report{parse_output_format(value.substr(0, colon)), value.substr(colon + 1)};
+    // A shell expands a tilde only at the start of a word.
+    if (const std::string home = environment("HOME"); report.path.starts_with("~/") && !home.empty())
+        report.path.replace(0, 1, home);
+    return report;
 }
 
-std::vector<std::string> doubts(const Arguments& arguments) {
+// These options are for all the formats that can take them.
+void set_table_options(const Arguments& arguments, const std::vector<OutputFormat*>& formats) {
+    const bool header = arguments.has("header"), no_hit_rows = arguments.has("no-hit-rows");
+    bool is_taken = false;
+    for (OutputFormat* format : formats) {
+        if (!has_columns(format->kind)) continue;
+        format->header = header;
+        format->no_hit_rows = no_hit_rows;
+        is_taken = true;
+    }
+    if ((header || no_hit_rows) && !is_taken)
+        throw Error(Fault::usage, "--header and --no-hit-rows are for --outfmt 6 (tsv), 7 and 10 (csv)");
+}
+
+void set_thinning(const Arguments& arguments, const std::vector<OutputFormat*>& formats,
+                  SearchRequest& request) {
+    const Thinning thinning{.max_identity = arguments.number("max-pair-identity", 0, 100),
+                            .max_rows = arguments.count("max-rows", 1)};
+    std::size_t thinned = 0;
+    for (OutputFormat* format : formats) {
+        if (!is_multiple_alignment(format->kind)) continue;
+        format->thinning = thinning;
+        ++thinned;
+    }
+    if (thinning.thins() && thinned == 0)
+        throw Error(Fault::usage, "--max-pair-identity and --max-rows are for --outfmt a3m, sto and afa");
+    if (!thinning.max_rows) return;
+    // The default of --top would cut a deep alignment short. How many subjects a thinned one takes cannot be
+    // foreseen. A shallow one must not cut the other formats short.
+    const std::uint64_t least = thinned < formats.size() ? request.top : 0;
+    request.top = thinning.max_identity ? 0 : std::max(least, *thinning.max_rows);
+}
+
+std::vector<std::string> doubts(const Arguments& arguments, const SearchJob& job) {
     constexpr auto kFormats = std::to_array<std::pair<std::string_view, std::string_view>>({{".html", "html"},
                                                                                             {".htm", "html"},
                                                                                             {".xml", "xml"},
@@ -40,16 +78,17 @@ std::vector<std::string> doubts(const Arguments& arguments) {
                                                                                             {".afa", "afa"}});
     constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
     std::vector<std::string> found;
-    const std::string output = arguments.text("output").value_or("");
+    const std::string& output = job.output;
     for (const auto& [ending, format] : kFormats)
         if (output.ends_with(ending) && !arguments.has("outfmt"))
             found.push_back(output + ": a name does not choose the format; " +
                             (arguments.command().name == kClassify
                                  ? "the rows are separated by tabs"
                                  : fmt::format("did you mean --outfmt {}?", format)));
-    for (const std::string_view ending : kCompressed)
-        if (output.ends_with(ending))
-            found.push_back(output + ": is not compressed; pipe stdout to a compressor for that");
+    for (const ReportFile& report : job.reports())
+        for (const std::string_view ending : kCompressed)
+            if (report.path.ends_with(ending))
+                found.push_back(report.path + ": is not compressed; pipe stdout to a compressor for that");
     return found;
 }
 
@@ -57,8 +96,14 @@ std::vector<std::string> doubts(const Arguments& arguments) {
 
 void read_output_options(const Arguments& arguments, SearchJob& job) {
     job.output = arguments.text("output").value_or(job.output);
-    job.format = output_format(arguments);
-    job.doubts = doubts(arguments);
+    job.format = parse_output_format(arguments.text("outfmt").value_or("tsv"));
+    for (const std::string& value : arguments.all("also"))
+        job.further_reports.push_back(further_report(value));
+    std::vector<OutputFormat*> formats = {&job.format};
+    for (ReportFile& report : job.further_reports) formats.push_back(&report.format);
+    set_table_options(arguments, formats);
+    set_thinning(arguments, formats, job.request);
+    job.doubts = doubts(arguments, job);
 }
 
 }  // namespace strandline

@@ -4,7 +4,7 @@
 
 namespace strandline {
 
-// Sets the job's outputs, and its doubts about their names.
+// Sets the job's outputs, the default of --top that they need, and its doubts about their names.
 void read_output_options(const Arguments& arguments, SearchJob& job);
 
 }  // namespace strandline

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "api/classify.hpp"
 #include "api/overwriting.hpp"
@@ -26,13 +28,17 @@ std::unique_lock<std::mutex> clear_progress_for(const OutputFile& file, Console&
     return file.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
 }
 
+// The formats of --also are always named.
+bool shows_table(const SearchJob& job, const OutputFile& file) {
+    return job.table_on_terminal && file.path() == job.output && file.is_terminal();
+}
+
 class FileOutput final : public JobOutput {
 public:
-    FileOutput(const std::string& path, const SearchJob& job, const Search& search, Session& session)
+    FileOutput(const ReportFile& target, const SearchJob& job, const Search& search, Session& session)
         : console_(session.console),
-          file_(path),
-          report_(search,
-                  job.table_on_terminal && file_.is_terminal() ? parse_output_format("table") : job.format,
+          file_(target.path),
+          report_(search, shows_table(job, file_) ? parse_output_format("table") : target.format,
                   file_.sink(), style_of(job, session, file_)) {}
 
     void write(std::span<const QueryResult> results) override {
@@ -57,31 +63,35 @@ private:
 
 class FolderOutput final : public JobOutput {
 public:
-    FolderOutput(const SearchJob& job, const Search& search, Session& session)
-        : job_(job),
+    FolderOutput(ReportFile folder, const SearchJob& job, const Search& search, Session& session)
+        : folder_(std::move(folder)),
+          job_(job),
           search_(search),
           inputs_(job.inputs()),
+          outputs_(job.outputs()),
           session_(session),
-          names_(file_ending(job.format.kind)) {
+          names_(file_ending(folder_.format.kind)) {
         // A format that does not suit the search, and a folder that takes no files, fail before the scan.
-        const Report trial(search, job.format, [](std::string_view) {});
+        const Report trial(search, folder_.format, [](std::string_view) {});
         std::error_code error;
-        is_provisional_ = std::filesystem::create_directories(job.output, error);
+        is_provisional_ = std::filesystem::create_directories(folder_.path, error);
         if (error)
             throw Error(Fault::output,
-                        fmt::format("{}: cannot make the folder: {}", job.output, error.message()));
-        const OutputFile probe(job.output, OutputFile::NamedLater());
+                        fmt::format("{}: cannot make the folder: {}", folder_.path, error.message()));
+        const OutputFile probe(folder_.path, OutputFile::NamedLater());
     }
 
     ~FolderOutput() override {
         file_.reset();
         std::error_code not_empty;
-        if (is_provisional_) std::filesystem::remove(job_.output, not_empty);
+        if (is_provisional_) std::filesystem::remove(folder_.path, not_empty);
     }
 
     void write(std::span<const QueryResult> results) override {
         for (const QueryResult& result : results) {
-            if (!file_) file_ = std::make_unique<FileOutput>(free_path(result), job_, search_, session_);
+            if (!file_)
+                file_ = std::make_unique<FileOutput>(ReportFile{folder_.format, free_path(result)}, job_,
+                                                     search_, session_);
             counts_.add(result);
             file_->write({&result, 1});
             if (!result.is_last_round) continue;
@@ -100,20 +110,60 @@ private:
         std::string id(id_of(result.query.title));
         if (id.empty()) id = fmt::format("Query_{}", result.number + 1);
         while (true) {
-            std::string path = job_.output + names_.take(id);
-            if (!inputs_.holds(path) && (!job_.stats || !outputs_collide(*job_.stats, path))) return path;
+            std::string path = folder_.path + names_.take(id);
+            if (!is_in_use(path)) return path;
             session_.console.warn(path + ": is in use by this search, so the query's file gets another name");
         }
     }
 
+    [[nodiscard]] bool is_in_use(const std::string& path) const {
+        return inputs_.holds(path) || std::ranges::any_of(outputs_, [&](const SearchJob::Output& other) {
+                   return other.ending.empty() && outputs_collide(other.path, path);
+               });
+    }
+
+    ReportFile folder_;
     const SearchJob& job_;
     const Search& search_;
     InputFiles inputs_;
+    std::vector<SearchJob::Output> outputs_;
     Session& session_;
     FileNames names_;
     bool is_provisional_ = false;       // The folder is new, and goes again if a failure leaves it empty.
     std::unique_ptr<FileOutput> file_;  // Of a query with further rounds to come.
     ResultCounts counts_;
+};
+
+// Every report is finished before any is committed, so a full disk replaces no older file.
+class ReportOutputs final : public JobOutput {
+public:
+    ReportOutputs(const SearchJob& job, const Search& search, Session& session) {
+        const std::vector<ReportFile> reports = job.reports();
+        // Folders first, since a file may be meant to lie in one.
+        for (const ReportFile& report : reports)
+            if (report.is_folder())
+                outputs_.push_back(std::make_unique<FolderOutput>(report, job, search, session));
+        for (const ReportFile& report : reports)
+            if (!report.is_folder())
+                outputs_.push_back(std::make_unique<FileOutput>(report, job, search, session));
+    }
+
+    void write(std::span<const QueryResult> results) override {
+        for (const auto& output : outputs_) output->write(results);
+    }
+
+    void finish() override {
+        for (const auto& output : outputs_) output->finish();
+    }
+
+    void commit() override {
+        for (const auto& output : outputs_) output->commit();
+    }
+
+    [[nodiscard]] const ResultCounts& counts() const override { return outputs_.front()->counts(); }
+
+private:
+    std::vector<std::unique_ptr<JobOutput>> outputs_;
 };
 
 class ClassOutput final : public JobOutput {
@@ -158,8 +208,7 @@ private:
 
 std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search, Session& session) {
     if (job.request.within) return std::make_unique<ClassOutput>(job, search, session);
-    if (job.output.ends_with('/')) return std::make_unique<FolderOutput>(job, search, session);
-    return std::make_unique<FileOutput>(job.output, job, search, session);
+    return std::make_unique<ReportOutputs>(job, search, session);
 }
 
 }  // namespace strandline

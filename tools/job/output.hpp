@@ -1,4 +1,4 @@
-// Where a job's report goes: into one file, or into a folder with a file for each query.
+// Where a job's reports go: each into one file, or into a folder with a file for each query.
 #pragma once
 #include <memory>
 #include <span>
@@ -16,7 +16,7 @@ public:
     virtual void write(std::span<const QueryResult> results) = 0;
     // Does all that a full disk can make fail.
     virtual void finish() = 0;
-    // One file appears only now. Those of a folder have appeared one by one, each when it was whole.
+    // Single files appear only now. Those of a folder have appeared one by one, each when it was whole.
     virtual void commit() = 0;
     [[nodiscard]] virtual const ResultCounts& counts() const = 0;
 };

@@ -14,6 +14,12 @@
 namespace strandline {
 namespace {
 
+bool would_collide(const SearchJob::Output& one, const SearchJob::Output& other) {
+    // Files with different endings can share a folder.
+    if (!one.ending.empty() && !other.ending.empty() && one.ending != other.ending) return false;
+    return (one.path == "-" && other.path == "-") || outputs_collide(one.path, other.path);
+}
+
 void check_names(const SearchJob& job) {
     if (job.queries == "-" && std::ranges::count(job.databases, "-") > 0)
         throw Error(Fault::usage, "the queries and the subjects cannot both come from stdin");
@@ -22,16 +28,17 @@ void check_names(const SearchJob& job) {
     for (auto one = outputs.begin(); one != outputs.end(); ++one) {
         refuse_overwriting(one->path, inputs);
         for (const SearchJob::Output& earlier : std::span(outputs.begin(), one))
-            if ((one->path == "-" && earlier.path == "-") || outputs_collide(one->path, earlier.path))
+            if (would_collide(*one, earlier))
                 throw Error(Fault::usage,
-                            fmt::format("{} and {} cannot both go to {}", one->what, earlier.what,
+                            fmt::format("{} and {} cannot both go to {}", one->what,
+                                        earlier.what == one->what ? "another " + one->what : earlier.what,
                                         earlier.path == "-" ? one->path : earlier.path));
     }
 }
 
 void warn_of_doubts(const SearchJob& job, const Search& search, Console& console) {
     for (const std::string& doubt : job.doubts) console.warn(doubt);
-    warn_of_missing_taxa(search, job.format);
+    for (const ReportFile& report : job.reports()) warn_of_missing_taxa(search, report.format);
     if (job.request.evalue && !search.has_statistics())
         console.warn(
             "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
@@ -140,7 +147,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
                                 .total_seconds = session.clock.seconds()};
     if (stats) {
         stats->write(stats_json(summary));
-        stats->flush();  // If this fails, neither file appears.
+        stats->flush();  // If this fails, no file appears.
     }
     out->commit();
     if (stats) stats->commit();

@@ -20,8 +20,18 @@ std::vector<Source> SearchJob::inputs() const {
     return sources;
 }
 
+std::vector<ReportFile> SearchJob::reports() const {
+    std::vector<ReportFile> all = further_reports;
+    all.insert(all.begin(), {format, output});
+    return all;
+}
+
 std::vector<SearchJob::Output> SearchJob::outputs() const {
-    std::vector<Output> all = {{request.within ? "the rows" : "the hits", output}};
+    const char* const main = request.within ? "the rows" : "the hits";
+    std::vector<Output> all;
+    for (const ReportFile& report : reports())
+        all.push_back({all.empty() ? main : "--also", report.path,
+                       report.is_folder() ? file_ending(report.format.kind) : ""});
     if (stats) all.push_back({"--stats", *stats});
     if (class_report) all.push_back({"--report", *class_report});
     return all;

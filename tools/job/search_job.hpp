@@ -13,6 +13,14 @@
 
 namespace strandline {
 
+struct ReportFile {
+    OutputFormat format;
+    std::string path;
+
+    // If so, it gets a file for each query.
+    [[nodiscard]] bool is_folder() const { return path.ends_with('/'); }
+};
+
 struct SearchJob {
     // Names of files, where "-" is stdin.
     std::string queries;
@@ -29,6 +37,7 @@ struct SearchJob {
     std::string output = "-";
     OutputFormat format;
     bool table_on_terminal = false;
+    std::vector<ReportFile> further_reports;                                          // Of --also.
     bool is_subject_file = false, parse_query_ids = false, is_blast_program = false;  // As in ReportStyle.
     std::optional<std::string> stats;
     // With request.within the output is a row of classification for each query, and this is their summary.
@@ -44,8 +53,12 @@ struct SearchJob {
     // Those and the matrix: all that an output must not replace.
     [[nodiscard]] std::vector<Source> inputs() const;
 
+    // That of `output` and `format`, and then the further ones.
+    [[nodiscard]] std::vector<ReportFile> reports() const;
+
     struct Output {
         std::string what, path;
+        std::string_view ending = {};  // Of the files in a folder.
     };
     [[nodiscard]] std::vector<Output> outputs() const;
 };
