@@ -178,18 +178,28 @@ Command info() {
 }
 
 Command get() {
-    return {.name = "get",
-            .summary = "Print sequences of a database as FASTA",
-            .synopsis = "DB ID[:FROM-TO]... [OPTIONS]",
-            .description =
-                "Prints the sequences with these IDs. Positions count from 1 and include both ends. "
-                "If FROM is above TO, as in a hit on the minus strand, DNA is reverse-complemented.",
-            .min_operands = 1,
-            .max_operands = kAnyNumber,
-            .groups = {{"Options", {{"all", "", "Print every sequence, in input order."}, kOutput, kHelp}}},
-            .examples = {{"A protein, and the start of another",
-                          "strandline get proteins.sdb P12345 Q9XYZ1:1-60"}},
-            .run = get_command};
+    return {
+        .name = "get",
+        .summary = "Print sequences of a database as FASTA",
+        .synopsis = "DB [ID[:FROM-TO]...] [OPTIONS]",
+        .description =
+            "Prints the sequences with these IDs, and then reports the IDs that it did not find. P12345 also "
+            "finds sp|P12345|NAME. Positions count from 1 and include both ends. "
+            "If FROM is above TO, as in a hit on the minus strand, DNA is reverse-complemented.",
+        .min_operands = 1,
+        .max_operands = kAnyNumber,
+        .groups =
+            {{"Options",
+              {{"ids", "FILE",
+                "Take IDs from this file, one a line, or from stdin for -. Each sequence is printed once."},
+               {"all", "", "Print every sequence, in input order."},
+               kOutput,
+               kHelp}}},
+        .examples = {{"A protein, and the start of another",
+                      "strandline get proteins.sdb P12345 Q9XYZ1:1-60"},
+                     {"The subjects that a search found",
+                      "cut -f2 hits.tsv | strandline get proteins.sdb --ids -"}},
+        .run = get_command};
 }
 
 Command devices() {

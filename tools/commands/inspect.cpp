@@ -1,73 +1,16 @@
-// strandline info, get and devices: the commands that only look.
+// strandline info and devices: the commands that only look.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/databases.hpp"
-#include "api/excerpt.hpp"
-#include "api/overwriting.hpp"
 #include "commands/commands.hpp"
 #include "commands/search_options.hpp"
-#include "job/progress.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
 #include "scan/subject_set.hpp"
-#include "support/output_file.hpp"
 #include "taxonomy/taxonomy.hpp"
 
 namespace strandline {
 namespace {
-
-constexpr std::size_t kFastaLineLength = 60;
-
-struct GetRequest {
-    std::uint64_t subject = 0;
-    std::optional<Positions> positions = std::nullopt;
-};
-
-void check_positions(const Database& database, const std::string& word, std::uint64_t subject,
-                     Positions positions) {
-    const std::uint64_t length = database.letters_of(subject).size();
-    if (std::max(positions.from, positions.to) > length)
-        throw Error(Fault::input,
-                    fmt::format("{}: the sequence has only {}", word, counted(length, "letter")));
-    if (positions.from > positions.to && database.alphabet() != Alphabet::dna)
-        throw Error(Fault::input, word + ": FROM is above TO, but a protein has no minus strand");
-}
-
-// An ID may hold a colon, so the whole word is tried first.
-void add_requests(const Database& database, const std::string& word, std::vector<GetRequest>& requests) {
-    std::vector<std::uint64_t> subjects = database.find(word);
-    std::optional<Positions> positions;
-    const std::size_t colon = word.rfind(':');
-    if (subjects.empty() && colon != std::string::npos) positions = parse_positions(word.substr(colon + 1));
-    if (positions) subjects = database.find(word.substr(0, colon));
-    if (subjects.empty() && !positions && colon != std::string::npos &&
-        !database.find(word.substr(0, colon)).empty())
-        throw Error(Fault::input, word + ": a part is FROM-TO or FROM-, and positions count from 1");
-    if (subjects.empty())
-        throw Error(Fault::input,
-                    fmt::format("no sequence has the ID '{}'", positions ? word.substr(0, colon) : word));
-    for (const std::uint64_t subject : subjects) {
-        if (positions && word.ends_with('-'))
-            positions->to = std::max(positions->from, database.letters_of(subject).size());
-        if (positions) check_positions(database, word, subject, *positions);
-        requests.push_back({subject, positions});
-    }
-}
-
-void write_request(const Database& database, const GetRequest& request, OutputFile& out) {
-    const std::uint64_t length = database.letters_of(request.subject).size();
-    if (length == 0) return;
-    const auto [from, to] = request.positions.value_or(Positions{1, length});
-    const Interval part{static_cast<std::uint32_t>(std::min(from, to) - 1),
-                        static_cast<std::uint32_t>(std::max(from, to))};
-    Sequence sequence = excerpt(database, request.subject, part);
-    if (request.positions)
-        sequence.title.insert(id_of(sequence.title).size(), fmt::format(":{}-{}", from, to));
-    write_fasta(sequence.title, text_of(sequence, database.alphabet(), from > to), kFastaLineLength,
-                out.sink());
-}
 
 // Empty for a database without taxa.
 std::string taxa_lines(const Database& database) {
@@ -112,26 +55,6 @@ void info_command(const Arguments& arguments, Session&) {
     if (verifies) database->verify(pool);
     write_text(info_text(*database, database->file_bytes(), std::to_string(database->format_version())) +
                (verifies ? "verified: every byte is intact\n" : ""));
-}
-
-void get_command(const Arguments& arguments, Session& session) {
-    const std::vector<std::string>& words = arguments.operands();
-    if (arguments.has("all") == (words.size() > 1)) throw Error(Fault::usage, "give either IDs or --all");
-    const Source source = locate_database(words.front());
-    const std::string output = arguments.text("output").value_or("-");
-    refuse_overwriting(output, {source});
-    const auto database = open_sources({source}, {.threads = 1}, observer_for(session.console));
-
-    std::vector<GetRequest> requests;
-    for (const std::string& word : std::span(words).subspan(1)) add_requests(*database, word, requests);
-    OutputFile out(output);
-    for (const GetRequest& request : requests) write_request(*database, request, out);
-    if (arguments.has("all")) {
-        const SubjectSet subjects(*database);
-        for (std::uint64_t position = 0; const auto subject = subjects.next_in_input(position);)
-            write_request(*database, {*subject}, out);
-    }
-    out.commit();
 }
 
 void devices_command(const Arguments&, Session&) {
