@@ -24,7 +24,8 @@ InnerIds::InnerIds(const Database& database, std::span<const std::string> wanted
     : database_(database), id_keys_{.alphabet = database.alphabet(), .parse_ids = true} {
     if (wanted.empty() || database.info().parse_ids) return;
     for (const std::string& id : wanted)
-        for (const std::string& key : id_keys_.of_query(id)) subjects_.try_emplace(key);
+        for (const std::string& key : id_keys_.of_query(id))
+            if (!key.empty()) subjects_.try_emplace(key);
     const SubjectSet all(database);
     for (std::uint64_t position = 0; const auto subject = all.next_in_input(position);)
         for (const std::string& key : inner_keys(database.title(*subject), id_keys_))

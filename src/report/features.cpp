@@ -86,16 +86,19 @@ std::string_view gff_type(SearchMode mode) {
     return mode == SearchMode::tblastx ? "translated_nucleotide_match" : "protein_match";
 }
 
-void append_gff_gap(std::string& out, const Cigar& cigar) {
+// It counts codons opposite a protein, but bases opposite DNA.
+void append_gff_gap(std::string& out, const Cigar& cigar, SearchMode mode) {
+    const std::int64_t unit = mode == SearchMode::tblastx ? 3 : 1;
     std::string_view before = ";Gap=";
     for (const auto [operation, length] : cigar) {
         out.append(before) += operation;
-        append_integer(out, length);
+        append_integer(out, unit * length);
         before = " ";
     }
 }
 
-void append_gff_attributes(std::string& out, const Row& row, const AlignedPart& target, Side side) {
+void append_gff_attributes(std::string& out, const Row& row, Side side) {
+    const auto [place, target] = feature_of(row, side);
     const Hsp& hsp = *row.hsp;
     const auto end = std::back_inserter(out);
     fmt::format_to(end, "ID=match{}.{}.{}", row.result.number + 1, row.hit - row.result.hits.data() + 1,
@@ -104,7 +107,9 @@ void append_gff_attributes(std::string& out, const Row& row, const AlignedPart& 
     fmt::format_to(end, ";Name={0};Target={0} {1} {2}", gff_value(target.label.versioned()),
                    target.range.begin + 1, target.range.end);
     if (target.strand != '.') fmt::format_to(end, " {}", target.strand);
-    if (hsp.gaps > 0) append_gff_gap(out, forward_cigar_of(hsp, side));
+    // GFF3 defines gaps only along DNA.
+    if (hsp.gaps > 0 && place.strand != '.')
+        append_gff_gap(out, forward_cigar_of(hsp, side), row.context.options.mode);
     if (!target.label.description().empty()) out += ";Note=" + gff_value(target.label.description());
     fmt::format_to(end, ";identity={:.1f};target_cover={:.1f};raw_score={}",
                    percent_of_columns(hsp.identities, hsp),
@@ -114,12 +119,12 @@ void append_gff_attributes(std::string& out, const Row& row, const AlignedPart& 
 
 void append_gff_line(std::string& out, const Row& row, Side side) {
     const double evalue = row.hsp->evalue;
-    const auto [place, target] = feature_of(row, side);
+    const AlignedPart place = feature_of(row, side).place;
     fmt::format_to(std::back_inserter(out), "{}\tstrandline\t{}\t{}\t{}\t{}\t{}\t.\t",
                    gff_seqid(place.label.versioned()), gff_type(row.context.options.mode),
                    place.range.begin + 1, place.range.end,
                    std::isnan(evalue) ? "." : evalue_text(evalue, Precision::table), place.strand);
-    append_gff_attributes(out, row, target, side);
+    append_gff_attributes(out, row, side);
 }
 
 }  // namespace

@@ -41,13 +41,18 @@ Cells headings(const TableColumns& columns) {
 }
 
 std::string table_line(const Cells& cells, const TableColumns& columns) {
-    std::string line =
-        fmt::format("{:>{}}{}{}", cells.rank, columns.rank_width, kTableGap,
-                    fitted(abridged(cells.subject, columns.subject_width), columns.subject_width));
+    std::string numbers;
+    std::size_t room = columns.subject_width;  // A number that is wider than its column takes from it.
+    for (std::size_t i = 0; i < columns.numbers.size(); ++i) {
+        const std::size_t width = std::max(columns.numbers[i].width, cells.numbers[i].size());
+        room -= std::min(room, width - columns.numbers[i].width);
+        numbers += fmt::format(" {:>{}}", cells.numbers[i], width);
+    }
+    std::string line = fmt::format("{:>{}}{}{}", cells.rank, columns.rank_width, kTableGap,
+                                   fitted(abridged(cells.subject, room), room));
     if (columns.organism_width > 0)
         line.append(kTableGap).append(fitted(cells.organism, columns.organism_width));
-    for (std::size_t i = 0; i < columns.numbers.size(); ++i)
-        line += fmt::format(" {:>{}}", cells.numbers[i], columns.numbers[i].width);
+    line += numbers;
     if (columns.bar_width > 0) line.append(kTableGap).append(cells.bar);
     return line;
 }

@@ -43,12 +43,15 @@ NumberColumn query_cover_column(const QueryResult& result) {
 }
 
 NumberColumn subject_cover_column() {
-    return {"Of subj", 8,
+    return {"Subj.cov", 9,
             [](const TableRow& row) { return percent_text(row.hsp->subject.size(), row.hit->length); }};
 }
 
-NumberColumn mismatch_column() {
-    return {"Mism", 5, [](const TableRow& row) { return std::to_string(mismatches_of(*row.hsp)); }};
+NumberColumn mismatch_column(std::size_t table_width) {
+    constexpr std::size_t kWidthForWholeWord = 60;
+    const std::string_view heading = table_width < kWidthForWholeWord ? "Mism" : "Mismatches";
+    return {heading, heading.size(),
+            [](const TableRow& row) { return std::to_string(mismatches_of(*row.hsp)); }};
 }
 
 NumberColumn gap_column() {
@@ -104,10 +107,10 @@ std::vector<ColumnOffer> locus_offers(const QueryResult& result, SearchMode mode
     return offers;
 }
 
-std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode) {
+std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode, std::size_t width) {
     std::vector<ColumnOffer> offers = {{range_column(result, Side::subject)}};
     if (mode != SearchMode::blastp) offers.push_back({strand_column()});
-    offers.push_back({mismatch_column()});
+    offers.push_back({mismatch_column(width)});
     bool has_gaps = false, has_parts = false;
     for (const Hit& hit : result.hits) {
         for (const Hsp& hsp : hit.hsps) {
@@ -164,7 +167,7 @@ TableColumns table_columns(const QueryResult& result, TableLayout layout, Search
     }
     columns.numbers = accept_offers(layout == TableLayout::subjects ? subject_offers(result, width)
                                     : layout == TableLayout::loci   ? locus_offers(result, mode)
-                                                                    : site_offers(result, mode),
+                                                                    : site_offers(result, mode, width),
                                     room);
     if (has_organisms && room >= kRoomForOrganisms) {
         columns.organism_width = std::min(room / 2 - 1, kWidestOrganism);
