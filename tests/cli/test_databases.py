@@ -59,7 +59,7 @@ class DatabaseTest(CliCase):
             ("odd:1-2", f">odd:1-2\n{'ACGT' * 15}\n{'ACGT' * 5}\n"),
         ]:
             self.assertEqual(self.strandline("get", "d.sdb", request).stdout, record)
-        self.assert_fails(2, "no sequence has the ID 'chr2'", "get", "d.sdb", "chr1", "chr2:1-5")
+        self.assert_fails(2, "no sequence has the ID 'chr2'", "get", "d.sdb", "chr2:1-5")
         self.assert_fails(2, "has only 10 letters", "get", "d.sdb", "chr1:5-11")
         self.assert_fails(2, "positions count from 1", "get", "d.sdb", "chr1:0-5")
         self.assert_fails(1, "either IDs or --all", "get", "d.sdb")

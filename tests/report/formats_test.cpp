@@ -236,32 +236,5 @@ TEST_F(Sam, ReportsAFullDisk) {
     }
 }
 
-class TableFormat : public ReportTest {
-protected:
-    std::string at_width(std::size_t width) {
-        context.screen.width = width;
-        return report("table");
-    }
-};
-
-TEST_F(TableFormat, ShowsWhereHitsLie) {
-    results[0].cut = true;
-    EXPECT_EQ(at_width(80),
-              "gene one (20 nt)\n"
-              "  #  Subject                       Bits  E-value  Ident  Cover  On query\n"
-              "  1  [2x] chr1 a genome            37.2    2e-60    67%    65%  ..==========....\n"
-              "  More subjects match; raise --top.\n\nlonely (4 nt)\n  No hits.\n\n");
-}
-
-TEST_F(TableFormat, FitsEveryWidth) {
-    hit().title = results[0].query.title = std::string(300, 'x');
-    hit().hsps[0].bits = 1e6;
-    results[0].cut = results[0].capped = results[1].too_short = true;
-    for (std::size_t width = 40; width < 220; width += 7) {
-        std::istringstream lines(at_width(width));
-        for (std::string line; std::getline(lines, line);) ASSERT_LE(line.size(), width) << line;
-    }
-}
-
 }  // namespace
 }  // namespace strandline

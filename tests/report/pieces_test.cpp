@@ -31,8 +31,8 @@ protected:
 
 TEST_F(Pieces, NeitherThreadsNorCutsChangeTheBytes) {
     std::vector<OutputFormat> formats = {{.kind = FormatKind::alignments}};
-    for (const char* name :
-         {"0", "5", "6 std qcovs btop", "7", "10", "15", "17", "sam", "bam", "html", "table"})
+    for (const char* name : {"0", "5", "6 std qcovs btop", "7", "10", "15", "17", "sam", "bam", "html",
+                             "table", "table loci", "table sites", "paf", "bed", "gff"})
         formats.push_back(parse_output_format(name));
     for (const bool is_subject_file : {false, true}) {
         context.is_subject_file = is_subject_file;

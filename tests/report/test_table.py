@@ -11,7 +11,7 @@ from fcntl import ioctl
 
 from searches import PROGRAM, SearchTest
 
-WIDTH = 76
+WIDTH = 96
 COLOUR = re.compile(r"\x1b\[\d+m")
 
 

@@ -38,6 +38,14 @@ TEST(Printable, LeavesItsOwnOutputAlone) {
     }
 }
 
+TEST(Abridged, KeepsBothEnds) {
+    EXPECT_EQ(abridged("abcdefghijkl", 12), "abcdefghijkl");
+    EXPECT_EQ(abridged("abcdefghijklm", 12), "abcdef...klm");
+    EXPECT_EQ(abridged("a long list of drugs blaSHV-18", 21), "a long li...blaSHV-18");
+    EXPECT_EQ(abridged("酵素酵素酵素酵素", 12), "酵素酵...素");
+    EXPECT_EQ(abridged("abcdefghijklm", 6), "abc...");
+}
+
 TEST(Fitted, CountsColumnsNotBytes) {
     EXPECT_EQ(fitted("café", 6), "café  ");
     EXPECT_EQ(fitted("abcdef", 6), "abcdef");
