@@ -10,6 +10,10 @@
 namespace strandline {
 namespace {
 
+constexpr Option kAlso{"also", "FORMAT:FILE",
+                       "Write the same hits to FILE too, in any format of --outfmt. May be repeated.", 0,
+                       true};
+
 Command makedb() {
     return {.name = "makedb",
             .summary = "Pack sequences into a database",
@@ -59,9 +63,14 @@ Command search() {
     const OptionGroup files = file_options(
         {kReportOutput,
          {"outfmt", "FORMAT",
-          "0 (pairwise), 5 (XML), 6 (tabular), 7 (with comments), 10 (CSV), 15 (JSON), sam, bam, html, "
-          "table, or a protein query's multiple alignment as a3m, sto (Stockholm) or afa (aligned FASTA). "
-          "BLAST's column names may follow 6, 7 and 10. Default: table on a terminal, otherwise 6."},
+          "tsv, csv, xml, json, pairwise, table, html, sam, bam, paf, bed, gff, or a protein query's "
+          "multiple "
+          "alignment as a3m, sto (Stockholm) or afa (aligned FASTA). BLAST's numbers 0, 5, 6, 7, 10, 15 and "
+          "17 "
+          "work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject after bed or "
+          "gff says which the features lie on; subjects, loci or sites after table says what its rows are. "
+          "Default: table on a terminal, otherwise tsv."},
+         kAlso,
          kHeader,
          kNoHitRows});
     const OptionGroup hits =
@@ -87,13 +96,13 @@ Command search() {
                  {"Many queries by seeds, with a measure of what those miss",
                   "strandline search -q queries.fa -d proteins.sdb --faster --check-recall 100"},
                  {"Genes in an assembly, with chosen columns",
-                  "strandline search -q genes.fa -d contigs.fa --outfmt '6 qseqid sseqid pident qcovhsp'"},
+                  "strandline search -q genes.fa -d contigs.fa --outfmt 'tsv qseqid sseqid pident qcovhsp'"},
                  {"An alignment for each query, for structure prediction",
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"Only bacteria, with their names",
-                  "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt '6 std sscinames'"},
-                 {"A page to show a colleague",
-                  "strandline search -q queries.fa -d proteins.sdb --outfmt html -o hits.html"}},
+                  "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt 'tsv std sscinames'"},
+                 {"A table, and a page to show a colleague",
+                  "strandline search -q queries.fa -d proteins.sdb -o hits.tsv --also html:hits.html"}},
             .run = search_command};
 }
 
@@ -130,6 +139,7 @@ Command align() {
         "Options",
         {kReportOutput,
          {"outfmt", "FORMAT", "Any format of search. Default: the alignments alone."},
+         kAlso,
          kHeader,
          kNoHitRows,
          {"evalue", "E", "Highest E-value to report. Default: 0.001, and a query's best alignment up to 10."},
@@ -168,18 +178,28 @@ Command info() {
 }
 
 Command get() {
-    return {.name = "get",
-            .summary = "Print sequences of a database as FASTA",
-            .synopsis = "DB ID[:FROM-TO]... [OPTIONS]",
-            .description =
-                "Prints the sequences with these IDs. Positions count from 1 and include both ends. "
-                "If FROM is above TO, as in a hit on the minus strand, DNA is reverse-complemented.",
-            .min_operands = 1,
-            .max_operands = kAnyNumber,
-            .groups = {{"Options", {{"all", "", "Print every sequence, in input order."}, kOutput, kHelp}}},
-            .examples = {{"A protein, and the start of another",
-                          "strandline get proteins.sdb P12345 Q9XYZ1:1-60"}},
-            .run = get_command};
+    return {
+        .name = "get",
+        .summary = "Print sequences of a database as FASTA",
+        .synopsis = "DB [ID[:FROM-TO]...] [OPTIONS]",
+        .description =
+            "Prints the sequences with these IDs, and then reports the IDs that it did not find. P12345 also "
+            "finds sp|P12345|NAME. Positions count from 1 and include both ends. "
+            "If FROM is above TO, as in a hit on the minus strand, DNA is reverse-complemented.",
+        .min_operands = 1,
+        .max_operands = kAnyNumber,
+        .groups =
+            {{"Options",
+              {{"ids", "FILE",
+                "Take IDs from this file, one a line, or from stdin for -. Each sequence is printed once."},
+               {"all", "", "Print every sequence, in input order."},
+               kOutput,
+               kHelp}}},
+        .examples = {{"A protein, and the start of another",
+                      "strandline get proteins.sdb P12345 Q9XYZ1:1-60"},
+                     {"The subjects that a search found",
+                      "cut -f2 hits.tsv | strandline get proteins.sdb --ids -"}},
+        .run = get_command};
 }
 
 Command devices() {
