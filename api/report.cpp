@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/advice.hpp"
 #include "report/columns.hpp"
 #include "report/numbers.hpp"
 #include "support/words.hpp"
@@ -9,12 +10,14 @@
 
 namespace strandline {
 
-void ResultCounts::add(const QueryResult& result) {
+void ResultCounts::add(const QueryResult& result, const SearchOptions& options) {
     hits += result.hits.size();
     for (const Hit& hit : result.hits) alignments += hit.hsps.size();
     if (result.hits.empty()) ++without_hit;
     if (result.cut) ++cut;
     if (result.too_short) ++too_short;
+    if (may_want_sites(result, options)) ++wanting_sites;
+    if (may_want_loci(result, options) && wanting_loci++ == 0) first_wanting_loci = id_of(result.query.title);
     if (result.capped && capped++ == 0) first_capped = id_of(result.query.title);
 }
 
@@ -26,7 +29,7 @@ void ResultCounts::warn_of_caps(const MessageSink& warn) const {
 }
 
 Report::Report(const Search& search, const OutputFormat& format, const ByteSink& out, ReportStyle style)
-    : pool_(search.searcher().pool()) {
+    : search_(search) {
     const Database& database = search.searcher().database();
     const std::string& title = database.info().title;
     if (style.database_name.empty()) style.database_name = title;
@@ -35,8 +38,8 @@ Report::Report(const Search& search, const OutputFormat& format, const ByteSink&
 }
 
 void Report::write(std::span<const QueryResult> results) {
-    for (const QueryResult& result : results) counts_.add(result);
-    reporter_->write(results, pool_);
+    for (const QueryResult& result : results) counts_.add(result, search_.options());
+    reporter_->write(results, search_.searcher().pool());
 }
 
 void warn_of_missing_taxa(const Search& search, const OutputFormat& format) {

@@ -14,10 +14,12 @@ namespace strandline {
 struct ResultCounts {
     std::uint64_t hits = 0, alignments = 0;
     std::uint64_t without_hit = 0, cut = 0, too_short = 0, capped = 0;  // Queries.
-    std::string first_capped;                                           // Its ID.
-    std::optional<std::uint64_t> classified;  // Queries, if they are classified at all.
+    std::uint64_t wanting_sites = 0, wanting_loci = 0;  // Queries, as report/advice.hpp tells them.
+    std::string first_wanting_loci;                     // Its ID.
+    std::string first_capped;                           // Its ID.
+    std::optional<std::uint64_t> classified;            // Queries, if they are classified at all.
 
-    void add(const QueryResult& result);
+    void add(const QueryResult& result, const SearchOptions& options);
     // Says so if any query reached the cap on alignments, which no format shows.
     void warn_of_caps(const MessageSink& warn) const;
 };
@@ -35,7 +37,7 @@ public:
     [[nodiscard]] const ResultCounts& counts() const { return counts_; }
 
 private:
-    ThreadPool& pool_;
+    const Search& search_;
     std::unique_ptr<Reporter> reporter_;
     ResultCounts counts_;
 };

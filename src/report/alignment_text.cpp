@@ -81,7 +81,7 @@ void append_alignment(std::string& out, const Hsp& hsp, const SearchOptions& opt
     RowPrinter query("Query", query_ends(hsp), hsp.query_frame, translates_query(mode), number_width);
     RowPrinter subject("Sbjct", subject_ends(hsp), hsp.subject_frame, translates_subjects(mode),
                        number_width);
-    const std::string middle = midline(hsp, options.scoring.matrix);
+    const std::string middle = midline(hsp, options);
     const std::size_t columns = std::max(1U, line_length);
     for (std::size_t column = 0; column < hsp.length(); column += columns) {
         query.append(out, std::string_view(hsp.query_row).substr(column, columns));

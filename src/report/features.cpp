@@ -17,7 +17,7 @@ namespace {
 
 // The side that is likely to be the genome.
 Side default_feature_side(const SearchOptions& options) {
-    return options.mode == SearchMode::blastx ? Side::query : Side::subject;
+    return options.mode == SearchMode::blastx || options.per_locus != 0 ? Side::query : Side::subject;
 }
 
 // The part of one sequence that an alignment takes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "html_page.hpp"
+#include "report/advice.hpp"
 #include "report/formats.hpp"
 #include "report/json_writer.hpp"
 #include "report/labels.hpp"
@@ -60,6 +61,8 @@ private:
             json.integer("cut", result.cut);
             json.integer("capped", result.capped);
             json.integer("tooShort", result.too_short);
+            json.integer("mayWantSites", may_want_sites(result, context_.options));
+            json.integer("mayWantLoci", may_want_loci(result, context_.options));
             json.begin_array("hits");
         } else {
             json.resume(piece.begin.hsp > 0 ? "}]]" : "}]", false);
@@ -90,18 +93,26 @@ private:
         json.integer("mismatch", options.scoring.mismatch);
         json.real("gapOpen", open);
         json.real("gapExtend", extend);
-        write_positive_pairs(json, options.scoring.matrix);
+        json.integer("perLocus", options.per_locus);
+        json.integer("findsSites", options.max_mismatches.has_value());
+        const ScoreMatrix& matrix = options.scoring.matrix;
+        write_pairs(json, "positivePairs", [&](Letter a, Letter b) {
+            return matrix.alphabet == Alphabet::protein && matrix.rows[a][b] > 0;
+        });
+        write_pairs(json, "matchingPairs",
+                    [&](Letter a, Letter b) { return counts_as_identical(a, b, options); });
         json.end();
         out += "</script>\n";
     }
 
-    static void write_positive_pairs(JsonWriter& json, const ScoreMatrix& matrix) {
-        const std::string_view letters = letters_of(matrix.alphabet);
-        json.begin_array("positivePairs");
+    // Those of a query's letter and a subject's that pass the test.
+    template <class Test>
+    void write_pairs(JsonWriter& json, std::string_view name, Test test) const {
+        const std::string_view letters = letters_of(context_.options.scoring.matrix.alphabet);
+        json.begin_array(name);
         for (std::size_t a = 0; a < letters.size(); ++a)
             for (std::size_t b = 0; b < letters.size(); ++b)
-                if (matrix.alphabet == Alphabet::protein && matrix.rows[a][b] > 0)
-                    json.text({}, std::string{letters[a], letters[b]});
+                if (test(a, b)) json.text({}, std::string{letters[a], letters[b]});
         json.end();
     }
 

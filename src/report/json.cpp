@@ -193,7 +193,7 @@ private:
         json.integer("gaps", hsp.gaps);
         json.text("qseq", hsp.query_row);
         json.text("hseq", hsp.subject_row);
-        json.text("midline", midline(hsp, context_.options.scoring.matrix));
+        json.text("midline", midline(hsp, context_.options));
         json.end();
     }
 

@@ -6,6 +6,8 @@
 
 #include "report/numbers.hpp"
 
+#include "scan/sites/rules.hpp"
+
 namespace strandline {
 namespace {
 
@@ -66,7 +68,14 @@ std::uint32_t uniquely_covered_query_letters(const Hit& hit) {
     return covered.size();
 }
 
-std::string midline(const Hsp& hsp, const ScoreMatrix& matrix) {
+bool counts_as_identical(Letter query, Letter subject, const SearchOptions& options) {
+    return query == subject ||
+           (options.max_mismatches &&
+            sites::holds(sites::matching_letters(options.scoring.matrix.alphabet)[query], subject));
+}
+
+std::string midline(const Hsp& hsp, const SearchOptions& options) {
+    const ScoreMatrix& matrix = options.scoring.matrix;
     const auto& codes = letter_codes(matrix.alphabet);
     const bool is_dna = matrix.alphabet == Alphabet::dna;
     std::string line(hsp.length(), ' ');
@@ -74,7 +83,7 @@ std::string midline(const Hsp& hsp, const ScoreMatrix& matrix) {
         const Letter query = codes[static_cast<unsigned char>(hsp.query_row[column])];
         const Letter subject = codes[static_cast<unsigned char>(hsp.subject_row[column])];
         if (query == kNotALetter || subject == kNotALetter) continue;
-        if (query == subject)
+        if (counts_as_identical(query, subject, options))
             line[column] = is_dna ? '|' : hsp.query_row[column];
         else if (!is_dna && matrix.rows[query][subject] > 0)
             line[column] = '+';

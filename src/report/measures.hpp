@@ -45,9 +45,12 @@ struct Ends {
 // The same for DNA, where each subject letter counts only in the best alignment that holds it.
 [[nodiscard]] std::uint32_t uniquely_covered_query_letters(const Hit& hit);
 
+// Equal letters; in a site, also an ambiguity code of the query and what it includes.
+[[nodiscard]] bool counts_as_identical(Letter query, Letter subject, const SearchOptions& options);
+
 // The line between two aligned rows. DNA has '|' for an identity; proteins have the letter, and '+' for
 // another pair that scores above 0.
-[[nodiscard]] std::string midline(const Hsp& hsp, const ScoreMatrix& matrix);
+[[nodiscard]] std::string midline(const Hsp& hsp, const SearchOptions& options);
 
 // BLAST's traceback operations: runs of identities as numbers, and each other column as its two letters.
 void append_btop(std::string& out, const Hsp& hsp);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "report/advice.hpp"
 #include "report/formats.hpp"
 #include "report/labels.hpp"
 #include "report/pieces.hpp"
@@ -89,7 +90,11 @@ private:
         if (!piece.closes_section()) return;
         if (result.too_short) out += note("Too short to reach the threshold.");
         if (result.hits.empty()) out += note("No hits.");
+        if (may_want_sites(result, context_.options))
+            out += note("--max-mismatches K finds the sites of a short query.");
         if (result.cut) out += note("More subjects match; raise --top.");
+        if (may_want_loci(result, context_.options))
+            out += note("Genes may be hidden; --per-locus 1 shows each.");
         if (result.capped) out += note("Not all alignments are listed.");
         out += '\n';
     }

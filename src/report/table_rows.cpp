@@ -76,7 +76,9 @@ bool is_long_query(const QueryResult& result, SearchMode mode) {
 }  // namespace
 
 TableLayout default_table_layout(const QueryResult& result, const SearchOptions& options) {
-    return is_long_query(result, options.mode) ? TableLayout::loci : TableLayout::subjects;
+    if (options.max_mismatches) return TableLayout::sites;
+    return options.per_locus != 0 || is_long_query(result, options.mode) ? TableLayout::loci
+                                                                         : TableLayout::subjects;
 }
 
 std::vector<TableRow> table_rows(const Piece& piece, TableLayout layout) {

@@ -142,7 +142,7 @@ private:
         fields.add("align-len", hsp.length());
         fields.add("qseq", hsp.query_row);
         fields.add("hseq", hsp.subject_row);
-        fields.add("midline", midline(hsp, context_.options.scoring.matrix));
+        fields.add("midline", midline(hsp, context_.options));
         out += "    </Hsp>\n";
     }
 

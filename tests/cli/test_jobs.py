@@ -7,7 +7,9 @@ class PerLocus(CliCase):
     def setUp(self):
         super().setUp()
         common, rare = self.letters(RESIDUES, 200), self.letters(RESIDUES, 80)
-        self.fasta("q.fa", contig=gene_of(common) + "TAATAG" + reverse_complement(gene_of(rare)))
+        self.fasta(
+            "q.fa", contig=gene_of(common) + "TAATAG" + reverse_complement(gene_of(rare)) + "TAG" * 400
+        )
         relatives = {f"relative{i}": self.mutated(common, RESIDUES, 5 + i % 30) for i in range(520)}
         self.fasta("d.fa", rare=rare, common=common, **relatives)
 
@@ -24,12 +26,14 @@ class PerLocus(CliCase):
         self.assertEqual(self.find("sseqid", "--per-locus", 1, "--top", 1), ["common"])
 
     def test_the_closing_line_names_it_if_a_contig_is_cut(self):
-        self.assertIn("--per-locus", self.strandline("search", "-q", "q.fa", "-d", "d.fa").stderr)
+        done = self.strandline("search", "-q", "q.fa", "-d", "d.fa", "--outfmt", "table")
+        self.assertIn("may hide genes of 'contig', so try --per-locus 1", done.stderr)
+        self.assertIn("--per-locus 1", done.stdout)
         for options in ["--top", 0], ["--per-locus", 1, "--top", 1]:
             self.assertNotIn(
                 "--per-locus", self.strandline("search", "-q", "q.fa", "-d", "d.fa", *options).stderr
             )
-        self.fasta("protein.fa", protein=self.letters(RESIDUES, 700))
+        self.fasta("protein.fa", protein=self.letters(RESIDUES, 2100))
         done = self.strandline(
             "search", "-q", "protein.fa", "-d", "protein.fa", "-d", "protein.fa", "--top", 1
         )
@@ -42,6 +46,13 @@ class PerLocus(CliCase):
         )
         best = self.find("sseqid score", "--iterations", 2, "--top", 1)
         self.assertEqual(self.find("sseqid score", "--iterations", 2, "--per-locus", 1), best)
+
+    def test_features_lie_on_the_contig_also_against_genes(self):
+        gene = self.letters(BASES, 200)
+        self.fasta("q.fa", contig="N" * 50 + gene)
+        self.fasta("d.fa", gene=gene)
+        done = self.strandline("search", "-q", "q.fa", "-d", "d.fa", "--per-locus", 1, "--outfmt", "bed")
+        self.assertEqual(done.stdout.split()[:4], ["contig", "50", "250", "gene"])
 
     def test_zero_is_refused(self):
         self.assert_fails(1, "--per-locus", "search", "-q", "q.fa", "-d", "d.fa", "--per-locus", 0)
@@ -82,6 +93,13 @@ class MaxMismatches(CliCase):
     def test_a_code_that_matches_is_shown_as_a_match(self):
         done = self.strandline("search", "-q", "q.fa", "-d", "d.fa", "--max-mismatches", 0, "--outfmt", 0)
         self.assertIn("|" * 19, done.stdout)
+
+    def test_the_table_has_a_row_for_each_site(self):
+        done = self.strandline(
+            "search", "-q", "q.fa", "-d", "d.fa", "--max-mismatches", 2, "--outfmt", "table"
+        )
+        self.assertRegex(done.stdout, r"1001-1019 +\+ +0 .*\n.*2020-2038 +- +1 .*\n.*3039-3057 +\+ +2 ")
+        self.assertIn("1 hit with 3 sites", done.stderr)
 
     def test_the_closing_line_names_it_for_short_queries(self):
         self.fasta("d.fa", other=self.letters(BASES, 5000))

@@ -143,6 +143,17 @@ class ContentTest(PageTest):
         self.choose_rows("subject")
         self.assertEqual(self.column("count"), [str(SITES)])
 
+    def test_an_ambiguity_code_is_no_mismatch_of_a_site(self):
+        primer, genome = "GTGYCAGCMGCCGCGGTAA", "CCCC" + "GTGCCAGCAGCCGCGGTAT" + "CCCC"
+        self.browser.open(self.page_of([("515F", primer)], [("genome", genome)], "--max-mismatches", "1"))
+        self.assertEqual(self.column("mismatches"), ["1"])
+        self.assertEqual(len(self.browser.texts(".difference")), 1)
+        self.click_each_row()
+        self.assertEqual(self.browser.texts(".details mark"), ["T"])
+        self.assertIn("|" * 18 + " ", self.text(".details pre"))
+        self.browser.open(self.page_of([("tiny", "GAATTC")], [("genome", genome)]))
+        self.assertIn("--max-mismatches", self.text("#query-facts"))
+
 
 class LayoutTest(PageTest):
     def test_nothing_scrolls_sideways_and_no_column_is_lost(self):

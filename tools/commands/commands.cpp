@@ -88,7 +88,7 @@ Command search() {
             .description =
                 "Reports the Smith-Waterman hits of each query, best first. The types of the queries "
                 "and of the database choose a protein, DNA or translated search.",
-            .groups = {files, hits, job_options(), round_options(), thinning, checked_seed_options(),
+            .groups = {files, hits, special_job_options(), round_options(), thinning, checked_seed_options(),
                        sequence_options(), scoring_options(), hardware_options()},
             .examples =
                 {{"The ten best subjects of each query",

@@ -51,7 +51,7 @@ OptionGroup hit_options(const Option& top, const Option& max_hsps) {
           "translated one. lowercase: lower case only, in queries and subjects. Default: auto."}}};
 }
 
-OptionGroup job_options() {
+OptionGroup special_job_options() {
     return {
         "Contigs, primers, all against all",
         {{"per-locus", "N",

@@ -35,7 +35,7 @@ inline constexpr Option kNoHitRows{"no-hit-rows", "", "Give a query without hits
 [[nodiscard]] OptionGroup file_options(const std::vector<Option>& outputs);
 [[nodiscard]] OptionGroup hit_options(const Option& top, const Option& max_hsps);
 
-[[nodiscard]] OptionGroup job_options();
+[[nodiscard]] OptionGroup special_job_options();
 [[nodiscard]] OptionGroup round_options();
 [[nodiscard]] OptionGroup seed_options();
 [[nodiscard]] OptionGroup checked_seed_options();  // With --check-recall.

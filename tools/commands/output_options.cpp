@@ -56,7 +56,7 @@ void set_thinning(const Arguments& arguments, const std::vector<OutputFormat*>& 
     if (!thinning.max_rows) return;
     // The default of --top would cut a deep alignment short. How many subjects a thinned one takes cannot be
     // foreseen. A shallow one must not cut the other formats short.
-    const std::uint64_t least = thinned < formats.size() ? request.top : 0;
+    const std::uint64_t least = thinned < formats.size() ? kDefaultTop : 0;
     request.top = thinning.max_identity ? 0 : std::max(least, *thinning.max_rows);
 }
 

@@ -126,13 +126,11 @@ SearchJob search_job(const Arguments& arguments) {
     SearchRequest& request = job.request;
     request.taxa = taxon_list(arguments, "taxa");
     request.excluded_taxa = taxon_list(arguments, "exclude-taxa");
-    // The default would cut a deep alignment short. How many subjects a thinned one takes cannot be foreseen.
-    if (const Thinning& thinning = job.format.thinning; thinning.max_rows)
-        request.top = thinning.max_identity ? 0 : *thinning.max_rows;
-    if (arguments.has("top")) request.top = arguments.count("top");
     request.per_locus = arguments.integer("per-locus", 1).value_or(0);
     request.max_mismatches = arguments.integer("max-mismatches", 0, sites::kMostMismatches);
     if (request.max_mismatches) job.quicker_way.clear();
+    if (arguments.has("top") || request.per_locus != 0 || request.max_mismatches)
+        request.top = arguments.count("top");
     request.skips_self = arguments.has("no-self");
     request.rounds.most = arguments.integer("iterations", 1, kMostRounds).value_or(request.rounds.most);
     request.rounds.inclusion = arguments.number("inclusion", 0).value_or(request.rounds.inclusion);

@@ -92,7 +92,7 @@ public:
             if (!file_)
                 file_ = std::make_unique<FileOutput>(ReportFile{folder_.format, free_path(result)}, job_,
                                                      search_, session_);
-            counts_.add(result);
+            counts_.add(result, search_.options());
             file_->write({&result, 1});
             if (!result.is_last_round) continue;
             file_->finish();
@@ -169,14 +169,14 @@ private:
 class ClassOutput final : public JobOutput {
 public:
     ClassOutput(const SearchJob& job, const Search& search, Session& session)
-        : console_(session.console), classifier_(search), rows_(job.output) {
+        : console_(session.console), search_(search), classifier_(search), rows_(job.output) {
         if (job.class_report) report_.emplace(*job.class_report);
         if (job.format.header) rows_.write(kClassHeader);
     }
 
     void write(std::span<const QueryResult> results) override {
         const auto no_progress = clear_progress_for(rows_, console_);
-        for (const QueryResult& result : results) counts_.add(result);
+        for (const QueryResult& result : results) counts_.add(result, search_.options());
         classifier_.write_rows(results, rows_.sink());
         rows_.flush();
     }
@@ -198,6 +198,7 @@ public:
 
 private:
     Console& console_;
+    const Search& search_;
     Classifier classifier_;
     OutputFile rows_;
     std::optional<OutputFile> report_;

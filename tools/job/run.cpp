@@ -135,6 +135,7 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
 
     const SearchSummary summary{.mode = search.options().mode,
                                 .has_statistics = search.has_statistics(),
+                                .finds_sites = job.request.max_mismatches.has_value(),
                                 .seeds = job.request.seeds,
                                 .word_size = search.word_size(),
                                 .subjects = search.subjects().totals(),

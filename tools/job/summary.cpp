@@ -48,15 +48,22 @@ std::string recall_clause(const Recall& recall) {
 std::string closing_line(const SearchSummary& summary) {
     const ResultCounts& counts = summary.counts;
     const SearchTotals& totals = summary.totals;
+    std::string found = counted(counts.hits, "hit");
+    if (summary.finds_sites) found += " with " + counted(counts.alignments, "site");
     std::string line =
         fmt::format("searched {} against {} ({}) on {} in {} ({}): {}, {} without a hit",
                     counted(totals.queries, "query", "queries"), counted(summary.subjects.count, "sequence"),
                     counted(summary.subjects.letters, "letter"), summary.scanner.device,
-                    readable_time(summary.total_seconds), method_of(summary), counted(counts.hits, "hit"),
+                    readable_time(summary.total_seconds), method_of(summary), found,
                     counted(counts.without_hit, "query", "queries"));
     if (counts.too_short > 0)
         line += fmt::format(" ({} too short to reach the threshold at all)", with_commas(counts.too_short));
     if (counts.cut > 0) line += fmt::format(", {} cut by --top", counted(counts.cut, "list"));
+    if (counts.wanting_loci > 0)
+        line += fmt::format(
+            "; that cut may hide genes of '{}'{}, so try --per-locus 1", counts.first_wanting_loci,
+            counts.wanting_loci > 1 ? " and " + counted(counts.wanting_loci - 1, "other") : "");
+    if (counts.wanting_sites > 0) line += "; for primers and peptides, try --max-mismatches";
     if (counts.classified) line += "; classified " + counted(*counts.classified, "query", "queries");
     if (!summary.has_statistics) line += "; this scoring has no E-values, so hits rank by raw score";
     if (summary.recall) line += "; " + recall_clause(*summary.recall);

@@ -11,6 +11,7 @@ namespace strandline {
 struct SearchSummary {
     SearchMode mode = SearchMode::blastp;
     bool has_statistics = true;
+    bool finds_sites = false;
     std::optional<SeedLevel> seeds;
     std::optional<int> word_size;  // Of DNA's seeds.
     SubjectTotals subjects;

@@ -12,11 +12,12 @@ function positionCounter(side, isTranslated) {
   };
 }
 
-function markDifferences(piece, other) {
+function markDifferences(piece, query, search) {
+  const differsAt = (column) => !search.matchingPairs.has(query[column] + piece[column]);
   const nodes = [];
   for (let begin = 0, end = 0; begin < piece.length; begin = end) {
-    const differs = piece[begin] !== other[begin];
-    while (end < piece.length && (piece[end] !== other[end]) === differs) ++end;
+    const differs = differsAt(begin);
+    while (end < piece.length && differsAt(end) === differs) ++end;
     nodes.push(differs ? html("mark", {}, piece.slice(begin, end)) : piece.slice(begin, end));
   }
   return nodes;
@@ -29,8 +30,8 @@ function alignmentBlocks(hsp, letters, search) {
   const width = String(Math.max(hsp.query.high, hsp.subject.high)).length + 2;
   const countQuery = positionCounter(hsp.query, search.translatesQuery);
   const countSubject = positionCounter(hsp.subject, search.translatesSubjects);
-  const middle = (a, b) =>
-    a === b ? (search.mode === "blastn" ? "|" : a) : search.positivePairs.has(a + b) ? "+" : " ";
+  const middle = (a, b) => search.matchingPairs.has(a + b) ? (search.mode === "blastn" ? "|" : a) :
+    search.positivePairs.has(a + b) ? "+" : " ";
   const line = (name, [first, last], nodes) =>
     [`${name}  ${String(first).padEnd(width)}`, ...nodes, `  ${last}\n`];
   return Array.from({ length: Math.ceil(row.length / columns) }, (_, i) => () => {
@@ -38,7 +39,7 @@ function alignmentBlocks(hsp, letters, search) {
     const subject = hsp.subjectRow.slice(i * columns, (i + 1) * columns);
     return html("pre", {}, line("Query", countQuery(query), [query]),
       `${" ".repeat(7 + width)}${Array.from(query, (letter, k) => middle(letter, subject[k])).join("")}\n`,
-      line("Sbjct", countSubject(subject), markDifferences(subject, query)));
+      line("Sbjct", countSubject(subject), markDifferences(subject, query, search)));
   });
 }
 

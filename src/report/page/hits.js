@@ -5,6 +5,7 @@ function readSearch(fields) {
   return {
     ...fields,
     positivePairs: new Set(fields.positivePairs),
+    matchingPairs: new Set(fields.matchingPairs),
     translatesQuery: mode === "blastx" || mode === "tblastx",
     translatesSubjects: mode === "tblastn" || mode === "tblastx",
     queryUnit: mode === "blastp" || mode === "tblastn" ? "aa" : "nt",
@@ -56,8 +57,8 @@ function readResult(query, search) {
     hasBits: hits[0]?.hsps[0].hasBits,
     hasOrganisms: hits.some((hit) => hit.organism),
     hasSeveralAlignments: hits.some((hit) => hit.hsps.length > 1),
-    isContig: search.queryUnit === "nt" && query.length >= CONTIG_BASES,
-    isPrimer: !search.translatesQuery && query.length <= PRIMER_LETTERS,
+    isContig: search.queryUnit === "nt" && (search.perLocus > 0 || query.length >= CONTIG_BASES),
+    isPrimer: search.findsSites > 0 || (!search.translatesQuery && query.length <= PRIMER_LETTERS),
     rows: {},
   };
 }

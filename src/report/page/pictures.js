@@ -84,11 +84,11 @@ function packedLanes(places, width) {
   });
 }
 
-function differingPositions(hsp, letters) {
+function differingPositions(hsp, { letters, search }) {
   const positions = [];
   let next = hsp.query.low;
   [...queryRow(hsp, letters)].forEach((letter, column) => {
-    if (letter !== "-" && letter !== hsp.subjectRow[column]) positions.push(next);
+    if (letter !== "-" && !search.matchingPairs.has(letter + hsp.subjectRow[column])) positions.push(next);
     if (letter !== "-") ++next;
   });
   return positions;
@@ -117,7 +117,7 @@ function overview(rows, result, scale, { hasLabels, mostHeight = Infinity }) {
       bars.length > 1 ?
         svg("line", { stroke: GREY, x1: first, x2: last, y1: y + height / 2, y2: y + height / 2 }) : [],
       bars.map(span).reverse(),  // The best is drawn last, on top.
-      result.isPrimer && row.hsps.length === 1 ? differingPositions(best, result.letters).map(difference) : [],
+      result.isPrimer && row.hsps.length === 1 ? differingPositions(best, result).map(difference) : [],
       label ? svg("text", { x: left, y: y - 3 }, label) : []);
   };
   return [svg("g", {}, places.map(drawRow)), Math.ceil(laneCount * step)];

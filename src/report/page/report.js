@@ -40,8 +40,10 @@ function showQuery(query) {
     `${commas(query.length)} ${state.search.queryUnit}`,
     result.hits.length > 0 ? counted(result.hits.length, "hit") : "no hits",
     result.cut && "more subjects match than --top allows",
+    result.mayWantLoci && "genes may be hidden; --per-locus 1 shows each",
     result.capped && "a pair has more alignments than are listed",
     result.tooShort && "too short to reach the threshold",
+    result.mayWantSites && "--max-mismatches K finds the sites of a short query",
   ]));
   document.querySelector("main").scrollTop = 0;
 }
