@@ -23,7 +23,15 @@ class ManualTest(CliCase):
         protein, gene = self.letters(RESIDUES, 80), self.letters(BASES, 200)
         for name in ["proteins.fa.gz", "nr", "queries.fa"]:
             self.fasta(name, P12345=protein, Q9XYZ1=protein[5:])
-        for name in ["gene.fa", "genes.fa", "genome.fa", "contigs.fa", "amplicons.fa", "reads.fq.gz"]:
+        for name in [
+            "gene.fa",
+            "genes.fa",
+            "genome.fa",
+            "contigs.fa",
+            "amplicons.fa",
+            "primers.fa",
+            "reads.fq.gz",
+        ]:
             self.fasta(name, gene=gene)
         self.write_fasta(
             "uniprot_sprot.fasta.gz", [("P12345 OX=562", protein), ("Q9XYZ1 OX=9606", protein[5:])]

@@ -101,6 +101,10 @@ Command search() {
                   "strandline search -q queries.fa -d proteins.sdb --outfmt a3m --max-rows 10000 -o msas/"},
                  {"Only bacteria, with their names",
                   "strandline search -q queries.fa -d uniprot.sdb --taxa 2 --outfmt 'tsv std sscinames'"},
+                 {"The genes of an assembly, one row for each",
+                  "strandline search -q contigs.fa -d proteins.sdb --per-locus 1 --fast --outfmt gff"},
+                 {"Every site of some primers or guides",
+                  "strandline search -q primers.fa -d genome.fa --max-mismatches 3 --outfmt bed"},
                  {"A table, and a page to show a colleague",
                   "strandline search -q queries.fa -d proteins.sdb -o hits.tsv --also html:hits.html"}},
             .run = search_command};

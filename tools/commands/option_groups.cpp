@@ -55,9 +55,8 @@ OptionGroup special_job_options() {
     return {
         "Contigs, primers, all against all",
         {{"per-locus", "N",
-          "The best hits of each locus: keep an alignment unless N better ones that are kept cover half of "
-          "its "
-          "range on the query. It lifts the default of --top."},
+          "The best hits of each locus: keep an alignment unless N better ones already cover half of its "
+          "range on the query. It comes before any cut, and lifts the default of --top."},
          {"max-mismatches", "K",
           "Report every site where the whole query matches without gaps and with at most K mismatches, for "
           "primers, probes, guides and peptides. Ambiguity codes in the query match their letters. Nothing "
