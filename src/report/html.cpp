@@ -94,7 +94,7 @@ private:
         json.real("gapOpen", open);
         json.real("gapExtend", extend);
         json.integer("perLocus", options.per_locus);
-        json.integer("findsSites", options.max_mismatches.has_value());
+        if (options.max_mismatches) json.integer("maxMismatches", *options.max_mismatches);
         const ScoreMatrix& matrix = options.scoring.matrix;
         write_pairs(json, "positivePairs", [&](Letter a, Letter b) {
             return matrix.alphabet == Alphabet::protein && matrix.rows[a][b] > 0;

@@ -90,11 +90,9 @@ private:
         if (!piece.closes_section()) return;
         if (result.too_short) out += note("Too short to reach the threshold.");
         if (result.hits.empty()) out += note("No hits.");
-        if (may_want_sites(result, context_.options))
-            out += note("--max-mismatches K finds the sites of a short query.");
+        if (may_want_sites(result, context_.options)) out += note("For its sites, try --max-mismatches.");
         if (result.cut) out += note("More subjects match; raise --top.");
-        if (may_want_loci(result, context_.options))
-            out += note("Genes may be hidden; --per-locus 1 shows each.");
+        if (may_want_loci(result, context_.options)) out += note("To see every gene, try --per-locus 1.");
         if (result.capped) out += note("Not all alignments are listed.");
         out += '\n';
     }

@@ -33,9 +33,10 @@ class PerLocus(CliCase):
             self.assertNotIn(
                 "--per-locus", self.strandline("search", "-q", "q.fa", "-d", "d.fa", *options).stderr
             )
-        self.fasta("protein.fa", protein=self.letters(RESIDUES, 2100))
+        protein = self.letters(RESIDUES, 2100)
+        self.fasta("protein.fa", protein=protein, copy=protein)
         done = self.strandline(
-            "search", "-q", "protein.fa", "-d", "protein.fa", "-d", "protein.fa", "--top", 1
+            "search", "-q", "protein.fa", "-d", "protein.fa", "--top", 1
         )
         self.assertIn("cut by --top", done.stderr)
         self.assertNotIn("--per-locus", done.stderr)
@@ -98,7 +99,7 @@ class MaxMismatches(CliCase):
         done = self.strandline(
             "search", "-q", "q.fa", "-d", "d.fa", "--max-mismatches", 2, "--outfmt", "table"
         )
-        self.assertRegex(done.stdout, r"1001-1019 +\+ +0 .*\n.*2020-2038 +- +1 .*\n.*3039-3057 +\+ +2 ")
+        self.assertRegex(done.stdout, r"1001-1019 +\+ +0\n.*2020-2038 +- +1\n.*3039-3057 +\+ +2\n")
         self.assertIn("1 hit with 3 sites", done.stderr)
 
     def test_the_closing_line_names_it_for_short_queries(self):

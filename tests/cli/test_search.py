@@ -175,7 +175,8 @@ class ProteinTest(CliCase):
         self.assertRegex(
             self.strandline(*search, "--stats", "stats.json").stderr,
             r"\Astrandline: searched 3 queries against 5 sequences \(1,130 letters\) on CPU.*CUPS\): 1 hit, "
-            r"2 queries without a hit \(1 too short.*\), 1 list cut by --top\n\Z",
+            r"2 queries without a hit \(1 too short.*\), 1 list cut by --top; "
+            r"for primers and peptides, try --max-mismatches\n\Z",
         )
         self.assertEqual(self.strandline(*search, "--quiet").stderr, "")
         stats = json.loads(self.read("stats.json"))

@@ -37,7 +37,8 @@ TEST_F(TableFormat, ShowsWhereHitsLie) {
               "gene one (20 nt)\n"
               "  #  Subject                       Bits  E-value  Ident  Cover  On query\n"
               "  1  [2x] chr1 a genome            37.2    2e-60    67%    65%  ..==========....\n"
-              "  More subjects match; raise --top.\n\nlonely (4 nt)\n  No hits.\n\n");
+              "  More subjects match; raise --top.\n\nlonely (4 nt)\n  No hits.\n"
+              "  For its sites, try --max-mismatches.\n\n");
 }
 
 TEST_F(TableFormat, ShowsEveryLocusOfALongQueryInOrder) {

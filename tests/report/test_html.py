@@ -146,6 +146,7 @@ class ContentTest(PageTest):
     def test_an_ambiguity_code_is_no_mismatch_of_a_site(self):
         primer, genome = "GTGYCAGCMGCCGCGGTAA", "CCCC" + "GTGCCAGCAGCCGCGGTAT" + "CCCC"
         self.browser.open(self.page_of([("515F", primer)], [("genome", genome)], "--max-mismatches", "1"))
+        self.assertIn("sites with at most 1 mismatch ", self.text("#summary"))
         self.assertEqual(self.column("mismatches"), ["1"])
         self.assertEqual(len(self.browser.texts(".difference")), 1)
         self.click_each_row()

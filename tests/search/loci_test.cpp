@@ -43,6 +43,8 @@ struct Contig {
         const Alphabet alphabet = mode == SearchMode::blastn ? Alphabet::dna : Alphabet::protein;
         Sequences subjects(150);
         for (std::vector<Letter>& subject : subjects) {
+            // Long subjects are finished first, and must not be the best.
+            subject = random_letters(random, alphabet, between(random, 0, 1000));
             for (int pieces = between(random, 1, 2); pieces > 0; --pieces) {
                 const std::size_t length = between(random, 40, 160);
                 const Letters gene = Letters(bases).subspan(3 * (random() % (codons - length)), 3 * length);

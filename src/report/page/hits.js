@@ -6,6 +6,7 @@ function readSearch(fields) {
     ...fields,
     positivePairs: new Set(fields.positivePairs),
     matchingPairs: new Set(fields.matchingPairs),
+    findsSites: "maxMismatches" in fields,
     translatesQuery: mode === "blastx" || mode === "tblastx",
     translatesSubjects: mode === "tblastn" || mode === "tblastx",
     queryUnit: mode === "blastp" || mode === "tblastn" ? "aa" : "nt",
@@ -58,7 +59,7 @@ function readResult(query, search) {
     hasOrganisms: hits.some((hit) => hit.organism),
     hasSeveralAlignments: hits.some((hit) => hit.hsps.length > 1),
     isContig: search.queryUnit === "nt" && (search.perLocus > 0 || query.length >= CONTIG_BASES),
-    isPrimer: search.findsSites > 0 || (!search.translatesQuery && query.length <= PRIMER_LETTERS),
+    isPrimer: search.findsSites || (!search.translatesQuery && query.length <= PRIMER_LETTERS),
     rows: {},
   };
 }

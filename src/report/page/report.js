@@ -16,7 +16,8 @@ const isLoading = () => document.readyState === "loading";
 
 function showSearch(search) {
   const letters = search.matrix || `match ${search.match}, mismatch ${search.mismatch}`;
-  const gaps = search.gapExtend > 0 ? `gaps ${search.gapOpen}/${search.gapExtend}` : "no gaps";
+  const gaps = search.findsSites ? `sites with at most ${counted(search.maxMismatches, "mismatch", "mismatches")}` :
+    search.gapExtend > 0 ? `gaps ${search.gapOpen}/${search.gapExtend}` : "no gaps";
   byId("summary").textContent = joined([
     searchName(search),
     `${counted(search.sequences, "sequence")}, ${counted(search.letters, "letter")}`,
