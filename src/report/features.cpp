@@ -16,8 +16,9 @@ namespace strandline {
 namespace {
 
 // The side that is likely to be the genome.
-Side default_feature_side(const SearchOptions& options) {
-    return options.mode == SearchMode::blastx || options.per_locus != 0 ? Side::query : Side::subject;
+FeatureSide default_feature_side(const SearchOptions& options) {
+    return options.mode == SearchMode::blastx || options.per_locus != 0 ? FeatureSide::query
+                                                                        : FeatureSide::subject;
 }
 
 // The part of one sequence that an alignment takes.
@@ -32,12 +33,12 @@ struct Feature {
     AlignedPart place, target;
 };
 
-Feature feature_of(const Row& row, Side side) {
+Feature feature_of(const Row& row, FeatureSide side) {
     const Hsp& hsp = *row.hsp;
     const AlignedPart query{row.query, row.result.query.letters.size(), hsp.query,
                             strand_of(hsp.query_frame)},
         subject{*row.subject, row.hit->length, hsp.subject, strand_of(hsp.subject_frame)};
-    Feature feature = side == Side::query ? Feature{query, subject} : Feature{subject, query};
+    Feature feature = side == FeatureSide::query ? Feature{query, subject} : Feature{subject, query};
     // Either of two DNA sequences can be the one that is turned round. A feature points as its target does.
     if (row.context.options.mode == SearchMode::blastn) {
         feature.place.strand = relative_strand(hsp);
@@ -46,7 +47,7 @@ Feature feature_of(const Row& row, Side side) {
     return feature;
 }
 
-void append_bed_line(std::string& out, const Row& row, Side side) {
+void append_bed_line(std::string& out, const Row& row, FeatureSide side) {
     constexpr double kHighestScore = 1000;  // That BED allows.
     const Hsp& hsp = *row.hsp;
     const auto [place, target] = feature_of(row, side);
@@ -97,7 +98,7 @@ void append_gff_gap(std::string& out, const Cigar& cigar, SearchMode mode) {
     }
 }
 
-void append_gff_attributes(std::string& out, const Row& row, Side side) {
+void append_gff_attributes(std::string& out, const Row& row, FeatureSide side) {
     const auto [place, target] = feature_of(row, side);
     const Hsp& hsp = *row.hsp;
     const auto end = std::back_inserter(out);
@@ -117,7 +118,7 @@ void append_gff_attributes(std::string& out, const Row& row, Side side) {
     if (!std::isnan(hsp.bits)) out += ";bit_score=" + bits_text(hsp.bits);
 }
 
-void append_gff_line(std::string& out, const Row& row, Side side) {
+void append_gff_line(std::string& out, const Row& row, FeatureSide side) {
     const double evalue = row.hsp->evalue;
     const AlignedPart place = feature_of(row, side).place;
     fmt::format_to(std::back_inserter(out), "{}\tstrandline\t{}\t{}\t{}\t{}\t{}\t.\t",
@@ -131,7 +132,7 @@ void append_gff_line(std::string& out, const Row& row, Side side) {
 
 std::unique_ptr<Reporter> make_feature_reporter(const OutputFormat& format, const ReportContext& context,
                                                 const ByteSink& out) {
-    const Side side = format.feature_side.value_or(default_feature_side(context.options));
+    const FeatureSide side = format.feature_side.value_or(default_feature_side(context.options));
     const bool is_gff = format.kind == FormatKind::gff;
     if (is_gff) out("##gff-version 3\n");
     const auto append_line = is_gff ? append_gff_line : append_bed_line;

@@ -27,7 +27,7 @@ void append_paf_line(std::string& out, const Row& row) {
         fmt::format_to(end, "\tBS:f:{}\tEV:f:{}", bits_text(hsp.bits),
                        evalue_text(hsp.evalue, Precision::table));
     out += "\tcg:Z:";
-    append_cigar(out, forward_cigar_of(hsp, Side::subject));
+    append_cigar(out, forward_cigar_of(hsp, FeatureSide::subject));
 }
 
 }  // namespace

@@ -64,16 +64,16 @@ NumberColumn strand_column() {
 }
 
 // From 1 and inclusive, the lower end first.
-NumberColumn range_column(const QueryResult& result, Side side) {
+NumberColumn range_column(const QueryResult& result, FeatureSide side) {
     const auto text = [side](const Hsp& hsp) {
-        const Interval range = side == Side::query ? hsp.query : hsp.subject;
+        const Interval range = side == FeatureSide::query ? hsp.query : hsp.subject;
         return fmt::format("{}-{}", range.begin + 1, range.end);
     };
     std::uint32_t highest = 0;
     for (const Hit& hit : result.hits)
         for (const Hsp& hsp : hit.hsps)
-            highest = std::max(highest, (side == Side::query ? hsp.query : hsp.subject).end);
-    const std::string_view heading = side == Side::query ? "On query" : "On subject";
+            highest = std::max(highest, (side == FeatureSide::query ? hsp.query : hsp.subject).end);
+    const std::string_view heading = side == FeatureSide::query ? "On query" : "On subject";
     return {heading, std::max(heading.size(), 2 * digits_of(highest) + 1),
             [text](const TableRow& row) { return text(*row.hsp); }};
 }
@@ -97,18 +97,18 @@ std::vector<ColumnOffer> subject_offers(const QueryResult& result, std::size_t w
 }
 
 std::vector<ColumnOffer> locus_offers(const QueryResult& result, SearchMode mode) {
-    std::vector<ColumnOffer> offers = {{range_column(result, Side::query), kVital},
+    std::vector<ColumnOffer> offers = {{range_column(result, FeatureSide::query), kVital},
                                        {identity_column(), kUseful},
                                        {subject_cover_column(), kUseful},
                                        {score_column(result), kExtra},
                                        {evalue_column(), kWelcome},
-                                       {range_column(result, Side::subject), kSpare}};
+                                       {range_column(result, FeatureSide::subject), kSpare}};
     if (mode != SearchMode::blastp) offers.insert(offers.begin() + 1, {strand_column(), kVital});
     return offers;
 }
 
 std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode, std::size_t width) {
-    std::vector<ColumnOffer> offers = {{range_column(result, Side::subject)}};
+    std::vector<ColumnOffer> offers = {{range_column(result, FeatureSide::subject)}};
     if (mode != SearchMode::blastp) offers.push_back({strand_column()});
     offers.push_back({mismatch_column(width)});
     bool has_gaps = false, has_parts = false;
@@ -120,7 +120,7 @@ std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode,
     }
     // Without these, few mismatches would make any alignment look like a match of the whole query.
     if (has_gaps) offers.push_back({gap_column(), kUseful});
-    if (has_parts) offers.push_back({range_column(result, Side::query), kUseful});
+    if (has_parts) offers.push_back({range_column(result, FeatureSide::query), kUseful});
     return offers;
 }
 
