@@ -90,13 +90,16 @@ void check_sites(const SearchRequest& request, const SearchOptions& options) {
         if (holds) throw Error(Fault::usage, "--max-mismatches " + cause);
     };
     refuse_if(translates_query(options.mode),
-              "compares a whole query letter by letter, so it cannot translate DNA queries");
+              "compares a whole query letter by letter, so it cannot translate DNA queries; if these are "
+              "peptides, give --query-type protein");
     refuse_if(options.has_profiles || options.rounds.make_profiles(),
               "is for plain sequences, and not for profiles or --iterations");
     refuse_if(request.seeds || request.word_size,
               "finds every site, quickly and without seeds; leave out --fast, --faster or --fastest");
     refuse_if(options.masks.dust || options.masks.seg || options.masks.lowercase,
               "finds every site, so it cannot be used with a mask");
+    refuse_if(request.per_locus != 0,
+              "finds sites that all cover the whole query, so --per-locus would hide them");
     refuse_if(request.within.has_value(), "cannot be used to classify");
 }
 

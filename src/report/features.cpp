@@ -11,6 +11,7 @@
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
 #include "support/ascii.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 namespace {
@@ -115,7 +116,7 @@ void append_gff_attributes(std::string& out, const Row& row, FeatureSide side) {
     fmt::format_to(end, ";identity={:.1f};target_cover={:.1f};raw_score={}",
                    percent_of_columns(hsp.identities, hsp),
                    100.0 * target.range.size() / static_cast<double>(target.whole_length), hsp.score);
-    if (!std::isnan(hsp.bits)) out += ";bit_score=" + bits_text(hsp.bits);
+    if (!std::isnan(hsp.bits)) out.append(";bit_score=").append(trimmed(bits_text(hsp.bits)));
 }
 
 void append_gff_line(std::string& out, const Row& row, FeatureSide side) {

@@ -25,6 +25,13 @@ bool shares_query_letters(const QueryResult& result, SearchMode mode) {
     return !translates_query(mode) && aligned > result.query.letters.size();
 }
 
+// Of hits, or of sites.
+std::uint64_t shown_count(const QueryResult& result, const SearchOptions& options) {
+    std::uint64_t count = 0;
+    for (const Hit& hit : result.hits) count += options.max_mismatches ? hit.hsps.size() : 1;
+    return count;
+}
+
 class HtmlReporter final : public TextReporter {
 public:
     HtmlReporter(ReportContext context, const ByteSink& out)
@@ -55,7 +62,7 @@ private:
             if (shows_rounds(context_)) name += fmt::format(" (round {})", result.round);
             out += fmt::format(
                 R"(<script type="application/json" data-query="{}" data-length="{}" data-hits="{}">)",
-                xml_escaped(name), result.query.letters.size(), result.hits.size());
+                xml_escaped(name), result.query.letters.size(), shown_count(result, context_.options));
             json.begin_object();
             if (is_shared) json.text("letters", decode(result.query.letters, query_alphabet(mode)));
             json.integer("cut", result.cut);

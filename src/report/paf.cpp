@@ -9,6 +9,7 @@
 #include "report/formats.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
+#include "support/words.hpp"
 
 namespace strandline {
 namespace {
@@ -24,7 +25,7 @@ void append_paf_line(std::string& out, const Row& row) {
     fmt::format_to(end, "{}\t{}\t{}\tNM:i:{}\tAS:i:{}", hsp.identities, hsp.length(), kMissingQuality,
                    hsp.length() - hsp.identities, hsp.score);
     if (!std::isnan(hsp.evalue))
-        fmt::format_to(end, "\tBS:f:{}\tEV:f:{}", bits_text(hsp.bits),
+        fmt::format_to(end, "\tBS:f:{}\tEV:f:{}", trimmed(bits_text(hsp.bits)),
                        evalue_text(hsp.evalue, Precision::table));
     out += "\tcg:Z:";
     append_cigar(out, forward_cigar_of(hsp, FeatureSide::subject));

@@ -23,7 +23,10 @@ std::string percent_text(std::uint64_t part, std::uint64_t whole) {
 NumberColumn score_column(const QueryResult& result) {
     if (std::isnan(result.hits.front().hsps.front().bits))
         return {"Score", 6, [](const TableRow& row) { return std::to_string(row.hsp->score); }};
-    return {"Bits", 6, [](const TableRow& row) { return bits_text(row.hsp->bits); }};
+    return {"Bits", 6, [](const TableRow& row) {
+                const double bits = row.hsp->bits;
+                return bits < 99'999 ? bits_text(bits) : fmt::format("{:.0f}k", bits / 1000);
+            }};
 }
 
 NumberColumn evalue_column() {

@@ -5,6 +5,7 @@
 
 #include "report/labels.hpp"
 #include "report/measures.hpp"
+#include "search/ranking.hpp"
 
 namespace strandline {
 namespace {
@@ -53,7 +54,9 @@ void add_places_of(const Hit& hit, std::vector<TableRow>& rows) {
 std::vector<TableRow> rows_of_loci(const QueryResult& result) {
     std::vector<TableRow> rows;
     for (const Hit& hit : result.hits) add_places_of(hit, rows);
-    std::ranges::stable_sort(rows, std::greater(), [](const TableRow& row) { return row.hsp->score; });
+    std::stable_sort(rows.begin(), rows.end(), [](const TableRow& a, const TableRow& b) {
+        return Rank(a.hsp->evalue, a.hsp->score, 0) < Rank(b.hsp->evalue, b.hsp->score, 0);
+    });
     std::vector<RowGroup> loci = group_by_place(rows);
     std::ranges::stable_sort(loci, {}, [](const RowGroup& locus) { return locus.front().hsp->query; });
     rows.clear();

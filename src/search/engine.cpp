@@ -5,12 +5,14 @@
 #include <deque>
 #include <future>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "scan/protein_seeds/seeded_scanner.hpp"
 #include "search/batch.hpp"
 #include "search/batch_sizes.hpp"
 #include "search/rounds.hpp"
+#include "search/sites.hpp"
 #include "support/busy_clock.hpp"
 #include "support/stopwatch.hpp"
 
@@ -35,6 +37,10 @@ public:
           batch_sizes_(scanner, context_, launch_ == std::launch::async ? memory / 8 : memory / 2) {}
 
     SearchTotals run() {
+        // A query with too many sites should not end the search late.
+        if (job_.options.max_mismatches)
+            for (const NumberedQuery& query : job_.queries.waiting())
+                std::ignore = site_evalues(query.sequence, context_);
         std::future<std::unique_ptr<Batch>> reading;
         // Two batches may be unfinished, so that one with many alignments does not hold the scan up.
         std::shared_future<void> finishing, finishing_before;

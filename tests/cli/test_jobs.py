@@ -35,9 +35,7 @@ class PerLocus(CliCase):
             )
         protein = self.letters(RESIDUES, 2100)
         self.fasta("protein.fa", protein=protein, copy=protein)
-        done = self.strandline(
-            "search", "-q", "protein.fa", "-d", "protein.fa", "--top", 1
-        )
+        done = self.strandline("search", "-q", "protein.fa", "-d", "protein.fa", "--top", 1)
         self.assertIn("cut by --top", done.stderr)
         self.assertNotIn("--per-locus", done.stderr)
 
@@ -115,17 +113,36 @@ class MaxMismatches(CliCase):
             done = self.strandline("search", "-q", query, "-d", "d.fa", *options)
             self.assertEqual("--max-mismatches" in done.stderr, is_named, query)
 
+    def test_primers_that_pass_for_peptides_get_a_warning(self):
+        self.fasta("q.fa", primer="GTGYCAGCMGCCGCGGTAA", inosine="GGACTACIVGGGTWTCTAAT")
+        search = ["search", "-q", "q.fa", "-d", "d.fa", "--max-mismatches", 1, "--quiet"]
+        self.assertIn("write N for inosine", self.strandline(*search).stderr)
+        self.assertEqual(self.strandline(*search, "--query-type", "protein").stderr, "")
+        self.fasta("q.fa", peptide="SIINFEKL")
+        self.assertEqual(self.strandline(*search).stderr, "")
+
+    def test_a_low_bit_score_has_no_blank(self):
+        self.fasta("q.fa", tiny="GTGC")
+        for name, field in ("paf", "\tBS:f:8.5\t"), ("gff", ";bit_score=8.5\n"):
+            done = self.strandline(
+                "search", "-q", "q.fa", "-d", "d.fa", "--max-mismatches", 0, "--outfmt", name
+            )
+            self.assertIn(field, done.stdout)
+
     def test_what_cannot_be_done_is_refused(self):
         self.fasta("p.fa", protein=self.letters(RESIDUES, 100))
         search = ["search", "--device", "cpu", "--quiet", "--max-mismatches"]
         self.assert_fails(1, "from 0 to 63", *search, 64, "-q", "q.fa", "-d", "d.fa")
         self.assert_fails(1, "cannot translate", *search, 1, "-q", "q.fa", "-d", "p.fa")
         self.assert_fails(1, "without seeds", *search, 1, "-q", "q.fa", "-d", "d.fa", "--fast")
+        self.assert_fails(1, "would hide them", *search, 1, "-q", "q.fa", "-d", "d.fa", "--per-locus", 1)
         self.assert_fails(1, "with a mask", *search, 1, "-q", "q.fa", "-d", "d.fa", "--mask", "lowercase")
         self.assert_fails(1, "--iterations", *search, 1, "-q", "p.fa", "-d", "p.fa", "--iterations", 2)
         self.fasta("large.fa", genome="ACGT" * 1_500_000)
-        message = "query 'primer' would have about 12 million sites"
-        self.assert_fails(1, message, *search, 19, "-q", "q.fa", "-d", "large.fa", "-o", "sites.tsv")
+        guides = {f"guide{i}": self.letters(BASES, 20) for i in range(6000)}  # More than a batch.
+        self.fasta("q.fa", **guides, stub="ACG")
+        message = "query 'stub' would have about 12 million sites"
+        self.assert_fails(1, message, *search, 3, "-q", "q.fa", "-d", "large.fa", "--no-hit-rows")
 
 
 class NoSelf(CliCase):

@@ -81,6 +81,16 @@ TEST_F(TableFormat, ShowsEachSiteOfAPrimer) {
               "     chr1 a genome                 901-920      -          2\n\n");
 }
 
+TEST_F(TableFormat, LeadsALocusWithItsLowestEvalueAndShortensAHugeScore) {
+    make_contig(20'000);
+    Hsp& allele = results[0].hits[1].hsps[0];
+    allele.evalue /= 10;
+    allele.bits = 180'300;
+    const std::string table = at_width(100);
+    EXPECT_NE(table.find("3  allele"), std::string::npos) << table;
+    EXPECT_NE(table.find(" 180k "), std::string::npos) << table;
+}
+
 TEST_F(TableFormat, FitsEveryWidth) {
     hit().title = results[0].query.title = "start" + std::string(300, 'x') + " end";
     hit().hsps[0].bits = 1e6;

@@ -148,6 +148,7 @@ class ContentTest(PageTest):
         self.browser.open(self.page_of([("515F", primer)], [("genome", genome)], "--max-mismatches", "1"))
         self.assertIn("sites with at most 1 mismatch ", self.text("#summary"))
         self.assertEqual(self.column("mismatches"), ["1"])
+        self.assertIn("1 site", self.text("#query-facts"))
         self.assertEqual(len(self.browser.texts(".difference")), 1)
         self.click_each_row()
         self.assertEqual(self.browser.texts(".details mark"), ["T"])

@@ -36,7 +36,22 @@ void check_names(const SearchJob& job) {
     }
 }
 
-void warn_of_doubts(const SearchJob& job, const Search& search, Console& console) {
+// Inosines or many ambiguity codes can make a file of primers pass for peptides, which then have no sites.
+void warn_of_primers_read_as_peptides(const SearchJob& job, Search& search, Console& console) {
+    if (!job.request.max_mismatches || job.query_type || search.options().mode != SearchMode::tblastn) return;
+    const auto could_be_primer = [](const NumberedQuery& query) {
+        return decode(query.sequence.letters, Alphabet::protein)
+                   .find_first_not_of(std::string(kDnaLetters) + "UI") == std::string::npos;
+    };
+    const auto& queries = search.queries().waiting();
+    if (!queries.empty() && std::ranges::all_of(queries, could_be_primer))
+        console.warn(
+            "the queries are searched as peptides, but look like DNA; if they are, write N for inosine and "
+            "give --query-type dna");
+}
+
+void warn_of_doubts(const SearchJob& job, Search& search, Console& console) {
+    warn_of_primers_read_as_peptides(job, search, console);
     for (const std::string& doubt : job.doubts) console.warn(doubt);
     for (const ReportFile& report : job.reports()) warn_of_missing_taxa(search, report.format);
     if (job.request.evalue && !search.has_statistics())

@@ -44,6 +44,7 @@ function ruler({ low, high, width, x }) {
     svg("text", { x: at, y: 11, "text-anchor": anchor }, commas(position)),
   ];
   const inner = ticks(low, high, Math.min(10, width / (room + 16)))
+    .filter((position) => position !== low && position !== high)
     .map((position) => [position, x(position + 0.5)])
     .filter(([, at]) => Math.min(at, width - at) > 1.5 * room + 4)
     .flatMap(([position, at]) => mark(position, at, "middle"));

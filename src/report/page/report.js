@@ -39,7 +39,7 @@ function showQuery(query) {
   filterBox("region").value = "";  // The other filters mean the same for any query.
   showHeading(query.id, query.description, joined([
     `${commas(query.length)} ${state.search.queryUnit}`,
-    result.hits.length > 0 ? counted(result.hits.length, "hit") : "no hits",
+    query.hitCount > 0 ? counted(query.hitCount, state.search.findsSites ? "site" : "hit") : "no hits",
     result.cut && "more subjects match than --top allows",
     result.mayWantLoci && "genes may be hidden; --per-locus 1 shows each",
     result.capped && "a pair has more alignments than are listed",
