@@ -12,7 +12,7 @@ namespace strandline {
 
 void ResultCounts::add(const QueryResult& result, const SearchOptions& options) {
     hits += result.hits.size();
-    for (const Hit& hit : result.hits) alignments += hit.hsps.size();
+    alignments += result.alignment_count();
     if (result.hits.empty()) ++without_hit;
     if (result.cut) ++cut;
     if (result.too_short) ++too_short;

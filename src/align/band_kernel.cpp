@@ -6,10 +6,8 @@
 #include <limits>
 #include <optional>
 
-// Vectors without a size cannot be members or form arrays.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
+#include "support/sized_vectors.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "align/band_kernel.cpp"
 #include <hwy/foreach_target.h>

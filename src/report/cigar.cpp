@@ -6,9 +6,9 @@
 
 namespace strandline {
 
-Cigar cigar_of(const Hsp& hsp, FeatureSide reference) {
-    const std::string& reference_row = reference == FeatureSide::query ? hsp.query_row : hsp.subject_row;
-    const std::string& other_row = reference == FeatureSide::query ? hsp.subject_row : hsp.query_row;
+Cigar cigar_of(const Hsp& hsp, AlignmentSide reference) {
+    const std::string& reference_row = reference == AlignmentSide::query ? hsp.query_row : hsp.subject_row;
+    const std::string& other_row = reference == AlignmentSide::query ? hsp.subject_row : hsp.query_row;
     Cigar cigar;
     for (std::size_t column = 0; column < hsp.length(); ++column) {
         const char operation = other_row[column] == '-' ? 'D' : reference_row[column] == '-' ? 'I' : 'M';
@@ -18,9 +18,9 @@ Cigar cigar_of(const Hsp& hsp, FeatureSide reference) {
     return cigar;
 }
 
-Cigar forward_cigar_of(const Hsp& hsp, FeatureSide reference) {
+Cigar forward_cigar_of(const Hsp& hsp, AlignmentSide reference) {
     Cigar cigar = cigar_of(hsp, reference);
-    if ((reference == FeatureSide::query ? hsp.query_frame : hsp.subject_frame) < 0)
+    if ((reference == AlignmentSide::query ? hsp.query_frame : hsp.subject_frame) < 0)
         std::ranges::reverse(cigar);
     return cigar;
 }

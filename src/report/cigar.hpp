@@ -16,9 +16,9 @@ struct CigarRun {
 using Cigar = std::vector<CigarRun>;
 
 // In the order of the alignment's columns.
-[[nodiscard]] Cigar cigar_of(const Hsp& hsp, FeatureSide reference);
+[[nodiscard]] Cigar cigar_of(const Hsp& hsp, AlignmentSide reference);
 // Along the reference's forward strand.
-[[nodiscard]] Cigar forward_cigar_of(const Hsp& hsp, FeatureSide reference);
+[[nodiscard]] Cigar forward_cigar_of(const Hsp& hsp, AlignmentSide reference);
 
 // "45M2I33M"
 void append_cigar(std::string& out, const Cigar& cigar);

@@ -58,7 +58,7 @@ void all_titles(Out out, In row) {
 }
 
 void strand_of_query(Out out, In row) { out += query_strand(*row.hsp, row.context.options.mode); }
-void cigar_of_rows(Out out, In row) { append_cigar(out, cigar_of(*row.hsp, FeatureSide::subject)); }
+void cigar_of_rows(Out out, In row) { append_cigar(out, cigar_of(*row.hsp, AlignmentSide::subject)); }
 
 void query_cover(Out out, In row, std::uint32_t letters) {
     append_integer(out, whole_percent(letters, row.result.query.letters.size()));

@@ -10,6 +10,7 @@
 #include "report/formats.hpp"
 #include "report/measures.hpp"
 #include "report/numbers.hpp"
+#include "search/near_best.hpp"
 #include "support/ascii.hpp"
 #include "support/words.hpp"
 
@@ -17,9 +18,9 @@ namespace strandline {
 namespace {
 
 // The side that is likely to be the genome.
-FeatureSide default_feature_side(const SearchOptions& options) {
-    return options.mode == SearchMode::blastx || options.per_locus != 0 ? FeatureSide::query
-                                                                        : FeatureSide::subject;
+AlignmentSide default_feature_side(const SearchOptions& options) {
+    return options.mode == SearchMode::blastx || options.per_locus != 0 ? AlignmentSide::query
+                                                                        : AlignmentSide::subject;
 }
 
 // The part of one sequence that an alignment takes.
@@ -34,12 +35,12 @@ struct Feature {
     AlignedPart place, target;
 };
 
-Feature feature_of(const Row& row, FeatureSide side) {
+Feature feature_of(const Row& row, AlignmentSide side) {
     const Hsp& hsp = *row.hsp;
     const AlignedPart query{row.query, row.result.query.letters.size(), hsp.query,
                             strand_of(hsp.query_frame)},
         subject{*row.subject, row.hit->length, hsp.subject, strand_of(hsp.subject_frame)};
-    Feature feature = side == FeatureSide::query ? Feature{query, subject} : Feature{subject, query};
+    Feature feature = side == AlignmentSide::query ? Feature{query, subject} : Feature{subject, query};
     // Either of two DNA sequences can be the one that is turned round. A feature points as its target does.
     if (row.context.options.mode == SearchMode::blastn) {
         feature.place.strand = relative_strand(hsp);
@@ -48,11 +49,11 @@ Feature feature_of(const Row& row, FeatureSide side) {
     return feature;
 }
 
-void append_bed_line(std::string& out, const Row& row, FeatureSide side) {
+void append_bed_line(std::string& out, const Row& row, AlignmentSide side) {
     constexpr double kHighestScore = 1000;  // That BED allows.
     const Hsp& hsp = *row.hsp;
     const auto [place, target] = feature_of(row, side);
-    const double score = std::clamp(std::isnan(hsp.bits) ? hsp.score : hsp.bits, 0.0, kHighestScore);
+    const double score = std::clamp(merit_of(hsp), 0.0, kHighestScore);
     fmt::format_to(std::back_inserter(out), "{}\t{}\t{}\t{}\t{}\t{}", place.label.versioned(),
                    place.range.begin, place.range.end, target.label.versioned(), static_cast<int>(score),
                    place.strand);
@@ -99,7 +100,7 @@ void append_gff_gap(std::string& out, const Cigar& cigar, SearchMode mode) {
     }
 }
 
-void append_gff_attributes(std::string& out, const Row& row, FeatureSide side) {
+void append_gff_attributes(std::string& out, const Row& row, AlignmentSide side) {
     const auto [place, target] = feature_of(row, side);
     const Hsp& hsp = *row.hsp;
     const auto end = std::back_inserter(out);
@@ -119,7 +120,7 @@ void append_gff_attributes(std::string& out, const Row& row, FeatureSide side) {
     if (!std::isnan(hsp.bits)) out.append(";bit_score=").append(trimmed(bits_text(hsp.bits)));
 }
 
-void append_gff_line(std::string& out, const Row& row, FeatureSide side) {
+void append_gff_line(std::string& out, const Row& row, AlignmentSide side) {
     const double evalue = row.hsp->evalue;
     const AlignedPart place = feature_of(row, side).place;
     fmt::format_to(std::back_inserter(out), "{}\tstrandline\t{}\t{}\t{}\t{}\t{}\t.\t",
@@ -133,7 +134,7 @@ void append_gff_line(std::string& out, const Row& row, FeatureSide side) {
 
 std::unique_ptr<Reporter> make_feature_reporter(const OutputFormat& format, const ReportContext& context,
                                                 const ByteSink& out) {
-    const FeatureSide side = format.feature_side.value_or(default_feature_side(context.options));
+    const AlignmentSide side = format.feature_side.value_or(default_feature_side(context.options));
     const bool is_gff = format.kind == FormatKind::gff;
     if (is_gff) out("##gff-version 3\n");
     const auto append_line = is_gff ? append_gff_line : append_bed_line;

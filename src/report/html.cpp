@@ -27,9 +27,7 @@ bool shares_query_letters(const QueryResult& result, SearchMode mode) {
 
 // Of hits, or of sites.
 std::uint64_t shown_count(const QueryResult& result, const SearchOptions& options) {
-    std::uint64_t count = 0;
-    for (const Hit& hit : result.hits) count += options.max_mismatches ? hit.hsps.size() : 1;
-    return count;
+    return options.max_mismatches ? result.alignment_count() : result.hits.size();
 }
 
 class HtmlReporter final : public TextReporter {

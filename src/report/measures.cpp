@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "report/numbers.hpp"
-
 #include "scan/sites/rules.hpp"
 
 namespace strandline {

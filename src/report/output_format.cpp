@@ -144,8 +144,8 @@ OutputFormat parse_output_format(const std::string& text, bool like_blast) {
     } else if (words.front() == "17") {
         read_sam_words(rest, like_blast, format);
     } else if (format.kind == FormatKind::bed || format.kind == FormatKind::gff) {
-        format.feature_side = read_choice<FeatureSide>(
-            words, {{"query", FeatureSide::query}, {"subject", FeatureSide::subject}});
+        format.feature_side = read_choice<AlignmentSide>(
+            words, {{"query", AlignmentSide::query}, {"subject", AlignmentSide::subject}});
     } else if (format.kind == FormatKind::table && !like_blast) {
         using enum TableLayout;
         format.table_layout =

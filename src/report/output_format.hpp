@@ -31,8 +31,7 @@ enum class FormatKind {
     gff
 };
 
-// Of an alignment.
-enum class FeatureSide { query, subject };
+enum class AlignmentSide { query, subject };
 
 // The terminal table has a row for each subject, for each of its places on the query, or for each alignment.
 enum class TableLayout { subjects, loci, sites };
@@ -60,7 +59,7 @@ struct OutputFormat {
     bool with_letters = true, subjects_are_references = true;
     Thinning thinning = {};  // Multiple alignments.
     // BED and GFF: the sequences that the features lie on. By default the kind of search decides.
-    std::optional<FeatureSide> feature_side = std::nullopt;
+    std::optional<AlignmentSide> feature_side = std::nullopt;
     std::optional<TableLayout> table_layout = std::nullopt;  // By default each query has its own.
 };
 

@@ -28,7 +28,7 @@ void append_paf_line(std::string& out, const Row& row) {
         fmt::format_to(end, "\tBS:f:{}\tEV:f:{}", trimmed(bits_text(hsp.bits)),
                        evalue_text(hsp.evalue, Precision::table));
     out += "\tcg:Z:";
-    append_cigar(out, forward_cigar_of(hsp, FeatureSide::subject));
+    append_cigar(out, forward_cigar_of(hsp, AlignmentSide::subject));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ std::vector<std::uint32_t> make_cigar(const SamRead& read, const Hsp& hsp, std::
     std::vector<std::uint32_t> cigar;
     append_operation(cigar, clip, is_reverse ? read.length - aligned.end : aligned.begin);
     for (const auto [operation, length] :
-         forward_cigar_of(hsp, read.is_query ? FeatureSide::subject : FeatureSide::query))
+         forward_cigar_of(hsp, read.is_query ? AlignmentSide::subject : AlignmentSide::query))
         append_operation(cigar, bam_cigar_table[static_cast<unsigned char>(operation)], length);
     append_operation(cigar, clip, is_reverse ? aligned.begin : read.length - aligned.end);
     return cigar;

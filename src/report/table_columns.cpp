@@ -67,16 +67,16 @@ NumberColumn strand_column() {
 }
 
 // From 1 and inclusive, the lower end first.
-NumberColumn range_column(const QueryResult& result, FeatureSide side) {
+NumberColumn range_column(const QueryResult& result, AlignmentSide side) {
     const auto text = [side](const Hsp& hsp) {
-        const Interval range = side == FeatureSide::query ? hsp.query : hsp.subject;
+        const Interval range = side == AlignmentSide::query ? hsp.query : hsp.subject;
         return fmt::format("{}-{}", range.begin + 1, range.end);
     };
     std::uint32_t highest = 0;
     for (const Hit& hit : result.hits)
         for (const Hsp& hsp : hit.hsps)
-            highest = std::max(highest, (side == FeatureSide::query ? hsp.query : hsp.subject).end);
-    const std::string_view heading = side == FeatureSide::query ? "On query" : "On subject";
+            highest = std::max(highest, (side == AlignmentSide::query ? hsp.query : hsp.subject).end);
+    const std::string_view heading = side == AlignmentSide::query ? "On query" : "On subject";
     return {heading, std::max(heading.size(), 2 * digits_of(highest) + 1),
             [text](const TableRow& row) { return text(*row.hsp); }};
 }
@@ -100,18 +100,18 @@ std::vector<ColumnOffer> subject_offers(const QueryResult& result, std::size_t w
 }
 
 std::vector<ColumnOffer> locus_offers(const QueryResult& result, SearchMode mode) {
-    std::vector<ColumnOffer> offers = {{range_column(result, FeatureSide::query), kVital},
+    std::vector<ColumnOffer> offers = {{range_column(result, AlignmentSide::query), kVital},
                                        {identity_column(), kUseful},
                                        {subject_cover_column(), kUseful},
                                        {score_column(result), kExtra},
                                        {evalue_column(), kWelcome},
-                                       {range_column(result, FeatureSide::subject), kSpare}};
+                                       {range_column(result, AlignmentSide::subject), kSpare}};
     if (mode != SearchMode::blastp) offers.insert(offers.begin() + 1, {strand_column(), kVital});
     return offers;
 }
 
 std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode, std::size_t width) {
-    std::vector<ColumnOffer> offers = {{range_column(result, FeatureSide::subject)}};
+    std::vector<ColumnOffer> offers = {{range_column(result, AlignmentSide::subject)}};
     if (mode != SearchMode::blastp) offers.push_back({strand_column()});
     offers.push_back({mismatch_column(width)});
     bool has_gaps = false, has_parts = false;
@@ -123,7 +123,7 @@ std::vector<ColumnOffer> site_offers(const QueryResult& result, SearchMode mode,
     }
     // Without these, few mismatches would make any alignment look like a match of the whole query.
     if (has_gaps) offers.push_back({gap_column(), kUseful});
-    if (has_parts) offers.push_back({range_column(result, FeatureSide::query), kUseful});
+    if (has_parts) offers.push_back({range_column(result, AlignmentSide::query), kUseful});
     return offers;
 }
 
@@ -147,10 +147,7 @@ std::vector<NumberColumn> accept_offers(std::vector<ColumnOffer> offers, std::si
 
 // No row's number is higher.
 std::size_t highest_row_number(const QueryResult& result, TableLayout layout) {
-    if (layout != TableLayout::loci) return result.hits.size();
-    std::size_t alignments = 0;
-    for (const Hit& hit : result.hits) alignments += hit.hsps.size();
-    return alignments;
+    return layout == TableLayout::loci ? result.alignment_count() : result.hits.size();
 }
 
 }  // namespace

@@ -14,8 +14,7 @@ namespace {
 using RowGroup = std::vector<TableRow>;
 
 bool lies_mostly_in(Interval part, Interval other) {
-    const std::uint64_t begin = std::max(part.begin, other.begin), end = std::min(part.end, other.end);
-    return begin < end && 2 * (end - begin) > part.size();
+    return 2 * std::uint64_t{overlap(part, other)} > part.size();
 }
 
 // Takes rows best first. The best that is left begins a group, and is joined by all that lie mostly in it.

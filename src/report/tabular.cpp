@@ -155,8 +155,7 @@ private:
     }
 
     void append_comments(std::string& out, const QueryResult& result, const Label& query) const {
-        std::size_t rows = 0;
-        for (const Hit& hit : result.hits) rows += hit.hsps.size();
+        const std::uint64_t rows = result.alignment_count();
         out += fmt::format("# {}\n", blast_banner(context_));
         if (shows_rounds(context_)) out += fmt::format("# Iteration: {}\n", result.round);
         out += fmt::format("# Query: {}\n# Database: {}\n", query.display(),

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scan/chunk_source.hpp"
+#include "sequence/translation.hpp"
 
 namespace strandline {
 
@@ -13,6 +14,11 @@ struct ChunkPart {
     Range letters;
     std::uint64_t place = 0;  // Of the first, among the chunk's letters.
 };
+
+// Of a subject in this frame, which is 0 unless it is translated.
+[[nodiscard]] constexpr std::uint32_t length_in(int frame, std::uint32_t stored) {
+    return frame != 0 ? frame_length(stored, frame) : stored;
+}
 
 // Segments of one length: the same window of the same frame of consecutive subjects.
 struct SegmentRun {

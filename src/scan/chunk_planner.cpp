@@ -17,10 +17,6 @@ std::span<const int> frames_of(const ChunkShape& shape) {
     return {&shape.only_frame, 1};
 }
 
-std::uint32_t length_in(int frame, std::uint32_t stored) {
-    return frame ? frame_length(stored, frame) : stored;
-}
-
 // Makes the chunk hold the letters, which begin no earlier than those before. Returns what turns the number
 // of any of them into its place in the chunk.
 std::int64_t gather(Chunk& chunk, Range letters) {

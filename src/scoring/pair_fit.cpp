@@ -9,10 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
-// Vectors without a size cannot form arrays.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
+#include "support/sized_vectors.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scoring/pair_fit.cpp"
 #include <hwy/foreach_target.h>

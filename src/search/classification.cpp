@@ -29,10 +29,6 @@ void add_if_near(Locus& locus, Evidence one, double within) {
     if (merit_of(*one.hsp) >= least_merit_near(merit_of(*locus.front().hsp), within)) locus.push_back(one);
 }
 
-std::uint32_t overlap(Interval a, Interval b) {
-    return std::max(std::min(a.end, b.end), std::max(a.begin, b.begin)) - std::max(a.begin, b.begin);
-}
-
 // Each letter of a contig belongs to the first locus that covers it.
 class Territories {
 public:

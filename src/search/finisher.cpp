@@ -21,7 +21,6 @@
 namespace strandline {
 namespace {
 
-constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
 // What BLAST asks of a word of three residues, unscaled.
 constexpr int kSeedScore = 11;
 

@@ -86,9 +86,8 @@ void HitList::judge_loci(std::size_t first_new) {
     if (is_last_wave && !contest_) return sort_hits(hits_);
     if (!contest_) contest_ = std::make_unique<LocusContest>(per_locus_);
     for (const Hit& hit : std::span(hits_).subspan(first_new)) contest_->enter(hit);
-    LocusContest of_held(per_locus_);
-    for (const Hit& hit : hits_) of_held.enter(hit);
-    const std::vector<std::uint64_t> winners = is_last_wave ? contest_->winners() : of_held.winners();
+    const std::vector<std::uint64_t> winners =
+        is_last_wave ? contest_->winners() : LocusContest(per_locus_, hits_).winners();
     std::erase_if(hits_, [&](const Hit& hit) { return !std::ranges::binary_search(winners, hit.subject); });
     if (!is_last_wave) return;
 

@@ -65,8 +65,7 @@ std::vector<std::uint64_t> LocusContest::winners() {
 }
 
 void keep_best_of_loci(std::vector<Hit>& hits, unsigned per_locus) {
-    LocusContest contest(per_locus);
-    for (const Hit& hit : hits) contest.enter(hit);
+    LocusContest contest(per_locus, hits);
     std::map<std::uint64_t, std::vector<std::uint32_t>> places;
     for (const LocusContest::Footprint& one : contest.kept()) places[one.subject].push_back(one.place);
     std::erase_if(hits, [&](const Hit& hit) { return !places.contains(hit.subject); });

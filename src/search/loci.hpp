@@ -16,7 +16,9 @@ void keep_best_of_loci(std::vector<Hit>& hits, unsigned per_locus);
 // loses to some of the others may win among all: what covered it may itself lose to a better alignment.
 class LocusContest {
 public:
-    explicit LocusContest(unsigned per_locus) : per_locus_(per_locus) {}
+    explicit LocusContest(unsigned per_locus, std::span<const Hit> hits = {}) : per_locus_(per_locus) {
+        for (const Hit& hit : hits) enter(hit);
+    }
 
     void enter(const Hit& hit);
 

@@ -1,6 +1,7 @@
 // What a search finds, complete enough to be reported without the database.
 #pragma once
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace strandline {
 
 // What was done about composition, as BLAST's pairwise report tells them apart.
 enum class Correction : std::uint8_t { none, rescaled, adjusted_matrix };
+
+// The bits and the E-value of a scoring without statistics.
+inline constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
 
 // One alignment (a "high-scoring segment pair").
 struct Hsp {
@@ -60,6 +64,12 @@ struct QueryResult {
     // With Rounds::reports_all, `query` has the family that this round searched with, and this is the one
     // that its hits make. It is empty if none is included.
     Family next_family = {};
+
+    [[nodiscard]] std::uint64_t alignment_count() const {
+        std::uint64_t count = 0;
+        for (const Hit& hit : hits) count += hit.hsps.size();
+        return count;
+    }
 };
 
 }  // namespace strandline

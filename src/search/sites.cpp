@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <limits>
+#include <algorithm>
 #include <numeric>
 
 #include "align/score_limit.hpp"
@@ -10,6 +10,7 @@
 #include "scoring/residue_counts.hpp"
 #include "search/hsp.hpp"
 #include "search/subject_frame.hpp"
+#include "sequence/masking.hpp"
 #include "support/error.hpp"
 
 namespace strandline {
@@ -43,20 +44,16 @@ Comparison compare_letters(Letters query, const Letter* subject, const ScoreMatr
     return found;
 }
 
-// The stretches of the subject that sorted candidates name. Those that overlap are joined.
+// The stretches of the subject that the candidates name.
 std::vector<Interval> stretches_of(std::span<const Candidate> candidates) {
-    std::vector<Interval> stretches;
-    for (const Candidate& candidate : candidates) {
-        const Interval next = candidate.region.subject;
-        if (stretches.empty() || next.begin >= stretches.back().end) stretches.push_back(next);
-        stretches.back().end = std::max(stretches.back().end, next.end);
-    }
-    return stretches;
+    std::vector<Interval> stretches(candidates.size());
+    std::ranges::transform(candidates, stretches.begin(),
+                           [](const Candidate& one) { return one.region.subject; });
+    return merged(std::move(stretches));
 }
 
 void add_sites(const SubjectCandidates& subject, std::span<const Candidate> candidates,
                const SearchContext& context, std::vector<Hsp>& found) {
-    constexpr double kNoStatistics = std::numeric_limits<double>::quiet_NaN();
     const SearchOptions& options = context.options;
     const unsigned allowed = options.max_mismatches.value_or(0);
     const Query& query = *subject.query;

@@ -28,6 +28,11 @@ struct Interval {
     constexpr auto operator<=>(const Interval&) const = default;
 };
 
+// The positions that both have.
+[[nodiscard]] constexpr std::uint32_t overlap(Interval a, Interval b) {
+    return std::max(std::min(a.end, b.end), std::max(a.begin, b.begin)) - std::max(a.begin, b.begin);
+}
+
 struct Sequence {
     std::string title;  // The header line without its '>' and outer blanks.
     std::vector<Letter> letters;

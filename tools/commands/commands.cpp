@@ -64,12 +64,10 @@ Command search() {
         {kReportOutput,
          {"outfmt", "FORMAT",
           "tsv, csv, xml, json, pairwise, table, html, sam, bam, paf, bed, gff, or a protein query's "
-          "multiple "
-          "alignment as a3m, sto (Stockholm) or afa (aligned FASTA). BLAST's numbers 0, 5, 6, 7, 10, 15 and "
-          "17 "
-          "work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject after bed or "
-          "gff says which the features lie on; subjects, loci or sites after table says what its rows are. "
-          "Default: table on a terminal, otherwise tsv."},
+          "multiple alignment as a3m, sto (Stockholm) or afa (aligned FASTA). BLAST's numbers 0, 5, 6, 7, "
+          "10, 15 and 17 work too. Column names may follow tsv, csv, 6, 7 and 10. The word query or subject "
+          "after bed or gff says which the features lie on; subjects, loci or sites after table says what "
+          "its rows are. Default: table on a terminal, otherwise tsv."},
          kAlso,
          kHeader,
          kNoHitRows});

@@ -60,8 +60,7 @@ OptionGroup special_job_options() {
          {"max-mismatches", "K",
           "Report every site where the whole query matches without gaps and with at most K mismatches, for "
           "primers, probes, guides and peptides. Ambiguity codes in the query match their letters. Nothing "
-          "is "
-          "masked, and the defaults of --top and --evalue are lifted."},
+          "is masked, and the defaults of --top and --evalue are lifted."},
          {"no-self", "", "Leave out the subject that has the query's ID and letters."}}};
 }
 

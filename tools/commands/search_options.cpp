@@ -129,6 +129,7 @@ SearchJob search_job(const Arguments& arguments) {
     request.per_locus = arguments.integer("per-locus", 1).value_or(0);
     request.max_mismatches = arguments.integer("max-mismatches", 0, sites::kMostMismatches);
     if (request.max_mismatches) job.quicker_way.clear();
+    // Those two lift the limit that --max-rows has set, as they lift the default.
     if (arguments.has("top") || request.per_locus != 0 || request.max_mismatches)
         request.top = arguments.count("top");
     request.skips_self = arguments.has("no-self");

@@ -150,7 +150,7 @@ ChunkSegments::ChunkSegments(const ChunkSource& source, const Chunk& chunk, std:
     segments_.reserve(chunk.segments);
     for (const SegmentRun& run : chunk.runs) {
         const Interval read = code ? bases_of(run.window, run.subject_length, run.frame) : run.window;
-        const std::uint32_t length = code ? frame_length(run.subject_length, run.frame) : run.subject_length;
+        const std::uint32_t length = length_in(run.frame, run.subject_length);
         for (std::uint64_t i = 0; i < run.count; ++i) {
             Letters letters =
                 Letters(stored_).subspan(run.first_letter + i * run.subject_length + read.begin, read.size());

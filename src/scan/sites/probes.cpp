@@ -50,8 +50,7 @@ void Finds::add(std::uint32_t strand, std::uint32_t first_segment, std::uint32_t
         if (end == run_ends_.end()) break;
         const SegmentRun& run = chunk_.runs[end - run_ends_.begin()];
         const std::int64_t begin = std::int64_t{run.window.begin} + row - probe.begin;
-        const std::uint32_t room =
-            run.frame != 0 ? frame_length(run.subject_length, run.frame) : run.subject_length;
+        const std::uint32_t room = length_in(run.frame, run.subject_length);
         if (row + probe.size() > run.window.size() || begin < 0 || begin + length > room) continue;
         const Interval site{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(begin + length)};
         candidates_.push_back({run.first_subject + run.count - (*end - segment),
