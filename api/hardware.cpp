@@ -37,9 +37,12 @@ std::uint64_t builder_memory(const Hardware& hardware) {
 
 // The other half is for the program, the database, the scanner and the queries.
 std::uint64_t engine_memory(const Hardware& hardware) {
-    return std::min((hardware.memory != 0 ? hardware.memory : allocatable_memory()) / 2, kAmpleSearchBytes);
+    const std::uint64_t memory = hardware.memory != 0 ? hardware.memory : allocatable_memory();
+    return std::min(memory / 2 / hardware.searches_at_once, kAmpleSearchBytes);
 }
 
-std::uint64_t seed_memory(const Hardware& hardware) { return hardware.memory / 4; }
+std::uint64_t seed_memory(const Hardware& hardware) {
+    return hardware.memory / 4 / hardware.searches_at_once;
+}
 
 }  // namespace strandline

@@ -17,8 +17,9 @@ enum class DeviceChoice {
 struct Hardware {
     DeviceChoice device = DeviceChoice::automatic;
     GpuOptions gpu = {};
-    unsigned threads = 0;      // 0 means all the cores that the process may use.
-    std::uint64_t memory = 0;  // Bytes for the whole process; 0 means no limit.
+    unsigned threads = 0;           // 0 means all the cores that the process may use.
+    std::uint64_t memory = 0;       // Bytes for the whole process; 0 means no limit.
+    unsigned searches_at_once = 1;  // Each search keeps within its share of the memory for so many.
 };
 
 // That which the scan uses on this CPU, such as "AVX2".

@@ -69,26 +69,31 @@ Search::Search(Searcher& searcher, SequenceInput queries, const SearchRequest& r
     if (!word_size_) searcher_.expect_cells(expected_work());
 }
 
-// The twin keeps the seeded search's device, unless that one can only run words.
-Search::Search(const Search& seeded, SequenceStream queries, Observer observer)
-    : searcher_(seeded.searcher_),
+// A twin keeps the original's device, unless it is to be exact and that one can only run words.
+Search::Search(const Search& original, SequenceStream queries, Observer observer, bool drops_seeds)
+    : searcher_(original.searcher_),
       observer_(std::move(observer)),
-      taxa_(seeded.taxa_),
-      subjects_(seeded.subjects_),
-      headers_(seeded.headers_),
-      evalue_of_best_(seeded.evalue_of_best_),
+      taxa_(original.taxa_),
+      subjects_(original.subjects_),
+      headers_(original.headers_),
+      evalue_of_best_(original.evalue_of_best_),
       queries_(std::move(queries)),
-      options_(seeded.options_),
-      engine_(seeded.word_size_ ? nullptr : seeded.engine_),
-      device_(seeded.device_) {
+      options_(original.options_),
+      word_size_(drops_seeds ? std::nullopt : original.word_size_),
+      engine_(word_size_ == original.word_size_ ? original.engine_ : nullptr),
+      device_(original.device_) {
     read_first_queries(nullptr);
-    options_.seeds.reset();
+    if (drops_seeds) options_.seeds.reset();
     device_.costs = {};
-    if (!engine_) searcher_.expect_cells(expected_work());
+    if (!engine_ && !word_size_) searcher_.expect_cells(expected_work());
+}
+
+Search Search::twin(SequenceStream queries, Observer observer) const {
+    return {*this, std::move(queries), std::move(observer), false};
 }
 
 Search Search::exact_twin(SequenceStream queries, Observer observer) const {
-    return {*this, std::move(queries), std::move(observer)};
+    return {*this, std::move(queries), std::move(observer), true};
 }
 
 SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, const SearchShare& share) {
@@ -113,7 +118,6 @@ SearchTotals Search::run(const ResultSink& write, const std::stop_token& stop, c
             observer_.searching({done, std::max(done, cells_of(letters.at_least() - skipped)), is_total});
         };
 
-    const Searcher::Turn turn(searcher_, stop);
     const ScannerCosts before = engine_->scanner().report().costs;
     const SearchTotals totals = engine_->search(job);
     device_.costs = engine_->scanner().report().costs.since(before);
@@ -139,7 +143,8 @@ const ScannerReport& Search::device() {
 }
 
 ScanEstimate Search::estimate_scan() {
-    return {expected_work() / device().typical_cells_per_second, expected_letters_.has_value()};
+    return {expected_work() / device().typical_cells_per_second,
+            queries_.has_ended() || expected_letters_.has_value()};
 }
 
 void Search::read_first_queries(const std::function<double(std::uint64_t)>& share_read) {
@@ -150,7 +155,8 @@ void Search::read_first_queries(const std::function<double(std::uint64_t)>& shar
 }
 
 double Search::expected_work() const {
-    const double cells = cells_of(expected_letters_.value_or(queries_.letters_read()));
+    const double cells = cells_of(queries_.has_ended() ? queries_.letters_read()
+                                                       : expected_letters_.value_or(queries_.letters_read()));
     constexpr double kSpeedupOfSites = 12;
     if (options_.max_mismatches) return cells / kSpeedupOfSites;
     if (!options_.seeds || options_.rounds.most > 1) return cells;

@@ -34,11 +34,13 @@ public:
     Search(Searcher& searcher, SequenceInput queries, const SearchRequest& request = {},
            Observer observer = {});
 
-    // The same search without seeds, for other queries of the same type. RecallSample compares the two.
+    // The same search for other queries of the same type. The two must not run at once.
+    [[nodiscard]] Search twin(SequenceStream queries, Observer observer = {}) const;
+    // Such a twin without seeds. RecallSample compares the two.
     [[nodiscard]] Search exact_twin(SequenceStream queries, Observer observer = {}) const;
 
     // A search runs once, by one of these two. A request to stop makes it throw Cancelled. After any failure
-    // the searcher serves further searches. `write` must not run one itself, since it has the turn.
+    // the searcher serves further searches. While `write` waits, it holds up no other search.
     SearchTotals run(const ResultSink& write, const std::stop_token& stop = {},
                      const SearchShare& share = {});
     [[nodiscard]] std::vector<QueryResult> results(const std::stop_token& stop = {});
@@ -55,13 +57,14 @@ public:
     [[nodiscard]] const TaxonChoice& taxa() const { return *taxa_; }
     // Before the run, a caller may look ahead, or skip queries whose results it has already.
     [[nodiscard]] QueryQueue& queries() { return queries_; }
+    [[nodiscard]] const QueryQueue& queries() const { return queries_; }
 
-    // The device and, after the run, what this search cost it. The first call waits for the GPUs.
+    // The device and, after the run, what it spent meanwhile. The first call waits for the GPUs.
     [[nodiscard]] const ScannerReport& device();
     [[nodiscard]] ScanEstimate estimate_scan();
 
 private:
-    Search(const Search& seeded, SequenceStream queries, Observer observer);
+    Search(const Search& original, SequenceStream queries, Observer observer, bool drops_seeds);
 
     void read_first_queries(const std::function<double(std::uint64_t)>& share_read);
     // The cells of a full scan that takes as long as this search's scan will.

@@ -16,18 +16,6 @@ Searcher::Searcher(std::shared_ptr<const Database> database, Hardware hardware)
     if (hardware_.device == DeviceChoice::automatic || hardware_.device == DeviceChoice::gpu) start_gpus();
 }
 
-Searcher::Turn::Turn(Searcher& searcher, const std::stop_token& stop) : searcher_(searcher) {
-    std::unique_lock lock(searcher.mutex_);
-    if (!searcher.turn_ended_.wait(lock, stop, [&] { return !searcher.is_searching_; })) throw Cancelled();
-    searcher.is_searching_ = true;
-}
-
-Searcher::Turn::~Turn() {
-    const std::lock_guard lock(searcher_.mutex_);
-    searcher_.is_searching_ = false;
-    searcher_.turn_ended_.notify_all();
-}
-
 void Searcher::expect_cells(double cells) {
     if (hardware_.device == DeviceChoice::by_size && cells > kCellsPerCoreBeforeGpuPays * pool_.size())
         start_gpus();

@@ -1,11 +1,9 @@
 // An open database with the threads and devices that search it.
 #pragma once
-#include <condition_variable>
 #include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <stop_token>
 
 #include "api/hardware.hpp"
 #include "index/database.hpp"
@@ -14,8 +12,9 @@
 
 namespace strandline {
 
-// It serves any number of searches, of any kind and from any threads; they take turns. Letters that have
-// reached a GPU stay there, as far as they fit, for as long as the searcher lasts.
+// It serves any number of searches, of any kind and from any threads, at once. They share its threads, and
+// their scans take turns on the GPUs. Letters that have reached a GPU stay there, as far as they fit, for as
+// long as the searcher lasts.
 class Searcher {
 public:
     // Unless the choice of device waits for a job's size, the GPUs start meanwhile.
@@ -26,18 +25,6 @@ public:
 
 private:
     friend class Search;
-
-    // Lets one search run, for as long as it lasts.
-    class Turn {
-    public:
-        Turn(Searcher& searcher, const std::stop_token& stop);  // Throws Cancelled if stopped while it waits.
-        ~Turn();
-        Turn(const Turn&) = delete;
-        Turn& operator=(const Turn&) = delete;
-
-    private:
-        Searcher& searcher_;
-    };
 
     // Decides DeviceChoice::by_size.
     void expect_cells(double cells);
@@ -53,9 +40,7 @@ private:
     const Hardware hardware_;
     ThreadPool pool_;
 
-    std::mutex mutex_;  // Guards the rest.
-    std::condition_variable_any turn_ended_;
-    bool is_searching_ = false;
+    std::mutex mutex_;                                        // Guards the next.
     std::shared_future<std::shared_ptr<Engine>> gpu_engine_;  // Valid once the GPUs have been asked for.
 };
 

@@ -1,9 +1,14 @@
+# What the Python package needs too: the tables of options, and their meaning.
+file(GLOB sources CONFIGURE_DEPENDS program/*.cpp job/*.cpp options/*.cpp)
+add_library(strandline_options STATIC ${sources})
+target_include_directories(strandline_options PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(strandline_options PUBLIC strandline_api Boost::program_options nlohmann_json::nlohmann_json)
+strandline_compile_options(strandline_options)
+
 # The commands are a library, so that strandline and strandline-mpi share them.
-file(GLOB sources CONFIGURE_DEPENDS program/*.cpp job/*.cpp resume/*.cpp blast/*.cpp hmmer/*.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS resume/*.cpp blast/*.cpp hmmer/*.cpp commands/*.cpp)
 add_library(strandline_tools STATIC ${sources})
-target_include_directories(strandline_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(strandline_tools PUBLIC
-  strandline_api cereal::cereal Boost::program_options nlohmann_json::nlohmann_json)
+target_link_libraries(strandline_tools PUBLIC strandline_options cereal::cereal)
 strandline_compile_options(strandline_tools)
 # Many threads make and free millions of small hits, at which glibc's allocator is slow. Sanitizers have their own.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")

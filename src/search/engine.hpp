@@ -52,7 +52,7 @@ struct Cancelled : std::runtime_error {
 // More memory than this makes no search much faster.
 inline constexpr std::uint64_t kAmpleSearchBytes = 4ULL << 30;
 
-// Outlives its searches, which run one at a time; its scanner keeps resident letters between them.
+// Outlives its searches; its scanner keeps resident letters between them. Only a GPU's runs several at once.
 class Engine {
 public:
     // `memory` is what a search's candidates, hits and aligners may take together, in bytes.

@@ -4,14 +4,11 @@
 #include <utility>
 
 #include "commands/commands.hpp"
-#include "commands/search_options.hpp"
 #include "job/run.hpp"
+#include "options/search_options.hpp"
 
 namespace strandline {
 namespace {
-
-// The limit for a query's best alignment, which is worth showing even if chance could have made it.
-constexpr double kBestAlignmentEvalue = 10;
 
 bool consists_of(const std::string& text, std::string_view letters) {
     return !text.empty() && text.find_first_not_of(letters) == std::string::npos;
@@ -49,18 +46,9 @@ std::optional<SequenceInput> typed_sequence(const std::string& text, std::option
 }  // namespace
 
 void align_command(const Arguments& arguments, Session& session) {
-    SearchJob job = common_job(arguments);
+    SearchJob job = align_settings(arguments);
     job.queries = arguments.operands()[0];
     job.databases = {arguments.operands()[1]};
-    job.is_subject_file = true;
-    job.hardware.device = DeviceChoice::cpu;
-    if (!arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows)
-        job.format = {.kind = FormatKind::alignments};
-    SearchRequest& request = job.request;
-    request.top = 0;
-    request.masks = MaskOptions{};
-    request.composition = CompositionMode::none;
-    if (!request.evalue && !request.min_score) request.evalue_of_best = kBestAlignmentEvalue;
 
     JobSteps steps;
     steps.open_queries = [](const SearchJob& given, const Observer& observer) {

@@ -3,7 +3,7 @@
 
 #include "api/databases.hpp"
 #include "commands/commands.hpp"
-#include "commands/search_options.hpp"
+#include "options/search_options.hpp"
 #include "program/text.hpp"
 #include "report/text.hpp"
 #include "scan/subject_set.hpp"

@@ -7,8 +7,8 @@
 #include "api/databases.hpp"
 #include "api/overwriting.hpp"
 #include "commands/commands.hpp"
-#include "commands/search_options.hpp"
 #include "job/progress.hpp"
+#include "options/search_options.hpp"
 #include "program/text.hpp"
 
 namespace strandline {

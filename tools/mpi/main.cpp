@@ -1,8 +1,8 @@
 // The strandline-mpi program. Rank 0 is an ordinary strandline whose `search` and `classify` call on
 // the other ranks.
 #include "commands/commands.hpp"
-#include "commands/search_options.hpp"
 #include "mpi/ranks.hpp"
+#include "options/search_options.hpp"
 
 namespace strandline {
 namespace {

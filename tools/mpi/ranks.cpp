@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "commands/search_options.hpp"
 #include "mpi/hardware_share.hpp"
 #include "mpi/part_search.hpp"
 #include "mpi/result_merger.hpp"
 #include "mpi/shared_input.hpp"
+#include "options/search_options.hpp"
 #include "program/text.hpp"
 #include "resume/encoding.hpp"
 #include "resume/fingerprint.hpp"

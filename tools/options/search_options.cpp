@@ -1,15 +1,18 @@
-#include "commands/search_options.hpp"
+#include "options/search_options.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "commands/output_options.hpp"
+#include "options/output_options.hpp"
 #include "program/text.hpp"
 
 namespace strandline {
 namespace {
+
+// The limit for a query's best alignment, which is worth showing even if chance could have made it.
+constexpr double kBestAlignmentEvalue = 10;
 
 bool classifies(const Arguments& arguments) { return arguments.command().name == kClassify; }
 
@@ -65,28 +68,8 @@ void doubt_fractions(const Arguments& arguments, std::vector<std::string>& found
             found.push_back(fmt::format("--{} is in per cent; did you mean {:g}?", filter, 100 * value));
 }
 
-}  // namespace
-
-std::optional<Alphabet> alphabet_of(const Arguments& arguments, std::string_view option) {
-    if (!arguments.has(option)) return std::nullopt;
-    return arguments.text(option) == "dna" ? Alphabet::dna : Alphabet::protein;
-}
-
-Hardware hardware_of(const Arguments& arguments) {
-    constexpr int kMaxThreads = 4096;
-    Hardware chosen;
-    chosen.threads = arguments.integer("threads", 1, kMaxThreads).value_or(0);
-    chosen.memory = arguments.size("memory").value_or(0);
-    if (arguments.text("device") == "gpu") chosen.device = DeviceChoice::gpu;
-    if (arguments.text("device") == "cpu") chosen.device = DeviceChoice::cpu;
-    chosen.gpu.devices = gpu_numbers(arguments);
-    chosen.gpu.memory = arguments.size("gpu-memory").value_or(0);
-    if (arguments.text("gpu-arithmetic") == "dpx") chosen.gpu.arithmetic = GpuArithmetic::dpx;
-    if (arguments.text("gpu-arithmetic") == "half") chosen.gpu.arithmetic = GpuArithmetic::half;
-    return chosen;
-}
-
-SearchJob common_job(const Arguments& arguments) {
+// From the options that `align` shares with `search`.
+SearchJob common_settings(const Arguments& arguments) {
     SearchJob job;
     SearchRequest& request = job.request;
     job.query_type = alphabet_of(arguments, "query-type");
@@ -109,14 +92,45 @@ SearchJob common_job(const Arguments& arguments) {
     return job;
 }
 
-SearchJob search_job(const Arguments& arguments) {
-    SearchJob job = common_job(arguments);
-    job.queries = arguments.required("query");
-    job.databases = arguments.all_required("db");
+}  // namespace
+
+std::optional<Alphabet> alphabet_of(const Arguments& arguments, std::string_view option) {
+    if (!arguments.has(option)) return std::nullopt;
+    return arguments.text(option) == "dna" ? Alphabet::dna : Alphabet::protein;
+}
+
+Hardware hardware_of(const Arguments& arguments) {
+    constexpr int kMaxThreads = 4096;
+    Hardware chosen;
+    chosen.threads = arguments.integer("threads", 1, kMaxThreads).value_or(0);
+    chosen.memory = arguments.size("memory").value_or(0);
+    if (arguments.text("device") == "gpu") chosen.device = DeviceChoice::gpu;
+    if (arguments.text("device") == "cpu") chosen.device = DeviceChoice::cpu;
+    chosen.gpu.devices = gpu_numbers(arguments);
+    chosen.gpu.memory = arguments.size("gpu-memory").value_or(0);
+    if (arguments.text("gpu-arithmetic") == "dpx") chosen.gpu.arithmetic = GpuArithmetic::dpx;
+    if (arguments.text("gpu-arithmetic") == "half") chosen.gpu.arithmetic = GpuArithmetic::half;
+    return chosen;
+}
+
+SearchJob align_settings(const Arguments& arguments) {
+    SearchJob job = common_settings(arguments);
+    job.is_subject_file = true;
+    job.hardware.device = DeviceChoice::cpu;
+    if (!arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows)
+        job.format = {.kind = FormatKind::alignments};
+    SearchRequest& request = job.request;
+    request.top = 0;
+    request.masks = MaskOptions{};
+    request.composition = CompositionMode::none;
+    if (!request.evalue && !request.min_score) request.evalue_of_best = kBestAlignmentEvalue;
+    return job;
+}
+
+SearchJob search_settings(const Arguments& arguments) {
+    SearchJob job = common_settings(arguments);
     job.id_file = arguments.text("ids");
     job.excluded_id_file = arguments.text("exclude-ids");
-    if ((job.id_file == "-" || job.excluded_id_file == "-") && std::ranges::count(job.input_names(), "-") > 1)
-        throw Error(Fault::usage, "a list of IDs and another input cannot both come from stdin");
     job.table_on_terminal = !arguments.has("outfmt") && !job.format.header && !job.format.no_hit_rows;
     job.stats = arguments.text("stats");
     job.has_closing_line = true;
@@ -151,6 +165,15 @@ SearchJob search_job(const Arguments& arguments) {
     for (const std::string option : {"top", "max-hsps"})
         if (arguments.has(option))
             job.doubts.push_back("--" + option + " has no effect: classify takes all hits near the best");
+    return job;
+}
+
+SearchJob search_job(const Arguments& arguments) {
+    SearchJob job = search_settings(arguments);
+    job.queries = arguments.required("query");
+    job.databases = arguments.all_required("db");
+    if ((job.id_file == "-" || job.excluded_id_file == "-") && std::ranges::count(job.input_names(), "-") > 1)
+        throw Error(Fault::usage, "a list of IDs and another input cannot both come from stdin");
     return job;
 }
 

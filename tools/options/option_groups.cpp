@@ -1,4 +1,4 @@
-#include "commands/option_groups.hpp"
+#include "options/option_groups.hpp"
 
 namespace strandline {
 

@@ -1,11 +1,11 @@
-#include "commands/output_options.hpp"
+#include "options/output_options.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "commands/search_options.hpp"
+#include "options/search_options.hpp"
 #include "support/environment.hpp"
 
 namespace strandline {
