@@ -3,7 +3,7 @@ if(STRANDLINE_CUDA)
 endif()
 
 # These call nothing of CUDA, so every build tests them.
-add_library(strandline_gpu STATIC chunk_layout.cpp resident_pages.cpp tape.cpp)
+add_library(strandline_gpu STATIC chunk_layout.cpp resident_pages.cpp tape.cpp turns.cpp)
 target_include_directories(strandline_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(strandline_gpu PUBLIC strandline_scan)
 strandline_compile_options(strandline_gpu)

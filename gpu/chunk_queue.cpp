@@ -53,6 +53,11 @@ Range ChunkQueue::finish(std::size_t chunk) {
     return {chunks_.subjects_of(first).begin, chunks_.subjects_of(first_not_done_ - 1).end};
 }
 
+bool ChunkQueue::is_empty() {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::all_of(lines_, [](const Line& line) { return line.waiting.empty(); });
+}
+
 void ChunkQueue::close() {
     const std::lock_guard lock(mutex_);
     for (Line& line : lines_) line.waiting.clear();

@@ -50,6 +50,7 @@ public:
     [[nodiscard]] Range finish(std::size_t chunk);
     // Hands out no more.
     void close();
+    [[nodiscard]] bool is_empty();
 
 private:
     const ChunkList& chunks_;

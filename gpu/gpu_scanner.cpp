@@ -63,7 +63,11 @@ std::vector<Choice> choose_devices(const GpuOptions& options) {
 class GpuScanner final : public Scanner {
 public:
     GpuScanner(const ChunkSource& source, ThreadPool& pool, const GpuOptions& options)
-        : source_(source), pool_(pool), tape_shape_(options.tape_shape), aligner_(options.aligns_few) {
+        : source_(source),
+          pool_(pool),
+          tape_shape_(options.tape_shape),
+          workers_(options.seconds_of_turn),
+          aligner_(options.aligns_few) {
         const std::vector<Choice> chosen = choose_devices(options);
         DeviceSize common{std::numeric_limits<std::uint64_t>::max(), 0};
         for (const Choice& choice : chosen)
@@ -78,7 +82,8 @@ public:
     void scan(const ScanJob& job) override {
         ChunkShape shape = chunk_shape(workers_.plan, job.scoring->matrix.alphabet, job.whole_pair_limit);
         shape.only_frame = job.only_frame;
-        const ChunkList& chunks = workers_.chunks_of(job.subjects, shape);
+        const std::shared_ptr<const ChunkList> list = workers_.chunks_of(job.subjects, shape);
+        const ChunkList& chunks = *list;
         if (job.strands.empty() || chunks.size() == 0) return job.listener->complete(job.subjects.bounds());
         if (job.max_mismatches)
             scan_for_sites(job, chunks);
@@ -165,6 +170,9 @@ private:
 
 std::unique_ptr<Scanner> make_gpu_scanner(const ChunkSource& source, ThreadPool& pool,
                                           const GpuOptions& options) {
+    // Each plans with the memory that is free, so two must not look at once.
+    static std::mutex starting;
+    const std::lock_guard lock(starting);
     return std::make_unique<gpu::GpuScanner>(source, pool, options);
 }
 

@@ -35,6 +35,7 @@ struct GpuOptions {
     std::vector<int> devices = {};  // One worker for each entry; empty means every usable GPU.
     std::uint64_t memory = 0;       // Bytes for each worker, beside CUDA's own; 0 means what is free.
     GpuArithmetic arithmetic = GpuArithmetic::automatic;
+    double seconds_of_turn = 0.5;  // After which a scan gives way to that of another search.
     // For tests; 0 means chosen from the memory.
     std::uint32_t pool_capacity = 0, window_length = 0;
     std::uint64_t chunk_letters = 0;

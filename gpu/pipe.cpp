@@ -12,7 +12,7 @@ Pipe::Pipe(Device& its_device, const MemoryPlan& plan, const ChunkSource& source
       buffers_(plan, memory_.get()),
       feeder_(source, pool, device, buffers_.packed) {}
 
-PipeTotals Pipe::run(const Pass& pass, ChunkQueue& queue, ChunkWork& work) {
+PipeTotals Pipe::run(const Pass& pass, ChunkQueue& queue, const Turn& turn, ChunkWork& work) {
     check(cudaSetDevice(device.index), "use the GPU");
     const auto fetch = [&]() -> std::optional<std::pair<std::size_t, Chunk>> {
         const std::optional<std::size_t> index = queue.take(device);
@@ -35,7 +35,7 @@ PipeTotals Pipe::run(const Pass& pass, ChunkQueue& queue, ChunkWork& work) {
         work.launch_async(
             chunk, {buffers_.letters.data(), buffers_.runs.data(),
                     static_cast<std::uint32_t>(layout.runs.size()), layout.segments, buffers_.codons.data()});
-        next = fetch();
+        next = turn.is_over() ? std::nullopt : fetch();
         overflows += work.collect(chunk);
         pass.job.listener->advance(pass.query_letters * chunk.residues, 0);
         const Range complete = queue.finish(index);

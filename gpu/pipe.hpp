@@ -9,6 +9,7 @@
 #include "gpu/chunk_queue.hpp"
 #include "gpu/feeder.hpp"
 #include "gpu/memory_plan.hpp"
+#include "gpu/turns.hpp"
 
 namespace strandline::gpu {
 
@@ -43,8 +44,8 @@ public:
     // The device must be the calling thread's.
     Pipe(Device& its_device, const MemoryPlan& plan, const ChunkSource& source, ThreadPool& pool);
 
-    // Works until the queue is empty. May run in any thread.
-    [[nodiscard]] PipeTotals run(const Pass& pass, ChunkQueue& queue, ChunkWork& work);
+    // Works until the queue is empty or the turn is over, but on one chunk at least. May run in any thread.
+    [[nodiscard]] PipeTotals run(const Pass& pass, ChunkQueue& queue, const Turn& turn, ChunkWork& work);
 
     // For the work: ends the launches since the last such call, and fetches their counters from the device.
     template <class Counts>

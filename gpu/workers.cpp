@@ -2,25 +2,37 @@
 
 #include <algorithm>
 #include <future>
+#include <optional>
 
 namespace strandline::gpu {
 
-const ChunkList& Workers::chunks_of(const SubjectSet& subjects, const ChunkShape& shape) {
+std::shared_ptr<const ChunkList> Workers::chunks_of(const SubjectSet& subjects, const ChunkShape& shape) {
+    const std::lock_guard lock(chunks_mutex_);
     if (!chunks_ || !chunks_->subjects().is_copy_of(subjects) || chunks_->shape() != shape)
-        chunks_.emplace(subjects, shape);
-    return *chunks_;
+        chunks_ = std::make_shared<ChunkList>(subjects, shape);
+    return chunks_;
 }
 
-void Workers::run(const Pass& pass, std::size_t pipes_each,
-                  const std::function<std::unique_ptr<ChunkWork>(Pipe&)>& make_work) {
+void Workers::run(const Pass& pass, std::size_t pipes_each, const WorkMaker& make_work,
+                  const std::function<void()>& prepare) {
+    std::optional<ChunkQueue> queue;  // It looks at the resident pages, which only the turn's holder may.
+    do {
+        const Turn turn(turns_, [&] { pass.job.listener->advance(0, 0); });
+        if (!queue) queue.emplace(pass.chunks, devices);
+        if (prepare) prepare();
+        run_turn(pass, *queue, turn, pipes_each, make_work);
+    } while (!queue->is_empty());
+}
+
+void Workers::run_turn(const Pass& pass, ChunkQueue& queue, const Turn& turn, std::size_t pipes_each,
+                       const WorkMaker& make_work) {
     for (Device& device : devices) device.restart_clock();
-    ChunkQueue queue(pass.chunks, devices);
     std::vector<std::future<PipeTotals>> running;
     for (std::size_t i = 0; i < pipes.size(); ++i) {
         if (i % plan.pipes >= pipes_each) continue;
         running.push_back(std::async(std::launch::async, [&, &pipe = pipes[i]] {
             try {
-                return pipe.run(pass, queue, *make_work(pipe));
+                return pipe.run(pass, queue, turn, *make_work(pipe));
             } catch (...) {
                 queue.close();
                 cudaDeviceSynchronize();  // Its copy may still be under way.

@@ -72,19 +72,23 @@ public:
 
     void find(const ScanJob& job, const SeedRules& rules, const QueryText& queries) override {
         const MemoryPlan& plan = workers_.plan;
-        const ChunkList& chunks = workers_.chunks_of(
+        const std::shared_ptr<const ChunkList> chunks = workers_.chunks_of(
             job.subjects, protein_seeds::seeded_chunk_shape(job, plan.chunk_letters, plan.chunk_segments));
         std::map<const Device*, QueryView> views;
-        for (const QueryMemory& one : memories_)
-            views[&one.pipe.device] = index_async(job, rules, queries, one);
-        for (const QueryMemory& one : memories_)
-            check(cudaStreamSynchronize(one.pipe.stream.get()), "index the queries on the GPU");
-
+        const auto index_queries = [&] {
+            for (const QueryMemory& one : memories_)
+                views[&one.pipe.device] = index_async(job, rules, queries, one);
+            for (const QueryMemory& one : memories_)
+                check(cudaStreamSynchronize(one.pipe.stream.get()), "index the queries on the GPU");
+        };
         const SeedPass pass{job, rules, queries,
                             std::ranges::max(queries.segments, {}, &TextSegment::length).length, pool_};
-        workers_.run({job, chunks, queries.letters, true}, plan.pipes - 1, [&](Pipe& pipe) {
-            return std::make_unique<ChunkSearch>(pipe, plan, pass, views.at(&pipe.device));
-        });
+        workers_.run(
+            {job, *chunks, queries.letters, true}, plan.pipes - 1,
+            [&](Pipe& pipe) {
+                return std::make_unique<ChunkSearch>(pipe, plan, pass, views.at(&pipe.device));
+            },
+            index_queries);
     }
 
 private:
