@@ -81,6 +81,17 @@ SequenceInput read_families(std::unique_ptr<TextFile> file, ProfileFormat format
     return input;
 }
 
+SequenceInput read_aligned(std::unique_ptr<TextFile> file, const ProfileInputOptions& options,
+                           const std::string& title, double size) {
+    const ProfileFormat format = detect_profile_format(*file, true).value_or(ProfileFormat::aligned_fasta);
+    return read_families(std::move(file), format,
+                         {.master = options.master,
+                          .ignore_master = options.ignore_master,
+                          .is_protein = true,
+                          .warn = options.warn},
+                         title, size);
+}
+
 SequenceInput read_by_content(std::unique_ptr<TextFile> file, const ReaderOptions& options,
                               const std::string& title, double size = 0) {
     const auto format =
@@ -200,21 +211,18 @@ SequenceInput read_file(const std::string& name, const InputOptions& options) {
                                                       : read_database(source);
 }
 
-SequenceInput read_stream(std::istream& stream, const InputOptions& options) {
-    const std::string name = "stream";
+SequenceInput read_stream(std::istream& stream, const InputOptions& options, const std::string& name) {
     return read_by_content(std::make_unique<TextFile>(stream, name), {options.alphabet, options.warn}, name);
 }
 
 SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options) {
     const Source source{Source::Kind::sequence_file, path};
-    auto file = std::make_unique<TextFile>(path);
-    const ProfileFormat format = detect_profile_format(*file, true).value_or(ProfileFormat::aligned_fasta);
-    return read_families(std::move(file), format,
-                         {.master = options.master,
-                          .ignore_master = options.ignore_master,
-                          .is_protein = true,
-                          .warn = options.warn},
-                         source.name(), size_of(source));
+    return read_aligned(std::make_unique<TextFile>(path), options, source.name(), size_of(source));
+}
+
+SequenceInput read_profiles(std::istream& stream, const ProfileInputOptions& options,
+                            const std::string& name) {
+    return read_aligned(std::make_unique<TextFile>(stream, name), options, name, 0);
 }
 
 SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const InputOptions& options) {

@@ -53,9 +53,12 @@ struct NamedSequence {
 // family, as with `-q`; with a stated alphabet, A3M gives its rows as plain sequences.
 [[nodiscard]] SequenceInput read_file(const std::string& name, const InputOptions& options = {});
 // The bytes of such a file, in any format and compression. The stream must outlive the result.
-[[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {});
+[[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {},
+                                        const std::string& name = "stream");
 // Alignments of proteins or finished profiles, in any format. FASTA is taken to be aligned.
 [[nodiscard]] SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options = {});
+[[nodiscard]] SequenceInput read_profiles(std::istream& stream, const ProfileInputOptions& options = {},
+                                          const std::string& name = "stream");
 // The letters are read as those of a FASTA record would be.
 [[nodiscard]] SequenceInput read_sequences(const std::vector<NamedSequence>& sequences,
                                            const InputOptions& options = {});

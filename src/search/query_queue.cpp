@@ -4,7 +4,6 @@
 #include <utility>
 
 namespace strandline {
-namespace {
 
 std::uint64_t bytes_of(const Sequence& query) {
     std::uint64_t bytes = sizeof query + query.title.size() + query.letters.size() +
@@ -14,8 +13,6 @@ std::uint64_t bytes_of(const Sequence& query) {
         bytes += sizeof row + row.letters.size() + std::span(row.insertions).size_bytes();
     return bytes;
 }
-
-}  // namespace
 
 void QueryQueue::read_ahead(std::size_t queries, std::uint64_t bytes) {
     while (!has_ended_ && waiting_.size() < queries && waiting_bytes_ < bytes) read_one();

@@ -17,6 +17,9 @@ struct NumberedQuery {
     Sequence sequence;
 };
 
+// About the memory that it takes.
+[[nodiscard]] std::uint64_t bytes_of(const Sequence& query);
+
 // The memory that a query takes in a batch, beside its sequence.
 struct QueryBytes {
     std::uint64_t each = 0, per_letter = 0;
@@ -41,6 +44,7 @@ public:
     // Reads until so many queries wait, or they take so many bytes, or the input ends.
     void read_ahead(std::size_t queries, std::uint64_t bytes);
     [[nodiscard]] const std::deque<NumberedQuery>& waiting() const { return waiting_; }
+    [[nodiscard]] std::uint64_t waiting_bytes() const { return waiting_bytes_; }
 
     // Drops the queries that the filter refuses, now and later. It is asked about each once, in order.
     void keep_only(std::function<bool(const Sequence&)> filter);
