@@ -5,10 +5,12 @@ target_include_directories(strandline_options PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(strandline_options PUBLIC strandline_api Boost::program_options nlohmann_json::nlohmann_json)
 strandline_compile_options(strandline_options)
 
+add_subdirectory(server)
+
 # The commands are a library, so that strandline and strandline-mpi share them.
 file(GLOB sources CONFIGURE_DEPENDS resume/*.cpp blast/*.cpp hmmer/*.cpp commands/*.cpp)
 add_library(strandline_tools STATIC ${sources})
-target_link_libraries(strandline_tools PUBLIC strandline_options cereal::cereal)
+target_link_libraries(strandline_tools PUBLIC strandline_server cereal::cereal)
 strandline_compile_options(strandline_tools)
 # Many threads make and free millions of small hits, at which glibc's allocator is slow. Sanitizers have their own.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")

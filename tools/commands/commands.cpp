@@ -7,6 +7,7 @@
 #include "options/tables.hpp"
 #include "program/help.hpp"
 #include "resume/resume.hpp"
+#include "server/serve.hpp"
 
 namespace strandline {
 namespace {
@@ -105,6 +106,7 @@ Commands all_commands() {
                          with_function(search_table(), search_command),
                          with_function(classify_table(), search_command),
                          with_function(align_table(), align_command),
+                         serve_command(),
                          info(),
                          get(),
                          devices(),

@@ -48,18 +48,6 @@ std::optional<std::string> meant_option(const std::string& typed, const std::vec
     return closest(typed, names);
 }
 
-Error unknown_option(const Command& command, const std::string& word) {
-    const std::string typed = word.substr(0, word.find('='));
-    std::vector<std::string> names;
-    for (const Option& option : command.options()) names.emplace_back(option.name);
-    const auto guess =
-        meant_option(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
-    const std::string advice =
-        guess ? fmt::format("did you mean {}?", command.spell(*guess))
-              : fmt::format("{} lists the options", command.spell(command.help_option()));
-    return {Fault::usage, fmt::format("unknown option {}; {}", typed, advice)};
-}
-
 // Reads "-query" as a misspelt "--query", where Boost would read "-q uery".
 std::vector<po::option> refuse_one_dash(const Command& command, const std::string& word) {
     for (const Option& option : command.options())
@@ -112,6 +100,18 @@ std::vector<po::option> parse(const Command& command, const std::vector<std::str
 }
 
 }  // namespace
+
+Error unknown_option(const Command& command, const std::string& word) {
+    const std::string typed = word.substr(0, word.find('='));
+    std::vector<std::string> names;
+    for (const Option& option : command.options()) names.emplace_back(option.name);
+    const auto guess =
+        meant_option(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())), names);
+    const std::string advice =
+        guess ? fmt::format("did you mean {}?", command.spell(*guess))
+              : fmt::format("{} lists the options", command.spell(command.help_option()));
+    return {Fault::usage, fmt::format("unknown option {}; {}", typed, advice)};
+}
 
 Arguments::Arguments(const Command& command, const std::vector<std::string>& words) : command_(&command) {
     for (const po::option& option : parse(command, words)) {

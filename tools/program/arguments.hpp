@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "program/command.hpp"
+#include "support/error.hpp"
 
 namespace strandline {
 
@@ -49,5 +50,8 @@ private:
     std::map<std::string, std::vector<std::string>, std::less<>> values_;
     std::vector<std::string> operands_;
 };
+
+// With a guess at what was meant.
+[[nodiscard]] Error unknown_option(const Command& command, const std::string& word);
 
 }  // namespace strandline

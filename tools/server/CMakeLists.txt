@@ -1,0 +1,1 @@
+strandline_library(server ${PROJECT_SOURCE_DIR}/tools strandline_options PkgConfig::microhttpd)

@@ -1,0 +1,21 @@
+// The options of `search` that a client may give. None names a file, or chooses hardware.
+#pragma once
+#include <string>
+#include <string_view>
+
+#include "job/search_job.hpp"
+#include "server/http.hpp"
+
+namespace strandline::server {
+
+// Names have no leading dashes, and may have '_' for '-'. A switch is on with "", "1" or "true", and off with
+// "0" or "false". `ids` and `exclude-ids` hold the IDs themselves. Throws Fault::usage.
+[[nodiscard]] SearchJob client_settings(const Fields& options);
+
+// Whether the option shapes only the text of a result.
+[[nodiscard]] bool is_output_option(std::string_view name);
+
+// Throws Fault::usage unless the value is one of a switch.
+[[nodiscard]] bool is_switched_on(std::string_view name, std::string_view value);
+
+}  // namespace strandline::server

@@ -1,0 +1,70 @@
+// Requests, answers and routes, apart from the library that carries them.
+#pragma once
+#include <exception>
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "server/budget.hpp"
+
+namespace strandline::server {
+
+// Names and values, in order. A name may repeat.
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+inline constexpr std::size_t kMostFields = 1000;  // In a body.
+
+// The first value of that name.
+[[nodiscard]] std::optional<std::string> value_of(const Fields& fields, std::string_view name);
+// The same, and removes it. Throws HttpError 400 if there are two.
+std::optional<std::string> take_value(Fields& fields, std::string_view name);
+
+struct HttpRequest {
+    std::string method, path;
+    Fields parameters;  // Of the URL, decoded.
+    Fields headers;     // With their names in lower case.
+    std::optional<std::string> basic_password;
+    std::string body;
+    // The body as a form, URL-encoded or multipart. Throws HttpError 400 if it is neither.
+    std::function<Fields()> form;
+    std::function<bool()> is_abandoned;  // The client has hung up.
+};
+
+struct HttpResponse {
+    unsigned status = 200;
+    std::string content_type;
+    std::string body = {};
+    // Without a Content-Security-Policy, it gets one that allows nothing.
+    Fields headers = {};
+    Lease memory = {};  // For a large body, until it has been sent.
+};
+
+// A refusal. The message is for the client.
+struct HttpError : std::runtime_error {
+    HttpError(unsigned code, const std::string& message) : std::runtime_error(message), status(code) {}
+    unsigned status;
+};
+
+// What a client is told of any exception. The library's faults of usage and input are status 400.
+[[nodiscard]] HttpError as_http_error(const std::exception_ptr& failure);
+
+// Bytes that are not UTF-8 are replaced.
+[[nodiscard]] HttpResponse json_response(const nlohmann::ordered_json& value, unsigned status = 200);
+[[nodiscard]] HttpResponse error_response(const HttpError& error);
+
+struct Route {
+    std::string_view method;
+    std::string_view path;  // One '*' may stand for a segment, which `answer` gets.
+    std::function<HttpResponse(const HttpRequest&, const std::string&)> answer;
+};
+
+// By the first route that suits the request. Otherwise it is 404 or 405.
+[[nodiscard]] HttpResponse dispatch(std::span<const Route> routes, const HttpRequest& request);
+
+}  // namespace strandline::server

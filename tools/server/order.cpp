@@ -1,0 +1,92 @@
+#include "server/order.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <sstream>
+
+#include "api/report.hpp"
+#include "program/text.hpp"
+#include "sequence/input/decompression.hpp"
+#include "sequence/input/text_file.hpp"
+#include "server/client_options.hpp"
+
+namespace strandline::server {
+namespace {
+
+constexpr const char* kNameOfInput = "query";
+
+// The readers would undo the compression themselves, but without a limit.
+std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes) {
+    const auto read = [&] {
+        input::ByteStream stream = input::decompressed(input::ByteStream::of_text(bytes));
+        std::string text;
+        for (std::string_view piece; !(piece = stream.peek()).empty(); stream.skip(piece.size())) {
+            if (text.size() + piece.size() > most_bytes)
+                throw HttpError(413, "the queries are larger than the limit of " +
+                                         readable_bytes(most_bytes) + " once they are decompressed");
+            text += piece;
+        }
+        return text;
+    };
+    return input::located([] { return std::string(kNameOfInput) + ": "; }, read);
+}
+
+// All are read at once, so that bad input is refused before it joins the queries of other clients.
+SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, const Limits& limits,
+                           const MessageSink& warn) {
+    std::istringstream text(decompressed_text(bytes, limits.request_bytes));
+    SequenceInput input =
+        never_empty(settings.queries_are_aligned
+                        ? read_profiles(text, {.warn = warn}, kNameOfInput)
+                        : read_stream(text, {.alphabet = settings.query_type, .warn = warn}, kNameOfInput));
+    std::deque<Sequence> queries;
+    for (Sequence query; input.next(query); queries.push_back(std::exchange(query, {})))
+        if (queries.size() == limits.queries)
+            throw HttpError(413, "a job may have at most " + counted(limits.queries, "query", "queries"));
+    auto next = [left = std::move(queries)](Sequence& query) mutable {
+        if (left.empty()) return false;
+        query = std::move(left.front());
+        left.pop_front();
+        return true;
+    };
+    return {.alphabet = input.alphabet, .next = std::move(next), .has_profiles = input.has_profiles};
+}
+
+// Of the output options, only their effect on the top N reaches the search.
+std::string kind_of(Fields options, const SearchRequest& request) {
+    std::erase_if(options, [](const auto& option) { return is_output_option(option.first); });
+    std::ranges::sort(options);
+    std::string kind = request.top ? std::to_string(*request.top) : "";
+    for (const auto& [name, value] : options) kind += fmt::format(" {}={}:{}", name, value.size(), value);
+    return kind;
+}
+
+}  // namespace
+
+PreparedSearch prepare(const Order& order, const Limits& limits, const MessageSink& warn) {
+    const SearchJob settings = client_settings(order.options);
+    for (const std::string& doubt : settings.doubts) warn(doubt);
+    const auto search =
+        std::make_shared<Search>(order.database.searcher, read_queries(order.queries, settings, limits, warn),
+                                 settings.request, Observer{.warn = warn});
+    search->queries().read_ahead(std::numeric_limits<std::size_t>::max(),
+                                 std::numeric_limits<std::uint64_t>::max());
+    const Report trial(*search, settings.format,
+                       [](std::string_view) {});  // The format must suit the search.
+    warn_of_missing_taxa(*search, settings.format);
+
+    if (const double seconds = search->estimate_scan().seconds; seconds > limits.work_seconds)
+        throw HttpError(413,
+                        fmt::format("the scan would take about {}, and the limit is {}; send fewer queries{}",
+                                    readable_time(seconds), readable_time(limits.work_seconds),
+                                    search->uses_seeds() ? "" : ", or give the option fast"));
+    PreparedSearch prepared{search, kind_of(order.options, settings.request), 0};
+    prepared.bytes = search->queries().waiting_bytes() + 2 * search->subjects().bitmap().size_bytes() +
+                     prepared.kind.size();
+    return prepared;
+}
+
+}  // namespace strandline::server
