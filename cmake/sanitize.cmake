@@ -1,6 +1,9 @@
 # -DCMAKE_BUILD_TYPE=Sanitize: AddressSanitizer and UndefinedBehaviorSanitizer, set up to compile quickly.
 set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer")
-if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+# -DCMAKE_BUILD_TYPE=Races: ThreadSanitizer, likewise.
+set(CMAKE_CXX_FLAGS_RACES "-Og -g1 -fsanitize=thread")
+if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Races)$")
+  set(STRANDLINE_SANITIZED ON)
   # A target's files are compiled as one, so that they share the work on headers and templates. Their private names
   # must therefore differ. Other builds compile each file alone, so a missing include shows.
   set(CMAKE_UNITY_BUILD ON)
@@ -11,7 +14,7 @@ endif()
 # A file of Highway kernels includes itself, so it stands alone. Marking the scope of every vector, or leaving
 # vectors in memory, would make the kernels several times slower.
 function(strandline_set_kernels_apart)
-  if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  if(NOT STRANDLINE_SANITIZED)
     return()
   endif()
   foreach(source ${ARGN})

@@ -48,7 +48,7 @@ set(environment
 if(TARGET strandline-mpi)
   list(APPEND environment STRANDLINE_MPI=${PROJECT_BINARY_DIR}/strandline-mpi)
 endif()
-if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(STRANDLINE_SANITIZED)
   list(APPEND environment STRANDLINE_SANITIZED=1)
 endif()
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)

@@ -13,7 +13,7 @@ add_library(strandline_tools STATIC ${sources})
 target_link_libraries(strandline_tools PUBLIC strandline_server cereal::cereal)
 strandline_compile_options(strandline_tools)
 # Many threads make and free millions of small hits, at which glibc's allocator is slow. Sanitizers have their own.
-if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(NOT STRANDLINE_SANITIZED)
   target_link_libraries(strandline_tools PUBLIC PkgConfig::jemalloc)
 endif()
 

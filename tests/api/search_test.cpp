@@ -153,24 +153,13 @@ TEST_F(Library, AHitLeadsToItsSubjectsLetters) {
                   test.subjects.at(std::stoul(hit.title.substr(1))).letters);
 }
 
-TEST_F(Library, ASearchThatWaitsForItsTurnCanBeStopped) {
-    std::promise<void> has_begun, may_end;
-    auto first = std::async(std::launch::async, [&] {
-        return Search(searcher, read_sequences({test.queries[0]})).run([&](const auto&) {
-            has_begun.set_value();
-            may_end.get_future().wait();
-        });
+TEST_F(Library, ASinkMayRunAnotherSearch) {
+    const auto expected = rows(read_sequences(test.queries));
+    std::vector<std::string> inner;
+    Search(searcher, read_sequences({test.queries[0]})).run([&](const auto&) {
+        inner = rows(read_sequences(test.queries));
     });
-    has_begun.get_future().wait();
-    std::stop_source stop;
-    auto second = std::async(std::launch::async, [&] {
-        return Search(searcher, read_sequences(test.queries)).results(stop.get_token());
-    });
-    EXPECT_EQ(second.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
-    stop.request_stop();
-    EXPECT_THROW(second.get(), Cancelled);
-    may_end.set_value();
-    EXPECT_EQ(first.get().queries, 1);
+    EXPECT_EQ(inner, expected);
 }
 
 TEST_F(Library, ThreadsShareASearcher) {

@@ -1,4 +1,6 @@
 // The library on a GPU: several databases, chosen subjects, and letters that stay between searches.
+#include <future>
+
 #include "common/library_case.hpp"
 #include "common/planted_families.hpp"
 #include "gpu/needs_gpu.hpp"
@@ -86,6 +88,34 @@ TEST_F(GpuLibrary, ThreeRoundsGiveTheReportOfTheCpu) {
             EXPECT_NE(expected.find("_far_"), std::string::npos);
             EXPECT_TRUE(planted.report(gpu, request, "5") == expected);
         }
+    }
+}
+
+// With turns of no length, each scan gives way after every chunk, and finds its buffers overwritten.
+TEST_F(GpuLibrary, SearchesThatTakeTurnsGiveTheReportsOfTheCpu) {
+    for (unsigned seed = 30;
+         const SearchMode mode : {SearchMode::blastp, SearchMode::tblastn, SearchMode::blastn}) {
+        SCOPED_TRACE(++seed);
+        std::mt19937 random(seed);
+        LibraryCase test(mode, seed, 3000);
+        add_bulk(test, random);
+        std::vector<SearchRequest> requests = {
+            {}, {.top = 2}, {.max_mismatches = 2}, {.seeds = SeedLevel::fast}, {.seeds = SeedLevel::fastest}};
+        std::ignore = test.choose(random, 50, requests[1]);
+        if (mode != SearchMode::blastn) requests.push_back({.rounds = {2}});
+        Searcher cpu(test.joined(), {.device = DeviceChoice::cpu});
+        Searcher gpu(test.joined(), {.device = DeviceChoice::gpu,
+                                     .gpu = {.devices = {0, 0},
+                                             .memory = 4 * kLeastMemory,
+                                             .seconds_of_turn = 0,
+                                             .chunk_letters = 30'000,
+                                             .aligns_few = true}});
+        std::vector<std::future<std::string>> running;
+        running.reserve(requests.size());
+        for (const SearchRequest& request : requests)
+            running.push_back(std::async(std::launch::async, [&] { return test.report(gpu, request); }));
+        for (std::size_t i = 0; i < requests.size(); ++i)
+            EXPECT_TRUE(running[i].get() == test.report(cpu, requests[i])) << i;
     }
 }
 

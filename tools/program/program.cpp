@@ -13,8 +13,8 @@
 #include "program/help.hpp"
 #include "support/output_file.hpp"
 
-// Defined only where LeakSanitizer is linked in.
-extern "C" [[gnu::weak]] void __lsan_do_leak_check();
+// Defined only where a sanitizer is linked in.
+extern "C" [[gnu::weak]] void __sanitizer_print_stack_trace();
 
 namespace strandline {
 namespace {
@@ -117,7 +117,7 @@ void handle_signals() {
 }
 
 int leave(int status) {
-    if (&__lsan_do_leak_check == nullptr) std::_Exit(status);
+    if (&__sanitizer_print_stack_trace == nullptr) std::_Exit(status);
     return status;
 }
 
