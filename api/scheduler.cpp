@@ -1,6 +1,7 @@
 #include "api/scheduler.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cmath>
@@ -56,7 +57,7 @@ public:
     [[nodiscard]] int size_class() const {
         const int own = class_of(members_.front()->seconds);
         const double elapsed = clock_.seconds();
-        return elapsed > 1 + 3 * seconds_ ? std::max(own + 1, class_of(elapsed)) : own;
+        return elapsed > 1 + 3 * seconds_ ? std::max(std::min(own + 1, kLastClass), class_of(elapsed)) : own;
     }
 
     void drop(Handle handle) {
@@ -66,19 +67,24 @@ public:
             stop();
     }
 
+    // It has only its alignments left.
+    [[nodiscard]] bool is_finishing() const { return is_finishing_; }
+
     void stop() { stop_.request_stop(); }
 
     // Returns the members that must be tried again.
-    [[nodiscard]] std::list<std::shared_ptr<Member>> run() {
+    [[nodiscard]] std::list<std::shared_ptr<Member>> run(const std::function<void()>& on_finishing) {
         ScanOutcome outcome{.shared_with = members_.size() - 1};
         std::exception_ptr failure;
         try {
             advance(0);
-            Search search = members_.front()->task.search->twin(
-                queries(), {.searching = [this](const SearchProgress& progress) {
-                    if (progress.is_total && progress.cells_known > 0)
-                        advance(progress.cells_done / progress.cells_known);
-                }});
+            const auto follow = [&](const SearchProgress& progress) {
+                if (!progress.is_total || progress.cells_known == 0) return;
+                const double share = progress.cells_done / progress.cells_known;
+                advance(share);
+                if (share > 0.999 && !is_finishing_.exchange(true)) on_finishing();
+            };
+            Search search = members_.front()->task.search->twin(queries(), {.searching = follow});
             outcome.scan_seconds =
                 search.run([this](auto&& results) { hand_out(results); }, stop_.get_token()).scan_seconds;
         } catch (...) {
@@ -138,6 +144,7 @@ private:
     const Stopwatch clock_;
     double seconds_ = 0;  // Expected.
     std::stop_source stop_;
+    std::atomic<bool> is_finishing_ = false;
     std::size_t receiver_ = 0;  // The member whose results come next.
 };
 
@@ -156,7 +163,7 @@ Scheduler::Handle Scheduler::submit(ScheduledSearch search) {
     const std::lock_guard lock(mutex_);
     member->handle = ++last_handle_;
     waiting_.push_back(member);
-    changed_.notify_one();
+    tell_of_change();
     return member->handle;
 }
 
@@ -166,20 +173,28 @@ void Scheduler::withdraw(Handle handle) {
     for (const auto& scan : running_) scan->drop(handle);
 }
 
+void Scheduler::tell_of_change() {
+    ++changes_;
+    changed_.notify_one();
+}
+
 void Scheduler::work(const std::stop_token& stop) {
     constexpr std::chrono::milliseconds kTimeToLookForOverdueScans(200);
     std::unique_lock lock(mutex_);
     while (!stop.stop_requested()) {
         const std::shared_ptr<SharedScan> scan = next_scan();
         if (!scan) {
-            const auto has_news = [this, seen = last_handle_] { return last_handle_ != seen; };
+            const auto has_news = [this, seen = changes_] { return changes_ != seen; };
             changed_.wait_for(lock, stop, kTimeToLookForOverdueScans, has_news);
             continue;
         }
         running_.push_back(scan);
         lock.unlock();
         const std::stop_callback stop_scan(stop, [&] { scan->stop(); });
-        std::list<std::shared_ptr<Member>> again = scan->run();
+        std::list<std::shared_ptr<Member>> again = scan->run([this] {
+            const std::lock_guard its_lock(mutex_);
+            tell_of_change();
+        });
         lock.lock();
         running_.remove(scan);
         again.remove_if([](const auto& member) { return member->is_dropped.load(); });
@@ -188,12 +203,11 @@ void Scheduler::work(const std::stop_token& stop) {
 }
 
 std::shared_ptr<Scheduler::SharedScan> Scheduler::next_scan() {
-    std::vector<int> busy_classes;
-    busy_classes.reserve(running_.size());
-    for (const auto& scan : running_) busy_classes.push_back(scan->size_class());
-    auto next = std::ranges::find_if(waiting_, [&](const auto& member) {
-        return std::ranges::count(busy_classes, class_of(member->seconds)) == 0;
-    });
+    // A class has room for one scan that runs, beside one that is finishing.
+    std::array<int, kLastClass + 1> load{};
+    for (const auto& scan : running_) load.at(scan->size_class()) += scan->is_finishing() ? 1 : 2;
+    auto next = std::ranges::find_if(
+        waiting_, [&](const auto& member) { return load.at(class_of(member->seconds)) < 2; });
     if (next == waiting_.end()) return nullptr;
 
     std::vector<std::shared_ptr<Member>> members = {*next};

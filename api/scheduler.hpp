@@ -56,10 +56,13 @@ private:
     class SharedScan;
 
     void work(const std::stop_token& stop);
-    [[nodiscard]] std::shared_ptr<SharedScan> next_scan();  // Needs the lock.
+    // These need the lock.
+    [[nodiscard]] std::shared_ptr<SharedScan> next_scan();
+    void tell_of_change();
 
-    std::mutex mutex_;  // Guards the next three.
+    std::mutex mutex_;  // Guards the next four.
     Handle last_handle_ = 0;
+    std::uint64_t changes_ = 0;                   // That may let a scan start.
     std::list<std::shared_ptr<Member>> waiting_;  // Oldest first.
     std::list<std::shared_ptr<SharedScan>> running_;
     std::condition_variable_any changed_;

@@ -8,4 +8,5 @@
 #include "api/excerpt.hpp"
 #include "api/recall.hpp"
 #include "api/report.hpp"
+#include "api/scheduler.hpp"
 #include "api/search.hpp"

@@ -14,7 +14,10 @@ struct Client {
         : search(std::make_shared<Search>(searcher, std::move(queries), request)) {}
 
     Scheduler::Handle submit_to(Scheduler& scheduler, const std::string& kind = "") {
-        return scheduler.submit({search, kind, [](double) {},
+        return scheduler.submit({search, kind,
+                                 [this](double) {
+                                     if (on_start) std::exchange(on_start, nullptr)();
+                                 },
                                  [this](std::vector<QueryResult>&& more) {
                                      if (on_write) on_write();
                                      std::ranges::move(more, std::back_inserter(results));
@@ -31,7 +34,7 @@ struct Client {
     }
 
     std::shared_ptr<Search> search;
-    std::function<void()> on_write;
+    std::function<void()> on_start, on_write;
     std::vector<QueryResult> results;
     std::promise<ScanOutcome> ended;
     std::shared_future<ScanOutcome> outcome = ended.get_future();
@@ -48,7 +51,7 @@ protected:
         std::promise<void> may_end;
         Client& holder = client(searcher, {test.queries[0]});
         const auto has_begun = std::make_shared<std::promise<void>>();
-        holder.on_write = [has_begun, end = may_end.get_future().share()] {
+        holder.on_start = [has_begun, end = may_end.get_future().share()] {
             has_begun->set_value();
             end.wait();
         };

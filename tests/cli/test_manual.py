@@ -13,7 +13,7 @@ BUILD = Path(STRANDLINE).parent
 class ManualTest(CliCase):
     def test_overview_and_version(self):
         overview = self.strandline("--help").stdout
-        for command in [*COMMANDS, "blastp", "makeblastdb"]:
+        for command in [*COMMANDS, "serve", "blastp", "makeblastdb"]:
             self.assertIn(f"\n  {command} ", overview)
         self.assertEqual(self.strandline("help").stdout, overview)
         self.assertIn(overview, self.strandline(status=1).stderr)
@@ -104,7 +104,7 @@ class ManualTest(CliCase):
     def test_completion(self):
         script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _strandline; echo "${COMPREPLY[*]}"'
         for words, offered in [
-            (["se"], "search"),
+            (["se"], "search serve"),
             (["search", "--gap"], "--gap-open --gap-extend"),
             (["search", "--device", ""], "auto cpu gpu"),
             (["search", "-q", "some"], ""),

@@ -193,6 +193,17 @@ class Mistakes(ServerCase):
         self.assertIn("'own'", answer.headers["Strandline-Warnings"])
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
+    def test_a_database_that_is_damaged_meanwhile_shows_in_the_health(self):
+        self.run_command(STRANDLINE, "makedb", PROTEINS, "-o", "d.sdb")
+        server = self.serve("-d", "d.sdb", "-d", GENES, "--device", "cpu")
+        with (self.folder / "d.sdb").open("r+b") as file:
+            file.seek(5000)
+            file.write(bytes(100))
+        self.assert_refused(server.ask("POST", "/api/search", FIRST, db="d"), 500, "damaged")
+        self.assert_refused(server.ask("GET", "/health"), 503, "damaged")
+        self.assertEqual(server.ask("POST", "/api/search", "ACGT" * 9, db="16s").status, 200)
+        self.assertEqual(server.ask("GET", "/health").status, 200)
+
     def test_the_command_line(self):
         def refusal(status, *words):
             return self.run_command(STRANDLINE, "serve", "--port", "0", *words, status=status).stderr

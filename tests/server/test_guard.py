@@ -1,6 +1,7 @@
 """Who is served."""
 
 import base64
+import secrets
 
 from example_case import PROTEINS, STRANDLINE
 from server_case import ServerCase
@@ -58,6 +59,15 @@ class Guard(ServerCase):
             self.assert_refused(answer, 401, "token")
             self.assertIn("Basic", answer.headers["WWW-Authenticate"])
         self.assertEqual(self.status(server, Authorization=f"Bearer {TOKEN}", Host="other.example"), 403)
+
+    def test_on_other_addresses_the_token_admits_any_name_but_no_other_origin(self):
+        (self.folder / "token").write_text(token := secrets.token_hex())
+        server = self.serve("--host", "0.0.0.0", "--token-file", "token")
+        server.address = ("127.0.0.1", server.address[1])
+        good = {"Authorization": f"Bearer {token}", "Host": "lab.example:8080"}
+        self.assertEqual(self.status(server, **good, Origin="http://lab.example:8080"), 200)
+        self.assertEqual(self.status(server, **good, Origin="http://other.example:8080"), 403)
+        self.assertEqual(self.status(server), 401)
 
     def test_other_addresses_need_a_good_token(self):
         def refusal(status, *words):

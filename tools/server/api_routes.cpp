@@ -54,14 +54,16 @@ std::shared_ptr<Job> submit_job(const Service& service, const HttpRequest& reque
     return service.jobs.submit({&order, 1});
 }
 
-HttpResponse health(const Service& service) {
-    const JobCounts counts = service.jobs.counts();
-    return json_response({{"status", "ok"},
-                          {"version", STRANDLINE_VERSION},
-                          {"waiting", counts.waiting},
-                          {"running", counts.running},
-                          {"kept", counts.kept},
-                          {"stored_bytes", counts.stored_bytes}});
+HttpResponse tell_health(const Service& service) {
+    const Health health = service.jobs.health();
+    Reply reply = {{"status", health.fault ? "failing" : "ok"},
+                   {"version", STRANDLINE_VERSION},
+                   {"waiting", health.waiting},
+                   {"running", health.running},
+                   {"kept", health.kept},
+                   {"stored_bytes", health.stored_bytes}};
+    if (health.fault) reply["error"] = *health.fault;
+    return json_response(reply, health.fault ? 503 : 200);
 }
 
 HttpResponse list_databases(const Service& service) {
@@ -152,7 +154,7 @@ std::vector<Route> api_routes(const Service& service) {
     using Ticket = const std::string&;
     using Request = const HttpRequest&;
     return {
-        {"GET", "/health", [&](Request, Ticket) { return health(service); }},
+        {"GET", "/health", [&](Request, Ticket) { return tell_health(service); }},
         {"GET", "/api/databases", [&](Request, Ticket) { return list_databases(service); }},
         {"POST", "/api/search", [&](Request request, Ticket) { return search_at_once(service, request); }},
         {"POST", "/api/jobs", [&](Request request, Ticket) { return post_job(service, request); }},

@@ -40,7 +40,7 @@ std::uint64_t bytes_of_all(const std::vector<QueryResult>& results) {
 }  // namespace
 
 Job::Job(std::span<const Order> orders, std::string its_purpose, const Limits& limits, Budget& store,
-         Scheduler& scheduler)
+         Budget& transit, Scheduler& scheduler)
     : ticket(new_ticket()),
       purpose(std::move(its_purpose)),
       limits_(limits),
@@ -50,7 +50,7 @@ Job::Job(std::span<const Order> orders, std::string its_purpose, const Limits& l
       own_memory_(store, kFixedBytes) {
     for (const Order& order : orders) {
         PreparedSearch prepared =
-            prepare(order, limits, [this](const std::string& message) { warn(message); });
+            prepare(order, limits, transit, [this](const std::string& message) { warn(message); });
         query_memory_.add({store, kFixedBytes + prepared.bytes});
         status_.queries += prepared.search->queries().queries_read();
         status_.expected_seconds += prepared.search->estimate_scan().seconds;

@@ -45,7 +45,7 @@ class Job : public std::enable_shared_from_this<Job> {
 public:
     // Throws as `prepare` does, or if the store has no room.
     Job(std::span<const Order> orders, std::string its_purpose, const Limits& limits, Budget& store,
-        Scheduler& scheduler);
+        Budget& transit, Scheduler& scheduler);
 
     void start();
     // Unless it has ended, it ends in this state, and its searches are dropped.

@@ -16,8 +16,9 @@ HttpError stopping() { return {503, "the server is stopping"}; }
 
 }  // namespace
 
-Jobs::Jobs(const Limits& limits)
+Jobs::Jobs(const Limits& limits, Budget& transit)
     : limits_(limits),
+      transit_(transit),
       store_(limits.stored_bytes, "queries and results", [this] { return drop_oldest_fetched(); }),
       timekeeper_(repeat_every(std::chrono::milliseconds(500), [this] { enforce_times(); })) {}
 
@@ -27,7 +28,7 @@ std::shared_ptr<Job> Jobs::submit(std::span<const Order> orders, std::string pur
     std::unique_lock lock(mutex_);
     require_room();  // Before the work of reading the queries, too.
     lock.unlock();
-    auto job = std::make_shared<Job>(orders, std::move(purpose), limits_, store_, scheduler_);
+    auto job = std::make_shared<Job>(orders, std::move(purpose), limits_, store_, transit_, scheduler_);
     lock.lock();
     require_room();
     entries_[job->ticket] = {job};
@@ -73,13 +74,13 @@ void Jobs::close() {
     for (const std::shared_ptr<Job>& job : unfinished_) job->abort(JobState::cancelled, stopping());
 }
 
-JobCounts Jobs::counts() {
+Health Jobs::health() {
     const std::lock_guard lock(mutex_);
     pass_over_ended();
-    JobCounts counts{.kept = entries_.size(), .stored_bytes = store_.used()};
+    Health health{.kept = entries_.size(), .stored_bytes = store_.used(), .fault = fault_};
     for (const std::shared_ptr<Job>& job : unfinished_)
-        ++(job->status().state == JobState::waiting ? counts.waiting : counts.running);
-    return counts;
+        ++(job->status().state == JobState::waiting ? health.waiting : health.running);
+    return health;
 }
 
 void Jobs::require_room() {
@@ -91,7 +92,13 @@ void Jobs::require_room() {
 }
 
 void Jobs::pass_over_ended() {
-    std::erase_if(unfinished_, [](const auto& job) { return job->seconds_since_end().has_value(); });
+    std::erase_if(unfinished_, [this](const auto& job) {
+        if (!job->seconds_since_end()) return false;
+        const std::optional<HttpError> failure = job->status().failure;
+        if (!failure) fault_.reset();
+        if (failure && failure->status == 500) fault_ = failure->what();
+        return true;
+    });
 }
 
 std::shared_ptr<Job> Jobs::remove(const std::string& ticket) {

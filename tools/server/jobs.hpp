@@ -3,6 +3,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <thread>
@@ -12,14 +13,16 @@
 
 namespace strandline::server {
 
-struct JobCounts {
+struct Health {
     std::uint64_t waiting = 0, running = 0, kept = 0, stored_bytes = 0;
+    // If the job that ran last failed by a fault of the server, as all do once a GPU is lost.
+    std::optional<std::string> fault = std::nullopt;
 };
 
-// Safe from any thread. The limits must outlive it.
+// Safe from any thread. The limits and the budget must outlive it.
 class Jobs {
 public:
-    explicit Jobs(const Limits& limits);
+    Jobs(const Limits& limits, Budget& transit);
     ~Jobs();
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
@@ -38,7 +41,7 @@ public:
     // Ends every job, and refuses new ones.
     void close();
 
-    [[nodiscard]] JobCounts counts();
+    [[nodiscard]] Health health();
 
 private:
     struct Entry {
@@ -55,11 +58,13 @@ private:
     void enforce_times();
 
     const Limits& limits_;
+    Budget& transit_;
     Budget store_;
-    mutable std::mutex mutex_;  // Guards the next four.
+    mutable std::mutex mutex_;  // Guards the next five.
     std::unordered_map<std::string, Entry> entries_;
     std::list<std::string> fetched_;                // Tickets, oldest first.
     std::vector<std::shared_ptr<Job>> unfinished_;  // And some that have ended since.
+    std::optional<std::string> fault_;
     bool is_closed_ = false;
     Scheduler scheduler_;
     std::jthread timekeeper_;

@@ -19,7 +19,8 @@ namespace {
 constexpr const char* kNameOfInput = "query";
 
 // The readers would undo the compression themselves, but without a limit.
-std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes) {
+std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes,
+                              const std::function<void(std::size_t)>& on_growth) {
     const auto read = [&] {
         input::ByteStream stream = input::decompressed(input::ByteStream::of_text(bytes));
         std::string text;
@@ -27,6 +28,7 @@ std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes) 
             if (text.size() + piece.size() > most_bytes)
                 throw HttpError(413, "the queries are larger than the limit of " +
                                          readable_bytes(most_bytes) + " once they are decompressed");
+            on_growth(piece.size());
             text += piece;
         }
         return text;
@@ -36,8 +38,11 @@ std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes) 
 
 // All are read at once, so that bad input is refused before it joins the queries of other clients.
 SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, const Limits& limits,
-                           const MessageSink& warn) {
-    std::istringstream text(decompressed_text(bytes, limits.request_bytes));
+                           Budget& transit, const MessageSink& warn) {
+    Lease memory;  // For the text, and for the sequences in it.
+    std::istringstream text(decompressed_text(bytes, limits.request_bytes, [&](std::size_t more) {
+        memory.add({transit, 2 * more});
+    }));
     SequenceInput input =
         never_empty(settings.queries_are_aligned
                         ? read_profiles(text, {.warn = warn}, kNameOfInput)
@@ -66,12 +71,12 @@ std::string kind_of(Fields options, const SearchRequest& request) {
 
 }  // namespace
 
-PreparedSearch prepare(const Order& order, const Limits& limits, const MessageSink& warn) {
+PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit, const MessageSink& warn) {
     const SearchJob settings = client_settings(order.options);
     for (const std::string& doubt : settings.doubts) warn(doubt);
-    const auto search =
-        std::make_shared<Search>(order.database.searcher, read_queries(order.queries, settings, limits, warn),
-                                 settings.request, Observer{.warn = warn});
+    const auto search = std::make_shared<Search>(order.database.searcher,
+                                                 read_queries(order.queries, settings, limits, transit, warn),
+                                                 settings.request, Observer{.warn = warn});
     search->queries().read_ahead(std::numeric_limits<std::size_t>::max(),
                                  std::numeric_limits<std::uint64_t>::max());
     const Report trial(*search, settings.format,

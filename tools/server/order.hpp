@@ -23,7 +23,9 @@ struct PreparedSearch {
     std::uint64_t bytes;  // About the memory that it holds.
 };
 
-// Throws HttpError 413 past a limit, and the library's errors for bad options and queries.
-[[nodiscard]] PreparedSearch prepare(const Order& order, const Limits& limits, const MessageSink& warn);
+// The budget holds the queries while they are read. Throws HttpError 413 past a limit, and the library's
+// errors for bad options and queries.
+[[nodiscard]] PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit,
+                                     const MessageSink& warn);
 
 }  // namespace strandline::server

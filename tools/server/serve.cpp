@@ -94,8 +94,8 @@ void serve(const Arguments& arguments, Session& session) {
                                  counted(database.searcher.database().totals().count, "sequence"),
                                  database.device));
 
-    Jobs jobs(limits);
     Budget transit(limits.transit_bytes(), "requests and answers");
+    Jobs jobs(limits, transit);
     const Service service{limits, databases, jobs, transit};
     std::vector<Route> routes = api_routes(service);
 
