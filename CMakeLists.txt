@@ -20,6 +20,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 include(cmake/dependencies.cmake)
 include(cmake/sanitize.cmake)
 include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(index)

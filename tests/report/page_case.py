@@ -1,23 +1,14 @@
 """A test that has the HTML report open in Chromium, and the searches that such tests share."""
 
-import atexit
-import functools
 import random
 import unittest
 
-from browser import CHROMIUM, Browser
+from browser import CHROMIUM, shared_browser
 from searches import CODONS, PROGRAM, SearchTest, reverse_complement
 
 FAMILY_SIZE = 149
 GENES, GENE_LENGTH, GENE_STEP = 300, 150, 200
 SITES = 240
-
-
-@functools.cache
-def shared_browser():
-    browser = Browser()
-    atexit.register(browser.close)
-    return browser
 
 
 @unittest.skipUnless(CHROMIUM, "Chromium is not installed")

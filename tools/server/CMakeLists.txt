@@ -1,1 +1,8 @@
 strandline_library(server ${PROJECT_SOURCE_DIR}/tools strandline_options PkgConfig::microhttpd)
+
+# The page takes its look and its small functions from the HTML report.
+set(report_page ${PROJECT_SOURCE_DIR}/src/report/page)
+read_page_parts(kPageHtml page.html)
+read_page_parts(kPageStyle ${report_page}/base.css page.css)
+read_page_parts(kPageScript ${report_page}/elements.js api.js queries.js form.js results.js job.js page.js)
+embed_texts(strandline_server page_files.hpp kPageHtml kPageStyle kPageScript)

@@ -21,6 +21,8 @@ Reply describe(const Job& job, const JobStatus& status) {
     constexpr std::array kStates = {"waiting", "running", "done", "failed", "cancelled"};
     Reply reply = {{"ticket", job.ticket},
                    {"state", kStates.at(static_cast<std::size_t>(status.state))},
+                   {"database", status.database},
+                   {"mode", status.mode},
                    {"progress", status.progress},
                    {"queries", status.queries},
                    {"hits", status.hits},

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "program/text.hpp"
+#include "report/labels.hpp"
 #include "search/finisher.hpp"
 #include "server/client_options.hpp"
 
@@ -59,6 +60,8 @@ Job::Job(std::span<const Order> orders, std::string its_purpose, const Limits& l
         parts_.push_back({order.database, std::move(output_options), std::move(prepared.search)});
         kinds_.push_back(std::move(prepared.kind));
     }
+    status_.database = parts_.front().database.name;
+    status_.mode = program_name(parts_.front().search->options().mode);
 }
 
 void Job::start() {

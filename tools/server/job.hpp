@@ -20,6 +20,7 @@ enum class JobState { waiting, running, done, failed, cancelled };
 
 struct JobStatus {
     JobState state = JobState::waiting;
+    std::string_view database, mode;      // Of its first search. A mode is "blastp" or the like.
     double progress = 0;                  // Of the scans, from 0 to 1.
     std::uint64_t queries = 0, hits = 0;  // The hits are those so far.
     double expected_seconds = 0;          // Of the scans, with the device to themselves.

@@ -15,5 +15,6 @@ struct Service {
 };
 
 [[nodiscard]] std::vector<Route> api_routes(const Service& service);
+[[nodiscard]] std::vector<Route> page_routes();
 
 }  // namespace strandline::server

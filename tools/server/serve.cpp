@@ -98,6 +98,7 @@ void serve(const Arguments& arguments, Session& session) {
     Budget transit(limits.transit_bytes(), "requests and answers");
     const Service service{limits, databases, jobs, transit};
     std::vector<Route> routes = api_routes(service);
+    std::ranges::move(page_routes(), std::back_inserter(routes));
 
     const auto answer = [&](const HttpRequest& request) {
         try {

@@ -77,7 +77,5 @@ const DOWNLOADS = {
 const safeName = (id) => id.replace(/[^\w.+-]/g, "_").replace(/^[.+-]/, "_").slice(0, 120);
 
 function download({ ending, type, make }, view) {
-  const href = URL.createObjectURL(new Blob([make(view)], { type }));
-  html("a", { href, download: `${safeName(view.result.query.id)}_${ending}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);  // The browser reads it some time after the click.
+  saveFile(new Blob([make(view)], { type }), `${safeName(view.result.query.id)}_${ending}`);
 }

@@ -21,5 +21,11 @@ function shortened(text, length) {
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
 
+function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);  // The browser reads it some time after the click.
+}
+
 // Laying out is what takes time, so long lists grow by this many entries on request.
 const MORE_ENTRIES = 500;

@@ -162,6 +162,8 @@ document.addEventListener("copy", copyRows);
 window.addEventListener("hashchange", followAddress);
 window.addEventListener("beforeprint", () => setPrinting(true));
 window.addEventListener("afterprint", () => setPrinting(false));
+// The server's page shows the report in a frame, which it may not reach into.
+window.addEventListener("message", (event) => event.source === parent && event.data === "print" && print());
 watchQueryList();
 watchPicture({
   onRow: revealRow,

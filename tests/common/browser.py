@@ -1,6 +1,9 @@
 """Drives a headless Chromium through its DevTools protocol, over a pipe, with real keys and clicks."""
 
+import atexit
 import base64
+import contextlib
+import functools
 import json
 import os
 import select
@@ -40,7 +43,8 @@ class Browser:
             stdout=subprocess.PIPE,
         )
         self.unread, self.messages, self.last_id, self.session = b"", [], 0, {}
-        self.errors = []  # What the pages' scripts have thrown.
+        self.errors = []  # What the pages' scripts have thrown, and what their policies have forbidden.
+        self.requests = []  # The addresses that the pages and their frames have asked for.
         self.call(
             "Browser.setDownloadBehavior",
             behavior="allowAndName",
@@ -49,9 +53,8 @@ class Browser:
         )
         tab = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **tab)
-        self.call("Page.enable")
-        self.call("Runtime.enable")
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        # A sandboxed frame has a process and a session of its own. It waits until it is being watched.
+        self.call("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
 
     def close(self):
         try:
@@ -69,23 +72,69 @@ class Browser:
                 raise RuntimeError("Chromium does not answer")
             *whole, self.unread = (self.unread + data).split(b"\0")
             for arrived in map(json.loads, whole):
-                is_error = arrived.get("method") == "Runtime.exceptionThrown"
-                (self.errors if is_error else self.messages).append(arrived)
+                self.take_note(arrived)
         self.messages.remove(message)
         return message
 
-    def call(self, method, **parameters):
+    def take_note(self, message):
+        match message.get("method"), message.get("params"):
+            case ("Runtime.exceptionThrown", _) | ("Log.entryAdded", {"entry": {"source": "security"}}):
+                self.errors.append(message)
+            case "Network.requestWillBeSent", {"request": {"url": url}}:
+                self.requests.append(url)
+            case "Target.attachedToTarget", {"sessionId": session_id}:
+                session = {"sessionId": session_id}
+                for domain in ("Page", "Runtime", "Log", "Network"):
+                    self.send(session, f"{domain}.enable")
+                self.send(session, "Emulation.setFocusEmulationEnabled", enabled=True)
+                self.send(session, "Runtime.runIfWaitingForDebugger")
+                self.messages.append(message)
+            case _:
+                self.messages.append(message)
+
+    def send(self, session, method, **parameters):
+        """Returns the number that the answer will have."""
         self.last_id += 1
-        command = {"id": self.last_id, "method": method, "params": parameters, **self.session}
+        command = {"id": self.last_id, "method": method, "params": parameters, **session}
         self.process.stdin.write(json.dumps(command).encode() + b"\0")
         self.process.stdin.flush()
-        answer = self.receive(lambda message: message.get("id") == self.last_id)
+        return self.last_id
+
+    def call(self, method, **parameters):
+        number = self.send(self.session, method, **parameters)
+        answer = self.receive(lambda message: message.get("id") == number)
         if "error" in answer:
             raise RuntimeError(f"{method}: {answer['error']}")
         return answer["result"]
 
     def event(self, name):
         return self.receive(lambda message: message.get("method") == name)["params"]
+
+    @contextlib.contextmanager
+    def inside(self, kind, url):
+        """Drives the "iframe", or the other "page", that has this address. Such a page is closed at the end."""
+        deadline = time.monotonic() + PATIENCE
+        while not (
+            found := [
+                target["targetId"]
+                for target in self.call("Target.getTargets")["targetInfos"]
+                if (target["type"], target["url"]) == (kind, url)
+            ]
+        ):
+            assert time.monotonic() < deadline, f"no {kind} has {url}"
+            time.sleep(0.02)
+        outer, self.session = (
+            self.session,
+            self.call("Target.attachToTarget", targetId=found[0], flatten=True),
+        )
+        try:
+            self.wait_until(f"location.href == {json.dumps(url)} && document.readyState == 'complete'")
+            self.evaluate("new Promise(requestAnimationFrame)")
+            yield
+        finally:
+            self.session = outer
+            if kind == "page":
+                self.call("Target.closeTarget", targetId=found[0])
 
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
@@ -180,3 +229,10 @@ class Browser:
 
     def pdf(self, landscape):
         return base64.b64decode(self.call("Page.printToPDF", landscape=landscape)["data"])
+
+
+@functools.cache
+def shared_browser():
+    browser = Browser()
+    atexit.register(browser.close)
+    return browser
