@@ -112,13 +112,13 @@ class Browser:
 
     @contextlib.contextmanager
     def inside(self, kind, url):
-        """Drives the "iframe", or the other "page", that has this address. Such a page is closed at the end."""
+        """Drives the "iframe", or the other "page", that has this address. Such a page is then closed."""
         deadline = time.monotonic() + PATIENCE
         while not (
             found := [
                 target["targetId"]
                 for target in self.call("Target.getTargets")["targetInfos"]
-                if (target["type"], target["url"]) == (kind, url)
+                if (target["type"], target["url"].partition("#")[0]) == (kind, url)
             ]
         ):
             assert time.monotonic() < deadline, f"no {kind} has {url}"
@@ -128,7 +128,9 @@ class Browser:
             self.call("Target.attachToTarget", targetId=found[0], flatten=True),
         )
         try:
-            self.wait_until(f"location.href == {json.dumps(url)} && document.readyState == 'complete'")
+            self.wait_until(
+                f"location.href.startsWith({json.dumps(url)}) && document.readyState == 'complete'"
+            )
             self.evaluate("new Promise(requestAnimationFrame)")
             yield
         finally:
@@ -153,7 +155,8 @@ class Browser:
         """Calls a method that loads a document, and waits until that is whole."""
         self.messages.clear()
         self.call(method, **parameters)
-        self.event("Page.loadEventFired")
+        own_load = {"method": "Page.loadEventFired", **self.session}  # Not that of a frame.
+        self.receive(lambda message: own_load.items() <= message.items())
         self.evaluate("new Promise(requestAnimationFrame)")  # A page takes no input before it is drawn.
 
     def open(self, path, fragment="", width=1400):

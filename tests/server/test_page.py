@@ -137,7 +137,7 @@ class PageTest(ServerCase):
         server = self.visit_server()
         (database,) = server.ask("GET", "/api/databases").json["databases"]
         self.assertIn(
-            f"Protein · 431 sequences, 170,612 letters · on {database['device']}",
+            f"Protein · 431 sequences, 170,612 letters\nOn {database['device']}",
             self.text("#database-facts"),
         )
         self.browser.type("#text", "former")
@@ -309,11 +309,12 @@ class PageTest(ServerCase):
 
     def test_a_long_search_shows_its_progress_and_can_be_cancelled(self):
         server = self.visit_server("--device", "cpu", "--threads", "1")
-        self.choose_file(self.write_fasta("many.fa", read_fasta(PROTEINS) * 40))
+        self.choose_file(self.write_fasta("many.fa", read_fasta(PROTEINS) * 10))
+        self.await_text("#file-facts", "many.fa")
         self.submit()
-        self.await_text("#job-facts", r"17,240 queries.*\d+% scanned")
+        self.await_text("#job-facts", r"4,310 queries.* [1-9]\d*% scanned")
         self.assertEqual(self.text("#job-state"), "Searching")
-        self.assertEqual(self.browser.each("#progress", "node.position >= 0"), [True])
+        self.assertEqual(self.browser.each("#progress", "node.position > 0"), [True])
         self.browser.click("#cancel")
         self.await_text("#job-state", "Cancelled")
         self.assertEqual(server.ask("GET", "/health").json["running"], 0)
@@ -347,8 +348,12 @@ class PageTest(ServerCase):
         self.visit(self.serve("--token-file", "token").url, password=token)
         self.find_hits(QUERIES.read_text())
         self.assertEqual(self.download("BLAST XML")[0], "hits.xml")
+        steps = self.browser.evaluate("history.length")
         with self.report():
             self.use_report()
+            self.assertEqual(
+                self.browser.evaluate("history.length"), steps, "Back leads to the former search"
+            )
             self.browser.evaluate("window.onbeforeprint = () => { window.wasPrinted = true; }")
         self.browser.click("#print")
         with self.report():
@@ -356,6 +361,8 @@ class PageTest(ServerCase):
         self.browser.click("#open-report")
         with self.report("page"):
             self.use_report()
+            self.browser.follow("history.back()")
+            self.assertEqual(self.text("#query-id"), read_fasta(QUERIES)[0][0].split()[0])
             self.assertTrue(self.browser.pdf(landscape=False).startswith(b"%PDF"))
 
     def use_report(self):
@@ -368,5 +375,3 @@ class PageTest(ServerCase):
         self.assertEqual(len(self.browser.texts(".hit")), 1)
         _, table = self.browser.download("[data-download=tsv]")
         self.assertIn(subject, table.splitlines()[1])
-        self.browser.follow("history.back()")
-        self.assertNotEqual(self.text("#query-id"), second)

@@ -105,6 +105,13 @@ function watchQueryList() {
     showQueries();
   });
   list.addEventListener("focusin", (event) => makeTabStop(event.target));
+  // The steps that a frame adds to the history outlast it, and Back would then seem to do nothing.
+  list.addEventListener("click", (event) => {
+    const link = event.target.closest("a"), opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!IS_FRAMED || !link || opensElsewhere) return;
+    event.preventDefault();
+    location.replace(link.href);
+  });
   list.addEventListener("keydown", (event) => {
     const next = {
       ArrowDown: event.target.nextElementSibling, ArrowUp: event.target.previousElementSibling,

@@ -1,6 +1,7 @@
 // The page: follows the address and the reader's choices, and has the other scripts show the outcome.
 
 const FIRST_ROWS = 100, MOST_PRINTED_ROWS = 1000;
+const IS_FRAMED = parent !== window;  // As in the page of `strandline serve`.
 
 const state = {
   search: null,
@@ -162,8 +163,9 @@ document.addEventListener("copy", copyRows);
 window.addEventListener("hashchange", followAddress);
 window.addEventListener("beforeprint", () => setPrinting(true));
 window.addEventListener("afterprint", () => setPrinting(false));
-// The server's page shows the report in a frame, which it may not reach into.
+// The page around a sandboxed frame may not call its print().
 window.addEventListener("message", (event) => event.source === parent && event.data === "print" && print());
+document.body.classList.toggle("framed", IS_FRAMED);
 watchQueryList();
 watchPicture({
   onRow: revealRow,

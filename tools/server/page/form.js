@@ -6,11 +6,9 @@ const formBox = (name) => byId("form").elements[name];
 const chosenDatabase = () => catalog.databases[formBox("db").selectedIndex];
 
 function showDatabase({ name, title, type, sequences, letters, device }) {
-  const size = joined([
-    type === "dna" ? "DNA" : "Protein", `${counted(sequences, "sequence")}, ${counted(letters, "letter")}`,
-    `on ${device}`,
-  ]);
-  byId("database-facts").replaceChildren(...(title && title !== name ? [title, html("br", {})] : []), size);
+  const size = `${counted(sequences, "sequence")}, ${counted(letters, "letter")}`;
+  const lines = [title !== name && title, joined([type === "dna" ? "DNA" : "Protein", size]), `On ${device}`];
+  byId("database-facts").textContent = lines.filter(Boolean).join("\n");
 }
 
 // Offers only the options that apply. The others are disabled, and so are not sent.

@@ -42,6 +42,7 @@ function showJob(job) {
     MODE_NAMES[job.mode],
     state === "running" && `${Math.floor(100 * job.progress)}% scanned`,
     readableTime(state === "waiting" ? job.waiting_seconds : job.running_seconds),
+    state === "cancelled" && job.error,  // The server may have done it, as it stopped.
   ]);
   const advice = state === "done" && hits === 0 ? ADVICE_WITHOUT_HITS : "";
   showHeading(heading, { facts, advice, canCancel: isUnderWay(job) });

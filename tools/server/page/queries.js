@@ -11,8 +11,8 @@ function readableBytes(bytes) {
 function requireRoomFor(blob) {
   const limit = catalog.limits.request_bytes;
   if (blob.size <= limit) return;
-  throw new Refusal(`${blob.name ?? "The text"} has ${readableBytes(blob.size)}, which is more than this server's ` +
-    `limit of ${readableBytes(limit)}. Send the sequences in parts.`);
+  throw new Refusal(`${blob.name ?? "The text"} has ${readableBytes(blob.size)}, which is more than ` +
+    `this server's limit of ${readableBytes(limit)}. Send the sequences in parts.`);
 }
 
 function setFile(file) {
