@@ -34,6 +34,7 @@ foreach(library ${libraries})
   file(COPY_FILE ${library} ${root}/lib/strandline/${name})
   add_license(${name} */${name})
 endforeach()
-# These are headers only, so they are part of the program.
+# These are headers only or linked statically, so they are part of the program.
 add_license(cereal /usr/include/cereal/cereal.hpp)
+add_license(libarchive /usr/include/archive.h)
 add_license(nlohmann-json /usr/include/nlohmann/json.hpp)

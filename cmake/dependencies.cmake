@@ -16,3 +16,10 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# The shared libarchive would bring libxml2 and ICU into every start. Its writer of tar.gz needs only zlib.
+find_library(STRANDLINE_LIBARCHIVE libarchive.a REQUIRED)
+find_path(STRANDLINE_LIBARCHIVE_HEADERS archive.h REQUIRED)
+add_library(static_archive STATIC IMPORTED)
+set_target_properties(static_archive PROPERTIES IMPORTED_LOCATION ${STRANDLINE_LIBARCHIVE}
+  INTERFACE_INCLUDE_DIRECTORIES ${STRANDLINE_LIBARCHIVE_HEADERS} INTERFACE_LINK_LIBRARIES ZLIB::ZLIB)

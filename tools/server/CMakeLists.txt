@@ -1,1 +1,1 @@
-strandline_library(server ${PROJECT_SOURCE_DIR}/tools strandline_options PkgConfig::microhttpd)
+strandline_library(server ${PROJECT_SOURCE_DIR}/tools strandline_options PkgConfig::microhttpd static_archive)

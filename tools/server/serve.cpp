@@ -13,6 +13,7 @@
 #include "program/program.hpp"
 #include "program/text.hpp"
 #include "server/address.hpp"
+#include "server/colabfold/routes.hpp"
 #include "server/guard.hpp"
 #include "server/http_server.hpp"
 #include "server/routes.hpp"
@@ -98,6 +99,9 @@ void serve(const Arguments& arguments, Session& session) {
     Budget transit(limits.transit_bytes(), "requests and answers");
     const Service service{limits, databases, jobs, transit};
     std::vector<Route> routes = api_routes(service);
+    std::ranges::move(
+        colabfold::routes(service, colabfold::roles_of(arguments, databases), console.warnings()),
+        std::back_inserter(routes));
 
     const auto answer = [&](const HttpRequest& request) {
         try {
@@ -164,7 +168,7 @@ Command serve_command() {
             "it is ready. Requests that wait together share a scan. The options of hardware hold for each "
             "database.",
         .max_operands = kAnyNumber,
-        .groups = {general, limits, hardware_options()},
+        .groups = {general, server::colabfold::role_options(), limits, hardware_options()},
         .examples =
             {{"For this machine, or through an SSH tunnel", "strandline serve -d proteins.sdb"},
              {"Two databases for a lab",
