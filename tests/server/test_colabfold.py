@@ -3,8 +3,10 @@
 import base64
 import io
 import random
+import shutil
 import tarfile
 import time
+import unittest
 import urllib.parse
 
 from example_case import GENES, PROTEINS, QUERIES, STRANDLINE, read_fasta
@@ -140,6 +142,28 @@ class Alignments(ColabFoldCase):
         titles = ["joined\1second header", "tab\there > there", "caf\u00e9 line\u2028break"]
         server = self.serve("-d", self.write_fasta("titles.fa", [(title, A) for title in titles]))
         self.assertCountEqual(ids(self.fetch(server, "all", [A, B])[0]), ["joined", "tab", "caf__"])
+
+    @unittest.skipUnless(shutil.which("makeblastdb"), "needs NCBI's makeblastdb")
+    def test_nor_can_a_nul_which_only_a_blast_database_holds(self):
+        fasta = self.write_fasta("nul.fa", [("oneQQtwo threeQQfour", A), ("c", C), ("d", C)])
+        self.run_command("makeblastdb", "-in", fasta, "-dbtype", "prot", "-out", "nul")
+        headers = self.folder / "nul.phr"
+        headers.write_bytes(headers.read_bytes().replace(b"QQ", b"\0\0"))
+        found = self.fetch(self.serve("-d", "nul"), "all", [A, B])
+        self.assertEqual([ids(rows) for rows in found], [["one______two"], []])
+
+    def test_an_archive_waits_for_a_client_that_gave_up(self):
+        server = self.serve("-d", self.write_fasta("many.fa", [(i, relative(A, 25, i)) for i in range(2000)]))
+        route = f"/result/download/{finish(server, submit(server, 'all', [A])).json['id']}"
+        archive = server.ask("GET", route).body
+        deadline = time.monotonic() + 30
+        while "kept for its next try" not in server.log.read_text():
+            self.assertLess(time.monotonic(), deadline)
+            connection = server.connect()
+            connection.request("GET", route)
+            time.sleep(0.002)
+            connection.close()
+        self.assertEqual(server.ask("GET", route).body, archive)
 
 
 class Pairs(ColabFoldCase):

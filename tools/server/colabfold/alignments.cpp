@@ -73,8 +73,8 @@ void write_paired(const JobPart& part, std::span<const PairedRow> rows, const By
     for (std::size_t chain = 0; chain < part.results.size(); ++chain) {
         ChainWriter writer(part, part.results[chain], {}, out);
         for (const PairedRow& row : rows) {
-            if (const std::optional<std::size_t> hit = row[chain])
-                writer.write_alignment(*hit, 0);
+            if (const auto hit = row.find(chain); hit != row.end())
+                writer.write_alignment(hit->second, 0);
             else
                 writer.write_gaps();
         }

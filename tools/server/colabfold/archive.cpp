@@ -17,8 +17,8 @@ extern "C" void __archive_write_entry_filetype_unsupported(archive*, archive_ent
 namespace strandline::server::colabfold {
 namespace {
 
-// A client gives up after six seconds without an answer, and zlib's quickest level takes a second or more
-// for so many bytes. More are only stored.
+// zlib's quickest level takes a second or so for this many, and only halves them. More are stored as they
+// are, since clients wait six seconds for an answer.
 constexpr std::size_t kMostCompressedBytes = 32 << 20;
 
 class TarWriter {

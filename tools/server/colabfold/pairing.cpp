@@ -1,8 +1,6 @@
 #include "server/colabfold/pairing.hpp"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include "taxonomy/lineage_tree.hpp"
 #include "taxonomy/taxonomy.hpp"
@@ -25,7 +23,7 @@ TaxonId species_of(TaxonId id, const Taxonomy& taxonomy) {
 }
 
 struct SpeciesHits {
-    std::map<std::size_t, std::size_t> best_of_chain;
+    PairedRow row;
     double bits = 0;
 };
 
@@ -41,27 +39,24 @@ std::vector<PairedRow> paired_rows(std::span<const QueryResult> chains, Pairing 
                 const TaxonId species = species_of(link.taxon, taxonomy);
                 if (species == kNoTaxon) continue;
                 SpeciesHits& found = by_species[species];
-                if (found.best_of_chain.emplace(chain, hit).second) found.bits += hits[hit].hsps.front().bits;
+                if (found.row.emplace(chain, hit).second) found.bits += hits[hit].hsps.front().bits;
             }
         }
     }
 
     const std::size_t fewest = std::max<std::size_t>(2, pairing == Pairing::complete ? chains.size() : 0);
-    std::vector<const SpeciesHits*> chosen;
-    for (const auto& [species, found] : by_species)
-        if (found.best_of_chain.size() >= fewest) chosen.push_back(&found);
-    std::ranges::sort(chosen, [](const SpeciesHits* a, const SpeciesHits* b) {
-        return std::forward_as_tuple(b->best_of_chain.size(), b->bits, a->best_of_chain) <
-               std::forward_as_tuple(a->best_of_chain.size(), a->bits, b->best_of_chain);
+    std::vector<SpeciesHits> chosen;
+    for (auto& [species, found] : by_species)
+        if (found.row.size() >= fewest) chosen.push_back(std::move(found));
+    std::ranges::sort(chosen, [](const SpeciesHits& a, const SpeciesHits& b) {
+        if (a.row.size() != b.row.size()) return a.row.size() > b.row.size();
+        return a.bits != b.bits ? a.bits > b.bits : a.row < b.row;
     });
 
     std::vector<PairedRow> rows;
-    for (const SpeciesHits* const found : chosen) {
-        PairedRow row(chains.size());
-        for (const auto& [chain, hit] : found->best_of_chain) row[chain] = hit;
-        // Species that share their sequences have the same row.
-        if (rows.empty() || row != rows.back()) rows.push_back(std::move(row));
-    }
+    // Species that share their sequences have the same row.
+    for (SpeciesHits& found : chosen)
+        if (rows.empty() || found.row != rows.back()) rows.push_back(std::move(found.row));
     return rows;
 }
 

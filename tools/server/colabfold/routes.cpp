@@ -6,6 +6,7 @@
 
 #include "server/colabfold/alignments.hpp"
 #include "server/colabfold/archive.hpp"
+#include "server/colabfold/downloads.hpp"
 #include "server/colabfold/request.hpp"
 #include "server/results.hpp"
 
@@ -65,9 +66,9 @@ public:
         return refusal(as_http_error(std::current_exception()), "ERROR");
     }
 
-    [[nodiscard]] HttpResponse download(const std::string& ticket) const try {
+    [[nodiscard]] HttpResponse download(const HttpRequest& request, const std::string& ticket) try {
         const std::shared_ptr<Job> job = find(ticket);
-        HttpResponse response = archive_of(job->parts(), *find_mode(job->purpose));
+        HttpResponse response = downloads_.answer(request, ticket, [&] { return archive_of(*job); });
         service_.jobs.mark_fetched(*job);
         return response;
     } catch (...) {
@@ -115,7 +116,9 @@ private:
         return json_response({{"id", job.ticket}, {"status", word}});
     }
 
-    [[nodiscard]] HttpResponse archive_of(const std::vector<JobPart>& parts, const Mode& mode) const {
+    [[nodiscard]] HttpResponse archive_of(const Job& job) const {
+        const std::vector<JobPart>& parts = job.parts();
+        const Mode& mode = *find_mode(job.purpose);
         std::deque<HttpResponse> texts;  // They count against the limits, as answers do.
         std::vector<ArchivedFile> files;
         const auto add = [&](std::string_view name, const std::function<void(const ByteSink&)>& write) {
@@ -143,6 +146,7 @@ private:
     const Service& service_;
     const Roles roles_;
     const MessageSink warn_;
+    Downloads downloads_;
 };
 
 }  // namespace
@@ -150,12 +154,12 @@ private:
 std::vector<Route> routes(const Service& service, const Roles& roles, MessageSink warn) {
     using Ticket = const std::string&;
     using Request = const HttpRequest&;
-    const auto handlers = std::make_shared<const Handlers>(service, roles, std::move(warn));
+    const auto handlers = std::make_shared<Handlers>(service, roles, std::move(warn));
     return {
         {"POST", "/ticket/msa", [=](Request request, Ticket) { return handlers->submit(request, false); }},
         {"POST", "/ticket/pair", [=](Request request, Ticket) { return handlers->submit(request, true); }},
         {"GET", "/ticket/*", [=](Request, Ticket ticket) { return handlers->poll(ticket); }},
-        {"GET", "/result/download/*", [=](Request, Ticket ticket) { return handlers->download(ticket); }}};
+        {"GET", "/result/download/*", std::bind_front(&Handlers::download, handlers)}};
 }
 
 }  // namespace strandline::server::colabfold
