@@ -50,7 +50,12 @@ struct Scheduler::Member {
 class Scheduler::SharedScan {
 public:
     explicit SharedScan(std::vector<std::shared_ptr<Member>> members) : members_(std::move(members)) {
-        for (const auto& member : members_) seconds_ += member->seconds;
+        std::uint64_t letters = 0;
+        for (const auto& member : members_) {
+            seconds_ += member->seconds;
+            letters += member->task.search->queries().letters_read();
+        }
+        cells_ = std::max(members_.front()->task.search->cells_of(letters), 1.0);
     }
 
     // A scan that takes far longer than was expected, as one with many alignments does, moves up.
@@ -79,8 +84,7 @@ public:
         try {
             advance(0);
             const auto follow = [&](const SearchProgress& progress) {
-                if (!progress.is_total || progress.cells_known == 0) return;
-                const double share = progress.cells_done / progress.cells_known;
+                const double share = std::min(progress.cells_done / cells_, 1.0);
                 advance(share);
                 if (share > 0.999 && !is_finishing_.exchange(true)) on_finishing();
             };
@@ -142,7 +146,7 @@ private:
 
     const std::vector<std::shared_ptr<Member>> members_;
     const Stopwatch clock_;
-    double seconds_ = 0;  // Expected.
+    double seconds_ = 0, cells_ = 0;  // Expected.
     std::stop_source stop_;
     std::atomic<bool> is_finishing_ = false;
     std::size_t receiver_ = 0;  // The member whose results come next.

@@ -62,6 +62,8 @@ public:
     // The device and, after the run, what it spent meanwhile. The first call waits for the GPUs.
     [[nodiscard]] const ScannerReport& device();
     [[nodiscard]] ScanEstimate estimate_scan();
+    // As SearchProgress counts them.
+    [[nodiscard]] double cells_of(std::uint64_t query_letters) const;
 
 private:
     Search(const Search& original, SequenceStream queries, Observer observer, bool drops_seeds);
@@ -69,7 +71,6 @@ private:
     void read_first_queries(const std::function<double(std::uint64_t)>& share_read);
     // The cells of a full scan that takes as long as this search's scan will.
     [[nodiscard]] double expected_work() const;
-    [[nodiscard]] double cells_of(std::uint64_t query_letters) const;
 
     Searcher& searcher_;
     const Observer observer_;

@@ -118,7 +118,7 @@ class Results(ServerCase):
         server = self.serve("-d", PROTEINS, "-d", GENOME)
         listed = server.ask("GET", "/api/databases").json["databases"]
         self.assertEqual(
-            [(one["name"], one["type"], one["sequences"]) for one in listed],
+            [(one["title"], one["type"], one["sequences"]) for one in listed],
             [("proteins", "protein", 431), ("genome", "dna", 1)],
         )
         for one in listed:

@@ -267,7 +267,7 @@ class Refusals(ColabFoldCase):
         chains = [letters for _, letters in read_fasta(QUERIES)[:1]]
         for words, status, reason in (
             (("-d", GENES), 400, "no database of proteins"),
-            (("--max-stored", "1K"), 503, "are full"),
+            (("--max-stored", "1K"), 413, "the job needs more"),
             (("--max-result", "1K"), 413, "the hits take more than"),
         ):
             server = self.serve(*words)

@@ -58,6 +58,7 @@ class Guard(ServerCase):
             answer = server.ask(method, path)
             self.assert_refused(answer, 401, "token")
             self.assertIn("Basic", answer.headers["WWW-Authenticate"])
+            self.assertEqual(answer.json.get("status"), "ERROR" if "ticket" in path else None)
         self.assertEqual(self.status(server, Authorization=f"Bearer {TOKEN}", Host="other.example"), 403)
 
     def test_on_other_addresses_the_token_admits_any_name_but_no_other_origin(self):

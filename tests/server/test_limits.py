@@ -74,6 +74,7 @@ class Sizes(LimitCase):
         for job in jobs:
             server.ask("DELETE", job)
         self.wait_until(lambda: server.ask("GET", "/health").json["stored_bytes"] == 0)
+        self.assert_refused(server.ask("POST", "/api/jobs", "MKVL" * 25_000), 413, "the job needs more than")
 
     def test_results_age(self):
         server = self.serve("--keep", 1)
@@ -115,6 +116,7 @@ class LargeJobs(LimitCase):
     def test_a_small_job_passes_and_cancelling_frees_the_queue(self):
         server = self.serve("--max-jobs", 2)
         first = self.start_large(server)
+        self.wait_until(lambda: 0 < server.ask("GET", first).json["progress"] < 1)
         self.assertIn("\tsmall\t", server.ask("POST", "/api/search", SMALL).text)
         self.assert_refused(server.ask("GET", first + "/result"), 409, "has not ended")
         second = self.submit(server, self.LARGE)

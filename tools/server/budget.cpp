@@ -13,7 +13,7 @@ Lease::Lease(Budget& budget, std::uint64_t bytes) : budget_(&budget), bytes_(byt
     for (std::uint64_t used = budget.used_;;) {
         if (used + bytes <= budget.limit_) {
             if (budget.used_.compare_exchange_weak(used, used + bytes)) return;
-        } else if (bytes <= budget.limit_ && budget.make_room_ && budget.make_room_()) {
+        } else if (budget.make_room_ && budget.make_room_()) {
             used = budget.used_;
         } else {
             throw HttpError(503, fmt::format("the server's {} for {} are full; try again later",

@@ -78,4 +78,10 @@ HttpResponse dispatch(std::span<const Route> routes, const HttpRequest& request)
     return response;
 }
 
+HttpResponse refuse(std::span<const Route> routes, const HttpRequest& request, const HttpError& error) {
+    for (const Route& route : routes)
+        if (match(route.path, request.path)) return route.refuse(error);
+    return error_response(error);
+}
+
 }  // namespace strandline::server

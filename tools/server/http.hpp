@@ -5,7 +5,6 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -46,9 +45,16 @@ struct HttpResponse {
 };
 
 // A refusal. The message is for the client.
-struct HttpError : std::runtime_error {
-    HttpError(unsigned code, const std::string& message) : std::runtime_error(message), status(code) {}
+class HttpError : public std::exception {
+public:
+    HttpError(unsigned code, std::string message) : status(code), message_(std::move(message)) {}
+    [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+
     unsigned status;
+
+private:
+    // Threads copy it, and ThreadSanitizer cannot follow the shared text of a std::runtime_error.
+    std::string message_;
 };
 
 // What a client is told of any exception. The library's faults of usage and input are status 400.
@@ -62,9 +68,13 @@ struct Route {
     std::string_view method;
     std::string_view path;  // One '*' may stand for a segment, which `answer` gets.
     std::function<HttpResponse(const HttpRequest&, const std::string&)> answer;
+    std::function<HttpResponse(const HttpError&)> refuse = error_response;
 };
 
 // By the first route that suits the request. Otherwise it is 404 or 405.
 [[nodiscard]] HttpResponse dispatch(std::span<const Route> routes, const HttpRequest& request);
+// In the form that the clients of its path understand.
+[[nodiscard]] HttpResponse refuse(std::span<const Route> routes, const HttpRequest& request,
+                                  const HttpError& error);
 
 }  // namespace strandline::server

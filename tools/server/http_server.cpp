@@ -134,7 +134,7 @@ public:
     MHD_Result finish() {
         server_.connections_.enter(socket_, Stage::working);
         attempt([&] { response_ = server_.handlers_.answer(request_); });
-        if (refusal_) response_ = error_response(*refusal_);
+        if (refusal_) response_ = server_.handlers_.refuse(request_, *refusal_);
         drop_body();
         // A client that is not served does not get the time of one that is.
         server_.connections_.enter(socket_, is_refused_early_ ? Stage::receiving : Stage::sending);

@@ -11,10 +11,11 @@ struct MHD_Daemon;
 
 namespace strandline::server {
 
-// Both are called from several threads. What they throw becomes the answer.
+// They are called from several threads. What the first two throw goes to the last.
 struct HttpHandlers {
     std::function<void(const HttpRequest&)> admit;  // Before the body is taken.
     std::function<HttpResponse(const HttpRequest&)> answer;
+    std::function<HttpResponse(const HttpRequest&, const HttpError&)> refuse;
 };
 
 // Serves for as long as it lasts. The limits and the budget, which holds the bodies, must outlive it.

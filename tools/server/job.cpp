@@ -47,11 +47,13 @@ Job::Job(std::span<const Order> orders, std::string its_purpose, const Limits& l
       limits_(limits),
       store_(store),
       scheduler_(scheduler),
-      shares_done_(orders.size()),
-      own_memory_(store, kFixedBytes) {
+      shares_done_(orders.size()) {
+    check_fits_in_store(kFixedBytes);
+    own_memory_ = {store, kFixedBytes};
     for (const Order& order : orders) {
         PreparedSearch prepared =
             prepare(order, limits, transit, [this](const std::string& message) { warn(message); });
+        check_fits_in_store(kFixedBytes + prepared.bytes);
         query_memory_.add({store, kFixedBytes + prepared.bytes});
         status_.queries += prepared.search->queries().queries_read();
         status_.expected_seconds += prepared.search->estimate_scan().seconds;
@@ -121,6 +123,12 @@ void Job::warn(const std::string& message) {
         status_.warnings.push_back(message.substr(0, kLongestWarning));
 }
 
+void Job::check_fits_in_store(std::uint64_t more_bytes) const {
+    if (own_memory_.bytes() + query_memory_.bytes() + hit_memory_.bytes() + more_bytes > limits_.stored_bytes)
+        throw HttpError(413, fmt::format("the job needs more than the server's {} for queries and results",
+                                         readable_bytes(limits_.stored_bytes)));
+}
+
 void Job::advance(std::size_t part, double share) {
     const std::lock_guard lock(mutex_);
     if (status_.has_ended()) return;
@@ -136,6 +144,7 @@ void Job::store(std::size_t part, std::vector<QueryResult>&& results) {
                         fmt::format("the hits take more than the limit of {}; lower top or evalue, or send "
                                     "fewer queries",
                                     readable_bytes(limits_.result_bytes)));
+    check_fits_in_store(bytes);
     lock.unlock();  // Making room looks at other jobs.
     Lease memory(store_, bytes);
     lock.lock();

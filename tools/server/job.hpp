@@ -69,6 +69,7 @@ private:
     void end_part(const ScanOutcome& outcome);
     // These need the lock once the job has started.
     void warn(const std::string& message);
+    void check_fits_in_store(std::uint64_t more_bytes) const;
     void end(JobState state);
 
     const Limits& limits_;

@@ -104,18 +104,15 @@ void serve(const Arguments& arguments, Session& session) {
         colabfold::routes(service, colabfold::roles_of(arguments, databases), console.warnings()),
         std::back_inserter(routes));
 
-    const auto answer = [&](const HttpRequest& request) {
-        try {
-            return dispatch(routes, request);
-        } catch (...) {
-            const HttpError error = as_http_error(std::current_exception());
-            if (error.status == 500) console.warn(error.what());
-            return error_response(error);
-        }
-    };
     const StopSignal stop;
     const HttpServer http(std::move(listener.socket), limits, transit,
-                          {[&](const HttpRequest& request) { guard.admit(request); }, answer});
+                          {.admit = [&](const HttpRequest& request) { guard.admit(request); },
+                           .answer = [&](const HttpRequest& request) { return dispatch(routes, request); },
+                           .refuse =
+                               [&](const HttpRequest& request, const HttpError& error) {
+                                   if (error.status == 500) console.warn(error.what());
+                                   return refuse(routes, request, error);
+                               }});
     write_text(listener.url + '\n');
     stop.wait();
     console.note("stopping");

@@ -9,6 +9,7 @@
 #include "api/databases.hpp"
 #include "api/excerpt.hpp"
 #include "api/search.hpp"
+#include "report/text.hpp"
 #include "support/words.hpp"
 
 namespace strandline::server {
@@ -30,6 +31,16 @@ NamedPath named(const std::string& given) {
     return {is_file ? name.stem() : name, given};
 }
 
+// A sequence file would have its path for a title, which clients need not see.
+std::shared_ptr<const Database> open_under(const std::string& name, const std::string& path,
+                                           const Hardware& hardware, const Observer& observer) {
+    const Source source = locate_database(path);
+    if (source.kind != Source::Kind::sequence_file) return open_sources({source}, hardware, observer);
+    SequenceInput input = never_empty(read_source(source, observer.warn));
+    input.title = name;
+    return pack(input, hardware, observer);
+}
+
 // Part of the subject in the middle of the database, or of the first that has letters.
 NamedSequence example_of(const Database& database) {
     constexpr std::uint32_t kMostLetters = 400;
@@ -39,7 +50,8 @@ NamedSequence example_of(const Database& database) {
     if (!run) throw Error(Fault::input, database.info().title + ": holds no sequence");
     const std::uint32_t length = std::min(run->length, kMostLetters), begin = (run->length - length) / 2;
     const Sequence part = excerpt(database, run->first_subject, {begin, begin + length});
-    return {fmt::format("example from {}", id_of(part.title)), decode(part.letters, database.alphabet())};
+    return {fmt::format("example from {}", printable(id_of(part.title))),
+            decode(part.letters, database.alphabet())};
 }
 
 }  // namespace
@@ -70,7 +82,7 @@ ServedDatabases::ServedDatabases(const std::vector<std::string>& given, const Ha
         sources.push_back(std::move(source));
     }
     for (const auto& [name, path] : sources)
-        all_.emplace_back(name, open_databases({path}, hardware, observer), hardware, observer);
+        all_.emplace_back(name, open_under(name, path, hardware, observer), hardware, observer);
 }
 
 ServedDatabase& ServedDatabases::find(const std::optional<std::string>& name) {

@@ -42,7 +42,7 @@ public:
     Handlers(const Service& service, const Roles& roles, MessageSink warn)
         : service_(service), roles_(roles), warn_(std::move(warn)) {}
 
-    [[nodiscard]] HttpResponse submit(const HttpRequest& request, bool pairs) const try {
+    [[nodiscard]] HttpResponse submit(const HttpRequest& request, bool pairs) const {
         const Stopwatch clock;
         Fields form = request.form();
         const Mode& mode = chosen_mode(take_value(form, "mode").value_or(""), pairs);
@@ -53,26 +53,28 @@ public:
         const JobStatus status = job->wait(kSecondsToWait - clock.seconds());
         if (request.is_abandoned()) service_.jobs.forget(*job);  // Nobody will learn its ticket.
         return describe(*job, status);
-    } catch (...) {
-        const HttpError error = as_http_error(std::current_exception());
-        return refusal(error, may_pass(error) ? "RATELIMIT" : "ERROR");
     }
 
-    // Clients would poll a ticket that is UNKNOWN for ever.
-    [[nodiscard]] HttpResponse poll(const std::string& ticket) const try {
+    [[nodiscard]] HttpResponse poll(const std::string& ticket) const {
         const std::shared_ptr<Job> job = find(ticket);
         return describe(*job, job->wait(kSecondsToWait));
-    } catch (...) {
-        return refusal(as_http_error(std::current_exception()), "ERROR");
     }
 
-    [[nodiscard]] HttpResponse download(const HttpRequest& request, const std::string& ticket) try {
+    [[nodiscard]] HttpResponse download(const HttpRequest& request, const std::string& ticket) {
         const std::shared_ptr<Job> job = find(ticket);
         HttpResponse response = downloads_.answer(request, ticket, [&] { return archive_of(*job); });
         service_.jobs.mark_fetched(*job);
         return response;
-    } catch (...) {
-        return refusal(as_http_error(std::current_exception()), "ERROR");
+    }
+
+    // Clients would poll a ticket that is UNKNOWN for ever, and submit again after RATELIMIT.
+    [[nodiscard]] HttpResponse refusal(const HttpError& error, bool is_submission) const {
+        warn(error.what());
+        const bool may_pass = is_submission && (error.status == 429 || error.status == 503);
+        HttpResponse response = error_response(error);
+        response.body =
+            json_response({{"status", may_pass ? "RATELIMIT" : "ERROR"}, {"error", error.what()}}).body;
+        return response;
     }
 
 private:
@@ -89,26 +91,16 @@ private:
         return all;
     }
 
-    // Whether waiting can help. It cannot if even an empty store has no room.
-    [[nodiscard]] bool may_pass(const HttpError& error) const {
-        return error.status == 429 || (error.status == 503 && service_.jobs.counts().stored_bytes > 0);
-    }
-
     [[nodiscard]] std::shared_ptr<Job> find(const std::string& ticket) const {
         std::shared_ptr<Job> job = service_.jobs.find(ticket);
         if (!find_mode(job->purpose)) throw HttpError(404, "this ticket belongs to the JSON API");
         return job;
     }
 
-    [[nodiscard]] HttpResponse refusal(const HttpError& error, std::string_view status) const {
-        warn(error.what());
-        return json_response({{"status", status}, {"error", error.what()}}, error.status);
-    }
-
     [[nodiscard]] HttpResponse describe(const Job& job, const JobStatus& status) const {
         if (status.failure) {
             service_.jobs.mark_fetched(job);
-            return refusal(*status.failure, "ERROR");
+            return refusal(*status.failure, false);
         }
         const char* const word = status.state == JobState::waiting   ? "PENDING"
                                  : status.state == JobState::running ? "RUNNING"
@@ -155,11 +147,15 @@ std::vector<Route> routes(const Service& service, const Roles& roles, MessageSin
     using Ticket = const std::string&;
     using Request = const HttpRequest&;
     const auto handlers = std::make_shared<Handlers>(service, roles, std::move(warn));
+    const auto refuse_submission = [=](const HttpError& error) { return handlers->refusal(error, true); };
+    const auto refuse_ticket = [=](const HttpError& error) { return handlers->refusal(error, false); };
     return {
-        {"POST", "/ticket/msa", [=](Request request, Ticket) { return handlers->submit(request, false); }},
-        {"POST", "/ticket/pair", [=](Request request, Ticket) { return handlers->submit(request, true); }},
-        {"GET", "/ticket/*", [=](Request, Ticket ticket) { return handlers->poll(ticket); }},
-        {"GET", "/result/download/*", std::bind_front(&Handlers::download, handlers)}};
+        {"POST", "/ticket/msa", [=](Request request, Ticket) { return handlers->submit(request, false); },
+         refuse_submission},
+        {"POST", "/ticket/pair", [=](Request request, Ticket) { return handlers->submit(request, true); },
+         refuse_submission},
+        {"GET", "/ticket/*", [=](Request, Ticket ticket) { return handlers->poll(ticket); }, refuse_ticket},
+        {"GET", "/result/download/*", std::bind_front(&Handlers::download, handlers), refuse_ticket}};
 }
 
 }  // namespace strandline::server::colabfold
