@@ -101,7 +101,18 @@ std::optional<std::uint64_t> count_letters(const std::string& path, const Reader
     return std::nullopt;  // The input's own reader will meet the same fault and report it.
 }
 
-SequenceInput read_sequence_file(const Source& source, const MessageSink& warn, bool takes_profiles) {
+SequenceInput read_aligned(std::unique_ptr<TextFile> file, const ProfileInputOptions& options,
+                           const std::string& title, double size) {
+    const ProfileFormat format = detect_profile_format(*file, true).value_or(ProfileFormat::aligned_fasta);
+    return read_families(std::move(file), format,
+                         {.master = options.master,
+                          .ignore_master = options.ignore_master,
+                          .is_protein = true,
+                          .warn = options.warn},
+                         title, size);
+}
+
+ReaderOptions reader_options(const Source& source, const MessageSink& warn) {
     ReaderOptions options{.alphabet = source.alphabet, .warn = warn};
     options.warn_of_repeated_ids = source.role == Source::Role::queries;
     if (source.role != Source::Role::subjects && source.role != Source::Role::queries) {
@@ -110,6 +121,11 @@ SequenceInput read_sequence_file(const Source& source, const MessageSink& warn, 
         options.manner =
             source.role == Source::Role::makeblastdb_input ? Manner::makeblastdb : Manner::blast_search;
     }
+    return options;
+}
+
+SequenceInput read_sequence_file(const Source& source, const MessageSink& warn, bool takes_profiles) {
+    const ReaderOptions options = reader_options(source, warn);
     const double size = size_of(source);
     const auto read = takes_profiles ? read_by_content : read_plain;
     SequenceInput input = read(std::make_unique<TextFile>(source.path), options, source.name(), size);
@@ -207,27 +223,28 @@ SequenceInput read_stream(std::istream& stream, const InputOptions& options) {
 
 SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options) {
     const Source source{Source::Kind::sequence_file, path};
-    auto file = std::make_unique<TextFile>(path);
-    const ProfileFormat format = detect_profile_format(*file, true).value_or(ProfileFormat::aligned_fasta);
-    return read_families(std::move(file), format,
-                         {.master = options.master,
-                          .ignore_master = options.ignore_master,
-                          .is_protein = true,
-                          .warn = options.warn},
-                         source.name(), size_of(source));
+    return read_aligned(std::make_unique<TextFile>(path), options, source.name(), size_of(source));
+}
+
+SequenceInput read_profiles(std::istream& stream, const std::string& path,
+                            const ProfileInputOptions& options) {
+    return read_aligned(std::make_unique<TextFile>(stream, path), options, path, 0);
+}
+
+void append_record(std::string& fasta, const NamedSequence& sequence, std::uint64_t number) {
+    const auto& [title, letters] = sequence;
+    if (title.find_first_of("\r\n") != std::string::npos)
+        throw Error(Fault::input, fmt::format("sequence {}: its title has a line break", number));
+    // They would begin another record, or a comment.
+    if (const std::size_t at = letters.find_first_of(">;#"); at != std::string::npos)
+        throw Error(Fault::input, fmt::format("sequence {}: '{}' is not a letter", number, letters[at]));
+    fasta.append(">").append(title).append("\n").append(letters).append("\n");
 }
 
 SequenceInput read_sequences(const std::vector<NamedSequence>& sequences, const InputOptions& options) {
-    const auto fasta = std::make_shared<std::stringstream>();
-    for (std::size_t i = 0; i < sequences.size(); ++i) {
-        const auto& [title, letters] = sequences[i];
-        if (title.find_first_of("\r\n") != std::string::npos)
-            throw Error(Fault::input, fmt::format("sequence {}: its title has a line break", i + 1));
-        // They would begin another record, or a comment.
-        if (const std::size_t at = letters.find_first_of(">;#"); at != std::string::npos)
-            throw Error(Fault::input, fmt::format("sequence {}: '{}' is not a letter", i + 1, letters[at]));
-        *fasta << '>' << title << '\n' << letters << '\n';
-    }
+    std::string text;
+    for (std::size_t i = 0; i < sequences.size(); ++i) append_record(text, sequences[i], i + 1);
+    const auto fasta = std::make_shared<std::istringstream>(std::move(text));
     const std::string name = "sequences";
     SequenceInput input =
         read_plain(std::make_unique<TextFile>(*fasta, name), {options.alphabet, options.warn}, name);
@@ -239,6 +256,12 @@ SequenceInput read_source(const Source& source, const MessageSink& warn, KeptTax
     return source.kind == Source::Kind::sequence_file
                ? read_sequence_file(source, warn, source.role == Source::Role::queries)
                : read_database(source, kept, warn);
+}
+
+SequenceInput read_source(std::istream& stream, const Source& source, const MessageSink& warn) {
+    const auto read = source.role == Source::Role::queries ? read_by_content : read_plain;
+    return read(std::make_unique<TextFile>(stream, source.path), reader_options(source, warn), source.path,
+                0);
 }
 
 SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn, KeptTaxa kept) {

@@ -60,9 +60,16 @@ struct NamedSequence {
 [[nodiscard]] SequenceInput read_sequences(const std::vector<NamedSequence>& sequences,
                                            const InputOptions& options = {});
 
+// Adds the sequence to a FASTA text. Throws Fault::input, with its `number`, unless it makes one record.
+void append_record(std::string& fasta, const NamedSequence& sequence, std::uint64_t number);
+
 // Only in the role of queries can it hold alignments.
 [[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn,
                                         KeptTaxa kept = KeptTaxa::all);
+// These two take a file's bytes from a stream, which must outlive the result. The path only names it.
+[[nodiscard]] SequenceInput read_source(std::istream& stream, const Source& source, const MessageSink& warn);
+[[nodiscard]] SequenceInput read_profiles(std::istream& stream, const std::string& path,
+                                          const ProfileInputOptions& options = {});
 // One after the other, each opened in its turn. Throws Fault::input if their types differ, or their
 // taxa cannot be joined.
 [[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn,

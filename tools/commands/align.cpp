@@ -1,67 +1,15 @@
 // strandline align: a search of one file in another, with defaults for reading the alignments.
-#include <algorithm>
-#include <filesystem>
-#include <utility>
-
 #include "commands/commands.hpp"
-#include "job/run.hpp"
+#include "job/typed_sequence.hpp"
 #include "options/search_options.hpp"
 
 namespace strandline {
-namespace {
-
-bool consists_of(const std::string& text, std::string_view letters) {
-    return !text.empty() && text.find_first_not_of(letters) == std::string::npos;
-}
-
-// Ambiguity codes are letters of proteins too, so they may be one in ten at most.
-bool spells_dna(const std::string& text) {
-    constexpr std::string_view kPlain = "ACGTUNacgtun";
-    const std::size_t plain =
-        std::ranges::count_if(text, [&](char c) { return kPlain.find(c) != kPlain.npos; });
-    return consists_of(text, "ACGTUNRYSWKMBDHVacgtunryswkmbdhv") && 10 * plain >= 9 * text.size();
-}
-
-// The sequence that an operand spells, unless it names a file. Lower case would make a protein of any
-// mistyped file name.
-std::optional<SequenceInput> typed_sequence(const std::string& text, std::optional<Alphabet> type,
-                                            const std::string& name) {
-    const bool is_dna = spells_dna(text);
-    std::error_code ignored;
-    if ((!is_dna && !consists_of(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ*")) ||
-        std::filesystem::exists(text, ignored))
-        return std::nullopt;
-    const Alphabet alphabet = type.value_or(is_dna ? Alphabet::dna : Alphabet::protein);
-    for (const char letter : text)
-        if (letter_codes(alphabet)[static_cast<unsigned char>(letter)] == kNotALetter)
-            throw Error(Fault::input, "sequence " + name + " holds '" + letter +
-                                          "', which is not a letter of " + std::string(name_of(alphabet)));
-    auto next = [sequence = Sequence{name, encode(text, alphabet)}](Sequence& out) mutable {
-        out = std::exchange(sequence, {});
-        return !out.letters.empty();
-    };
-    return SequenceInput{alphabet, std::move(next), name};
-}
-
-}  // namespace
 
 void align_command(const Arguments& arguments, Session& session) {
     SearchJob job = align_settings(arguments);
     job.queries = arguments.operands()[0];
     job.databases = {arguments.operands()[1]};
-
-    JobSteps steps;
-    steps.open_queries = [](const SearchJob& given, const Observer& observer) {
-        auto typed = typed_sequence(given.queries, given.query_type, "A");
-        return typed ? std::move(*typed) : open_named_queries(given, observer);
-    };
-    steps.open_subjects = [](const SearchJob& given, const Observer& observer) {
-        const std::string& name = given.databases.front();
-        const auto typed = typed_sequence(name, given.database_type, "B");
-        return typed ? pack(*typed, given.hardware)
-                     : open_sources({locate(name, given.database_type)}, given.hardware, observer);
-    };
-    run_job(job, session, steps);
+    run_job(job, session, align_steps());
 }
 
 }  // namespace strandline

@@ -1,15 +1,9 @@
 // strandline makedb.
-#include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
-
-#include "api/databases.hpp"
-#include "api/overwriting.hpp"
 #include "commands/commands.hpp"
 #include "job/progress.hpp"
-#include "options/search_options.hpp"
-#include "program/text.hpp"
+#include "options/makedb_options.hpp"
 
 namespace strandline {
 
@@ -18,27 +12,7 @@ void makedb_command(const Arguments& arguments, Session& session) {
     if ((output == "-" || output == "/dev/stdout") && isatty(STDOUT_FILENO) != 0)
         throw Error(Fault::usage,
                     "a database is not written to a terminal; give a file with -o, or use a pipe");
-    const Hardware hardware = hardware_of(arguments);
-    std::vector<Source> sources;
-    for (const std::string& name : arguments.operands())
-        sources.push_back(locate(name, alphabet_of(arguments, "type")));
-    const TaxonInputs taxa{arguments.text("taxonomy"), arguments.all("taxon-map"), arguments.all("lineages")};
-    std::vector<Source> inputs = taxa.files();
-    const auto readers_of_stdin = std::ranges::count(inputs, "-", &Source::path);
-    inputs.insert(inputs.end(), sources.begin(), sources.end());
-    if (readers_of_stdin > 0 && std::ranges::count(inputs, "-", &Source::path) > 1)
-        throw Error(Fault::usage, "a table of taxa and another input cannot both come from stdin");
-    refuse_overwriting(output, inputs);
-
-    const Observer observer = observer_for(session.console);
-    SequenceInput input = never_empty(read_sources(std::move(sources), observer.warn, taxa.kept()));
-    input.title = arguments.text("title").value_or(input.title);
-    const BuildTotals totals = make_database(input, output, hardware, observer, taxa);
-    const std::string_view type = name_of(input.alphabet.value_or(Alphabet::protein));
-    session.console.note(fmt::format(
-        "packed {} ({}) into {} ({}) in {}", counted(totals.sequences, fmt::format("{} sequence", type)),
-        counted(totals.letters, "letter"), output, readable_bytes(totals.file_bytes),
-        readable_time(session.clock.seconds())));
+    pack_as_told(arguments, observer_for(session.console));
 }
 
 }  // namespace strandline

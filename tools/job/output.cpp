@@ -15,34 +15,59 @@
 namespace strandline {
 namespace {
 
-ReportStyle style_of(const SearchJob& job, const Session& session, const OutputFile& out) {
+// A file, stdout, or the sink that takes its place.
+class Destination {
+public:
+    Destination(const std::string& path, const OutputContext& context) : console_(context.console) {
+        sink_ = path == "-" && context.in_place_of_stdout ? context.in_place_of_stdout
+                                                          : file_.emplace(path).sink();
+    }
+
+    [[nodiscard]] const ByteSink& sink() const { return sink_; }
+    [[nodiscard]] Screen screen() const { return file_ ? screen_of(*file_) : Screen(); }
+    [[nodiscard]] bool is_terminal() const { return file_ && file_->is_terminal(); }
+    [[nodiscard]] std::unique_lock<std::mutex> clear_progress() const {
+        return console_ != nullptr && is_terminal() ? console_->clear_progress()
+                                                    : std::unique_lock<std::mutex>();
+    }
+
+    void flush() {
+        if (file_) file_->flush();
+    }
+    void commit() {
+        if (file_) file_->commit();
+    }
+
+private:
+    Console* console_;
+    std::optional<OutputFile> file_;
+    ByteSink sink_;
+};
+
+ReportStyle style_of(const SearchJob& job, const OutputContext& context, const Destination& out) {
     return {.database_name = join(job.databases, " "),
             .is_subject_file = job.is_subject_file,
             .parse_query_ids = job.parse_query_ids,
             .is_blast_program = job.is_blast_program,
-            .command_line = join(session.words, " "),
-            .screen = screen_of(out)};
-}
-
-std::unique_lock<std::mutex> clear_progress_for(const OutputFile& file, Console& console) {
-    return file.is_terminal() ? console.clear_progress() : std::unique_lock<std::mutex>();
+            .command_line = context.command_line,
+            .screen = out.screen()};
 }
 
 // The formats of --also are always named.
-bool shows_table(const SearchJob& job, const OutputFile& file) {
-    return job.table_on_terminal && file.path() == job.output && file.is_terminal();
+OutputFormat shown_format(const ReportFile& target, const SearchJob& job, const Destination& out) {
+    const bool shows_table = job.table_on_terminal && target.path == job.output && out.is_terminal();
+    return shows_table ? parse_output_format("table") : target.format;
 }
 
 class FileOutput final : public JobOutput {
 public:
-    FileOutput(const ReportFile& target, const SearchJob& job, const Search& search, Session& session)
-        : console_(session.console),
-          file_(target.path),
-          report_(search, shows_table(job, file_) ? parse_output_format("table") : target.format,
-                  file_.sink(), style_of(job, session, file_)) {}
+    FileOutput(const ReportFile& target, const SearchJob& job, const Search& search,
+               const OutputContext& context)
+        : file_(target.path, context),
+          report_(search, shown_format(target, job, file_), file_.sink(), style_of(job, context, file_)) {}
 
     void write(std::span<const QueryResult> results) override {
-        const auto no_progress = clear_progress_for(file_, console_);
+        const auto no_progress = file_.clear_progress();
         report_.write(results);
         file_.flush();
     }
@@ -56,20 +81,19 @@ public:
     [[nodiscard]] const ResultCounts& counts() const override { return report_.counts(); }
 
 private:
-    Console& console_;
-    OutputFile file_;
+    Destination file_;
     Report report_;
 };
 
 class FolderOutput final : public JobOutput {
 public:
-    FolderOutput(ReportFile folder, const SearchJob& job, const Search& search, Session& session)
+    FolderOutput(ReportFile folder, const SearchJob& job, const Search& search, OutputContext context)
         : folder_(std::move(folder)),
           job_(job),
           search_(search),
           inputs_(job.inputs()),
           outputs_(job.outputs()),
-          session_(session),
+          context_(std::move(context)),
           names_(file_ending(folder_.format.kind)) {
         // A format that does not suit the search, and a folder that takes no files, fail before the scan.
         const Report trial(search, folder_.format, [](std::string_view) {});
@@ -91,7 +115,7 @@ public:
         for (const QueryResult& result : results) {
             if (!file_)
                 file_ = std::make_unique<FileOutput>(ReportFile{folder_.format, free_path(result)}, job_,
-                                                     search_, session_);
+                                                     search_, context_);
             counts_.add(result, search_.options());
             file_->write({&result, 1});
             if (!result.is_last_round) continue;
@@ -112,7 +136,8 @@ private:
         while (true) {
             std::string path = folder_.path + names_.take(id);
             if (!is_in_use(path)) return path;
-            session_.console.warn(path + ": is in use by this search, so the query's file gets another name");
+            search_.observer().warn(path +
+                                    ": is in use by this search, so the query's file gets another name");
         }
     }
 
@@ -127,7 +152,7 @@ private:
     const Search& search_;
     InputFiles inputs_;
     std::vector<SearchJob::Output> outputs_;
-    Session& session_;
+    OutputContext context_;
     FileNames names_;
     bool is_provisional_ = false;       // The folder is new, and goes again if a failure leaves it empty.
     std::unique_ptr<FileOutput> file_;  // Of a query with further rounds to come.
@@ -137,15 +162,15 @@ private:
 // Every report is finished before any is committed, so a full disk replaces no older file.
 class ReportOutputs final : public JobOutput {
 public:
-    ReportOutputs(const SearchJob& job, const Search& search, Session& session) {
+    ReportOutputs(const SearchJob& job, const Search& search, const OutputContext& context) {
         const std::vector<ReportFile> reports = job.reports();
         // Folders first, since a file may be meant to lie in one.
         for (const ReportFile& report : reports)
             if (report.is_folder())
-                outputs_.push_back(std::make_unique<FolderOutput>(report, job, search, session));
+                outputs_.push_back(std::make_unique<FolderOutput>(report, job, search, context));
         for (const ReportFile& report : reports)
             if (!report.is_folder())
-                outputs_.push_back(std::make_unique<FileOutput>(report, job, search, session));
+                outputs_.push_back(std::make_unique<FileOutput>(report, job, search, context));
     }
 
     void write(std::span<const QueryResult> results) override {
@@ -168,14 +193,14 @@ private:
 
 class ClassOutput final : public JobOutput {
 public:
-    ClassOutput(const SearchJob& job, const Search& search, Session& session)
-        : console_(session.console), search_(search), classifier_(search), rows_(job.output) {
-        if (job.class_report) report_.emplace(*job.class_report);
-        if (job.format.header) rows_.write(kClassHeader);
+    ClassOutput(const SearchJob& job, const Search& search, const OutputContext& context)
+        : search_(search), classifier_(search), rows_(job.output, context) {
+        if (job.class_report) report_.emplace(*job.class_report, context);
+        if (job.format.header) rows_.sink()(kClassHeader);
     }
 
     void write(std::span<const QueryResult> results) override {
-        const auto no_progress = clear_progress_for(rows_, console_);
+        const auto no_progress = rows_.clear_progress();
         for (const QueryResult& result : results) counts_.add(result, search_.options());
         classifier_.write_rows(results, rows_.sink());
         rows_.flush();
@@ -185,7 +210,7 @@ public:
         counts_.classified = classifier_.tally().classified();
         rows_.flush();
         if (!report_) return;
-        report_->write(classifier_.kraken_report());
+        report_->sink()(classifier_.kraken_report());
         report_->flush();
     }
 
@@ -197,19 +222,19 @@ public:
     [[nodiscard]] const ResultCounts& counts() const override { return counts_; }
 
 private:
-    Console& console_;
     const Search& search_;
     Classifier classifier_;
-    OutputFile rows_;
-    std::optional<OutputFile> report_;
+    Destination rows_;
+    std::optional<Destination> report_;
     ResultCounts counts_;
 };
 
 }  // namespace
 
-std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search, Session& session) {
-    if (job.request.within) return std::make_unique<ClassOutput>(job, search, session);
-    return std::make_unique<ReportOutputs>(job, search, session);
+std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search,
+                                       const OutputContext& context) {
+    if (job.request.within) return std::make_unique<ClassOutput>(job, search, context);
+    return std::make_unique<ReportOutputs>(job, search, context);
 }
 
 }  // namespace strandline

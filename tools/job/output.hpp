@@ -5,7 +5,7 @@
 
 #include "api/report.hpp"
 #include "job/search_job.hpp"
-#include "program/program.hpp"
+#include "program/console.hpp"
 
 namespace strandline {
 
@@ -21,8 +21,15 @@ public:
     [[nodiscard]] virtual const ResultCounts& counts() const = 0;
 };
 
-// A name that ends in '/' is a folder, which is made if need be. The arguments must outlive the result.
+struct OutputContext {
+    std::string command_line;
+    Console* console = nullptr;             // Its progress line is kept out of a terminal's output.
+    ByteSink in_place_of_stdout = nullptr;  // If given, it gets the output that is named "-".
+};
+
+// A name that ends in '/' is a folder, which is made if need be. The job and the search must outlive the
+// result.
 [[nodiscard]] std::unique_ptr<JobOutput> open_output(const SearchJob& job, const Search& search,
-                                                     Session& session);
+                                                     const OutputContext& context);
 
 }  // namespace strandline

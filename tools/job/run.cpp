@@ -20,6 +20,41 @@ bool would_collide(const SearchJob::Output& one, const SearchJob::Output& other)
     return (one.path == "-" && other.path == "-") || outputs_collide(one.path, other.path);
 }
 
+// Inosines or many ambiguity codes can make a file of primers pass for peptides, which then have no sites.
+void warn_of_primers_read_as_peptides(const SearchJob& job, Search& search) {
+    if (!job.request.max_mismatches || job.query_type || search.options().mode != SearchMode::tblastn) return;
+    const auto could_be_primer = [](const NumberedQuery& query) {
+        return decode(query.sequence.letters, Alphabet::protein)
+                   .find_first_not_of(std::string(kDnaLetters) + "UI") == std::string::npos;
+    };
+    const auto& queries = search.queries().waiting();
+    if (!queries.empty() && std::ranges::all_of(queries, could_be_primer))
+        search.observer().warn(
+            "the queries are searched as peptides, but look like DNA; if they are, write N for inosine and "
+            "give --query-type dna");
+}
+
+// "about 5 min", or nothing unless it is a full scan that takes minutes.
+std::optional<std::string> time_of_slow_scan(Search& search, int ranks) {
+    constexpr double kSlowScanSeconds = 120;
+    const ScanEstimate estimate = search.estimate_scan();
+    const double seconds = estimate.seconds / ranks;
+    if (search.uses_seeds() || seconds < kSlowScanSeconds) return std::nullopt;
+    return (estimate.is_for_all_queries ? "about " : "at least ") + readable_time(seconds);
+}
+
+Recall check_recall(const RecallSample& sample, const Search& seeded, Console& console) {
+    Search exact = seeded.exact_twin(sample.queries(), observer_for(console));
+    if (const std::optional<std::string> time = time_of_slow_scan(exact, 1))
+        console.advise("the full scan of --check-recall will take " + *time +
+                       "; a smaller sample is quicker");
+    const Recall recall = sample.compare_with(exact);
+    console.clear_progress().unlock();
+    return recall;
+}
+
+}  // namespace
+
 void check_names(const SearchJob& job) {
     if (job.queries == "-" && std::ranges::count(job.databases, "-") > 0)
         throw Error(Fault::usage, "the queries and the subjects cannot both come from stdin");
@@ -36,56 +71,6 @@ void check_names(const SearchJob& job) {
     }
 }
 
-// Inosines or many ambiguity codes can make a file of primers pass for peptides, which then have no sites.
-void warn_of_primers_read_as_peptides(const SearchJob& job, Search& search, Console& console) {
-    if (!job.request.max_mismatches || job.query_type || search.options().mode != SearchMode::tblastn) return;
-    const auto could_be_primer = [](const NumberedQuery& query) {
-        return decode(query.sequence.letters, Alphabet::protein)
-                   .find_first_not_of(std::string(kDnaLetters) + "UI") == std::string::npos;
-    };
-    const auto& queries = search.queries().waiting();
-    if (!queries.empty() && std::ranges::all_of(queries, could_be_primer))
-        console.warn(
-            "the queries are searched as peptides, but look like DNA; if they are, write N for inosine and "
-            "give --query-type dna");
-}
-
-void warn_of_doubts(const SearchJob& job, Search& search, Console& console) {
-    warn_of_primers_read_as_peptides(job, search, console);
-    for (const std::string& doubt : job.doubts) console.warn(doubt);
-    for (const ReportFile& report : job.reports()) warn_of_missing_taxa(search, report.format);
-    if (job.request.evalue && !search.has_statistics())
-        console.warn(
-            "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
-}
-
-// "about 5 min", or nothing unless it is a full scan that takes minutes.
-std::optional<std::string> time_of_slow_scan(Search& search, int ranks) {
-    constexpr double kSlowScanSeconds = 120;
-    const ScanEstimate estimate = search.estimate_scan();
-    const double seconds = estimate.seconds / ranks;
-    if (search.uses_seeds() || seconds < kSlowScanSeconds) return std::nullopt;
-    return (estimate.is_for_all_queries ? "about " : "at least ") + readable_time(seconds);
-}
-
-void advise_of_slow_scan(const SearchJob& job, Search& search, Console& console) {
-    const std::optional<std::string> time = time_of_slow_scan(search, job.ranks);
-    if (!time) return;
-    console.advise("the full scan will take " + *time +
-                   (job.quicker_way.empty() ? "" : "; " + job.quicker_way + ", but may miss weak hits"));
-}
-
-Recall check_recall(const RecallSample& sample, const Search& seeded, Console& console) {
-    Search exact = seeded.exact_twin(sample.queries(), observer_for(console));
-    if (const std::optional<std::string> time = time_of_slow_scan(exact, 1))
-        console.advise("the full scan of --check-recall will take " + *time +
-                       "; a smaller sample is quicker");
-    const Recall recall = sample.compare_with(exact);
-    console.clear_progress().unlock();
-    return recall;
-}
-
-// The seeds of DNA against DNA run on the CPU. A GPU is then left to a large exact search of --check-recall.
 Hardware hardware_for(const SearchJob& job, std::optional<Alphabet> queries, Alphabet subjects) {
     Hardware hardware = job.hardware;
     const bool aligns_dna =
@@ -100,7 +85,25 @@ Hardware hardware_for(const SearchJob& job, std::optional<Alphabet> queries, Alp
     return hardware;
 }
 
-}  // namespace
+void warn_of_doubts(const SearchJob& job, Search& search) {
+    warn_of_primers_read_as_peptides(job, search);
+    warn_of_doubtful_options(job, search);
+}
+
+void warn_of_doubtful_options(const SearchJob& job, const Search& search) {
+    for (const std::string& doubt : job.doubts) search.observer().warn(doubt);
+    for (const ReportFile& report : job.reports()) warn_of_missing_taxa(search, report.format);
+    if (job.request.evalue && !search.has_statistics())
+        search.observer().warn(
+            "--evalue has no effect, because this scoring has no E-values; --min-score sets a limit");
+}
+
+void advise_of_slow_scan(const SearchJob& job, Search& search, const MessageSink& advise) {
+    const std::optional<std::string> time = time_of_slow_scan(search, job.ranks);
+    if (!time) return;
+    advise("the full scan will take " + *time +
+           (job.quicker_way.empty() ? "" : "; " + job.quicker_way + ", but may miss weak hits"));
+}
 
 std::shared_ptr<const Database> open_named_subjects(const SearchJob& job, const Observer& observer) {
     return open_sources(locate_databases(job.databases, job.database_type), job.hardware, observer);
@@ -131,11 +134,11 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     check_names(job);
     Search search = prepare_search(job, session, steps);
 
-    const std::unique_ptr<JobOutput> out = open_output(job, search, session);
+    const std::unique_ptr<JobOutput> out = open_output(job, search, {join(session.words, " "), &console});
     std::optional<OutputFile> stats;
     if (job.stats) stats.emplace(*job.stats);
-    warn_of_doubts(job, search, console);
-    advise_of_slow_scan(job, search, console);
+    warn_of_doubts(job, search);
+    advise_of_slow_scan(job, search, [&](const std::string& advice) { console.advise(advice); });
 
     RecallSample sample(job.recall_sample.value_or(0));
     const double start_seconds = session.clock.seconds();
@@ -148,19 +151,10 @@ void run_job(const SearchJob& job, Session& session, const JobSteps& steps) {
     std::optional<Recall> recall;
     if (job.recall_sample) recall = check_recall(sample, search, console);
 
-    const SearchSummary summary{.mode = search.options().mode,
-                                .has_statistics = search.has_statistics(),
-                                .finds_sites = job.request.max_mismatches.has_value(),
-                                .seeds = job.request.seeds,
-                                .word_size = search.word_size(),
-                                .subjects = search.subjects().totals(),
-                                .threads = search.searcher().pool().size(),
-                                .scanner = search.device(),
-                                .totals = totals,
-                                .counts = out->counts(),
-                                .recall = recall,
-                                .start_seconds = start_seconds,
-                                .total_seconds = session.clock.seconds()};
+    SearchSummary summary = summary_of(job, search, totals, out->counts());
+    summary.recall = recall;
+    summary.start_seconds = start_seconds;
+    summary.total_seconds = session.clock.seconds();
     if (stats) {
         stats->write(stats_json(summary));
         stats->flush();  // If this fails, no file appears.

@@ -25,6 +25,17 @@ struct JobSteps {
         [](Search& prepared, const ResultSink& write) { return prepared.run(write); };
 };
 
+// Throws Fault::usage if an output would replace an input or another output.
+void check_names(const SearchJob& job);
+// The seeds of DNA against DNA run on the CPU. A GPU is then left to a large exact search of --check-recall,
+// and demanding one throws Fault::usage.
+[[nodiscard]] Hardware hardware_for(const SearchJob& job, std::optional<Alphabet> queries, Alphabet subjects);
+// Tells the search's observer of all that is legal, but probably not what was meant.
+void warn_of_doubts(const SearchJob& job, Search& search);
+// The part of that which does not look at the queries, and so may come while the search runs.
+void warn_of_doubtful_options(const SearchJob& job, const Search& search);
+void advise_of_slow_scan(const SearchJob& job, Search& search, const MessageSink& advise);
+
 // Opens the inputs. The searcher lasts as long as the session.
 [[nodiscard]] Search prepare_search(const SearchJob& job, Session& session, const JobSteps& steps = {});
 

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "job/search_job.hpp"
 #include "program/text.hpp"
 #include "report/labels.hpp"
 
@@ -44,6 +43,21 @@ std::string recall_clause(const Recall& recall) {
 }
 
 }  // namespace
+
+SearchSummary summary_of(const SearchJob& job, Search& search, const SearchTotals& totals,
+                         const ResultCounts& counts) {
+    return {.mode = search.options().mode,
+            .has_statistics = search.has_statistics(),
+            .finds_sites = job.request.max_mismatches.has_value(),
+            .seeds = job.request.seeds,
+            .word_size = search.word_size(),
+            .subjects = search.subjects().totals(),
+            .threads = search.searcher().pool().size(),
+            .scanner = search.device(),
+            .totals = totals,
+            .counts = counts,
+            .recall = std::nullopt};
+}
 
 std::string closing_line(const SearchSummary& summary) {
     const ResultCounts& counts = summary.counts;

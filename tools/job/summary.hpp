@@ -5,6 +5,7 @@
 
 #include "api/recall.hpp"
 #include "api/report.hpp"
+#include "job/search_job.hpp"
 
 namespace strandline {
 
@@ -22,6 +23,10 @@ struct SearchSummary {
     std::optional<Recall> recall;
     double start_seconds = 0, total_seconds = 0;  // Of the process: until the first scan, and until now.
 };
+
+// Of a search that has run; without its recall and its times.
+[[nodiscard]] SearchSummary summary_of(const SearchJob& job, Search& search, const SearchTotals& totals,
+                                       const ResultCounts& counts);
 
 [[nodiscard]] std::string closing_line(const SearchSummary& summary);
 [[nodiscard]] std::string stats_json(const SearchSummary& summary);
