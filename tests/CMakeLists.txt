@@ -37,12 +37,10 @@ add_executable(library_example api/example.cpp)
 target_link_libraries(library_example PRIVATE strandline_api)
 add_test(NAME api/example COMMAND library_example)
 
-# Each */test_*.py is a unittest module that runs the programs as a user does. The distribution's own
-# python3 comes first, since that is the one that its Biopython package serves.
-find_program(STRANDLINE_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Python 3 with Biopython, for the tests")
+# Each */test_*.py is a unittest module that runs the programs as a user does.
 set(environment
   STRANDLINE=${PROJECT_BINARY_DIR}/strandline
-  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/common
+  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/common:${PROJECT_BINARY_DIR}/python
   PYTHONDONTWRITEBYTECODE=1
   BLAST_USAGE_REPORT=false)
 if(TARGET strandline-mpi)
@@ -52,6 +50,9 @@ if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
   list(APPEND environment STRANDLINE_SANITIZED=1)
 endif()
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+if(NOT TARGET strandline_python)
+  list(FILTER modules EXCLUDE REGEX ^python/)
+endif()
 foreach(module ${modules})
   cmake_path(GET module PARENT_PATH folder)
   cmake_path(GET module STEM name)

@@ -6,10 +6,10 @@ import unittest
 from example_case import ROOT
 
 LAYOUT = (ROOT / "docs" / "architecture.md").read_text().partition("## Layout")[2].partition("\n## ")[0]
-FOLDERS = re.findall(r"^\| `((?:tools|src)/\w+/|api/|gpu/|index/)`", LAYOUT, re.MULTILINE)
+FOLDERS = re.findall(r"^\| `((?:tools|src)/\w+/|python/|api/|gpu/|index/)`", LAYOUT, re.MULTILINE)
 SOURCES = [
     path
-    for top in ("tools", "api", "gpu", "index", "src")
+    for top in ("python", "tools", "api", "gpu", "index", "src")
     for path in (ROOT / top).rglob("*")
     if path.suffix in (".cpp", ".hpp", ".cu", ".cuh") and path.parent != ROOT / "tools"
 ]
