@@ -34,11 +34,10 @@ void raise_as(const py::object& type, std::string_view message) {
     PyErr_SetObject(type.ptr(), py::str(printable(message)).ptr());
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 void translate(std::exception_ptr failure) {
     const auto errors = [] { return py::module_::import("strandline._errors"); };
     try {
-        std::rethrow_exception(failure);
+        std::rethrow_exception(std::move(failure));
     } catch (const Error& error) {
         raise_as(errors().attr("BY_EXIT_STATUS")[py::int_(static_cast<int>(error.fault()))],
                  with_keywords(error.what()));

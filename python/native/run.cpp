@@ -19,6 +19,14 @@ std::optional<IdList> id_list(const std::optional<std::string>& path,
     return path ? std::optional(read_id_list(*path)) : std::nullopt;
 }
 
+// Results may be kept by the thousand, and must not each hold a file and its buffers.
+SequenceStream closing_at_end(SequenceStream stream) {
+    return [next = std::move(stream)](Sequence& sequence) mutable {
+        if (next && !next(sequence)) next = nullptr;
+        return next != nullptr;
+    };
+}
+
 std::shared_ptr<Run> prepare(Mailbox& mailbox, const std::shared_ptr<Searcher>& searcher,
                              const SearchJob& job, const JobSteps& steps, const GivenInputs& given) {
     const Observer observer = mailbox.observer();
@@ -29,6 +37,7 @@ std::shared_ptr<Run> prepare(Mailbox& mailbox, const std::shared_ptr<Searcher>& 
     const Source source{.path = job.queries, .alphabet = job.query_type, .role = Source::Role::queries};
     SequenceInput queries = given.has_queries ? read_given(mailbox, source, job.queries_are_aligned)
                                               : steps.open_queries(job, observer);
+    queries.next = closing_at_end(std::move(queries.next));
     // The searcher has its devices already, so only the refusal matters.
     std::ignore = hardware_for(job, queries.alphabet, searcher->database().alphabet());
     auto run = std::make_shared<Run>(searcher, std::move(queries), request, observer);

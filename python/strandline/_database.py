@@ -72,7 +72,7 @@ class Database:
 
     @lists_options("search")
     def search(self, queries: Sequences, *, keep: bool = True, **options: Unpack[SearchOptions]) -> Results:
-        """Starts a search, as `strandline search` does, and returns its results as they come.
+        """Searches as `strandline search` does. It returns with the first results, and the rest stream.
 
         With `output`, `also` or `stats` it returns only when those files are written. `ids` and `exclude_ids`
         take the IDs themselves too.

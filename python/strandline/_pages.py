@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
+import itertools
 import os
 import tempfile
 import threading
@@ -67,7 +67,7 @@ class RunningSearch:
         self._task, self._listen = task, listen
         self._process = os.getpid()
         self._lock = threading.RLock()
-        self._parcels = follow(task, listen, queries)
+        self._parcels: Iterator[_native.Run | _native.Page | bytes] = follow(task, listen, queries)
         self._store = PageStore() if keep else None
         self._fetched = 0
         self._stats = b""
@@ -82,6 +82,10 @@ class RunningSearch:
         while (page := self._page(number)) is not None:
             yield page
             number += 1
+
+    def wait_for_first_page(self) -> None:
+        """Without this, a loop that only collects results would run all its searches at once."""
+        self._parcels = itertools.chain([next(self._parcels)], self._parcels)
 
     def run(self) -> _native.Run:
         """What reports are made with."""
@@ -110,20 +114,19 @@ class RunningSearch:
     def close(self) -> None:
         self.cancel()
         self._store = self._run = None
-        # A thread that is waiting for the search ends the generator itself.
-        with contextlib.suppress(ValueError):
-            self._parcels.close()
+        self._parcels = iter(())
 
     def _page(self, number: int) -> _native.Page | None:
-        if self._has_ended and self._store is not None:  # This much works in a forked process too.
-            return self._store[number] if number < self._fetched else None
+        store = self._store
+        if self._has_ended and store is not None:  # This much works in a forked process too.
+            return store[number] if number < self._fetched else None
         self.run()
         with self._lock:
             if number == self._fetched:
                 return self._fetch()
-            if self._store is None:
+            if store is None:
                 raise UsageError("with keep=False the results can be gone through only once")
-            return self._store[number]
+            return store[number]
 
     def _fetch(self) -> _native.Page | None:
         if self._failure:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import io
 import json
 import os
@@ -17,7 +18,7 @@ from ._options import CommandLine, check_keywords, is_path
 from ._pages import RunningSearch
 from ._records import Classification, QueryResult, results_on
 from ._tables import data_frame, rows_of
-from ._tasks import Parcel, follow
+from ._tasks import follow
 
 if TYPE_CHECKING:
     import pandas
@@ -41,6 +42,8 @@ class Outcome:
                 self._write(line.options.get("output"), line)
             elif line.options.get("stats") is not None:
                 search.stats()
+            else:
+                search.wait_for_first_page()
         except BaseException:
             search.close()
             raise
@@ -63,15 +66,20 @@ class Outcome:
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"{type(self).__name__} cannot be pickled, but a list of its items can")
 
-    def _follow(self, task: _native.Task[Parcel]) -> Iterator[Parcel]:
+    @contextlib.contextmanager
+    def _cancelled_by_ctrl_c(self) -> Iterator[None]:
         try:
-            yield from follow(task, self._search.listen, self._search)
+            yield
         except KeyboardInterrupt:
             self._search.cancel()
             raise
 
     def _tables(self, line: CommandLine) -> Iterator[_native._Table]:
-        yield from self._follow(self._search.run().tabulate(line.parse()))
+        yield from follow(self._search.run().tabulate(line.parse()), self._search.listen, self._search)
+
+    def _data_frame(self, line: CommandLine) -> pandas.DataFrame:
+        with self._cancelled_by_ctrl_c():
+            return data_frame(self._tables(line))
 
     def _write(self, target: Any, line: CommandLine, option: str = "output") -> None:
         """The target takes the place of the option's file. Without one, only the other files are written."""
@@ -80,8 +88,9 @@ class Outcome:
         is_file = is_path(target)
         call = line.replace({option: target if is_file else "-"}).parse()
         write = writer_to(None if is_file else target, line.options.get("outfmt"))
-        for chunk in self._follow(self._search.run().write(call)):
-            write(chunk)
+        with self._cancelled_by_ctrl_c():
+            for chunk in follow(self._search.run().write(call), self._search.listen, self._search):
+                write(chunk)
 
     def _text(self, line: CommandLine) -> str:
         text = io.StringIO(newline="")
@@ -105,14 +114,15 @@ def writer_to(file: Any, outfmt: object) -> Callable[[bytes], object]:
 class Results(Outcome):
     """The results of `Database.search` or `align`: a QueryResult for each query, in their order.
 
-    The search runs in the background, a little ahead of whoever takes its results. They are kept, so they can
+    The search goes on in the background, a little ahead of whoever takes its results. They are kept, and can
     be iterated, tabulated and written any number of times; beyond 64 MiB they wait in a temporary file.
     Dropping the object, `close()` and the end of a `with` block each cancel the search.
     """
 
     def __iter__(self) -> Iterator[QueryResult]:
-        for page in self._search:
-            yield from results_on(page)
+        with self._cancelled_by_ctrl_c():
+            for page in self._search:
+                yield from results_on(page)
 
     def to_pandas(
         self, columns: str | Iterable[str] | None = None, *, no_hit_rows: bool | None = None
@@ -129,7 +139,7 @@ class Results(Outcome):
             outfmt = "tsv " + (columns if isinstance(columns, str) else " ".join(columns))
         elif outfmt is None or not _native.format_traits(str(outfmt))[0]:
             outfmt = "tsv"
-        return data_frame(self._tables(self._line_for(str(outfmt), {"no_hit_rows": no_hit_rows})))
+        return self._data_frame(self._line_for(str(outfmt), {"no_hit_rows": no_hit_rows}))
 
     def write(self, output: Target, outfmt: str | int | None = None, **layout: Unpack[LayoutOptions]) -> None:
         """Writes the program's report.
@@ -172,12 +182,13 @@ class Classifications(Outcome):
     """
 
     def __iter__(self) -> Iterator[Classification]:
-        for table in self._tables(self._line):
-            yield from (Classification(*row) for row in rows_of(table))
+        with self._cancelled_by_ctrl_c():
+            for table in self._tables(self._line):
+                yield from (Classification(*row) for row in rows_of(table))
 
     def to_pandas(self) -> pandas.DataFrame:
         """A table with a row for each query, and the program's columns."""
-        return data_frame(self._tables(self._line))
+        return self._data_frame(self._line)
 
     def write(self, output: Target, *, header: bool | None = None) -> None:
         """Writes the program's rows to a path, where they appear only when whole, or to an open file."""

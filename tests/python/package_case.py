@@ -31,6 +31,12 @@ class PackageCase(ExampleCase):
         warnings.simplefilter("error", strandline.StrandlineWarning)
         self.db = strandline.Database(PROTEINS, device="cpu")
 
+    def small_database(self):
+        """Its batches are small and quick, so that the first results of many queries soon come."""
+        return strandline.Database(
+            self.write_fasta("small.fa", [("part", KINASE[:40])]), device="cpu", memory="64M"
+        )
+
     def program(self, *words, **options):
         return self.run_command(STRANDLINE, *words, *flags_of(options)).stdout
 

@@ -28,7 +28,7 @@ class Threads(PackageCase):
         self.assertEqual(texts, {self.program_search()})
 
     def test_another_thread_runs_meanwhile_and_can_cancel(self):
-        results = self.db.search(endless())
+        results = self.small_database().search(endless())
         threading.Timer(0.2, results.close).start()
         with self.assertRaisesRegex(strandline.Error, "cancelled|closed"):
             list(results)
@@ -49,14 +49,17 @@ class CtrlC(PackageCase):
         time.sleep(0.2)
         self.assertLess(time.process_time() - spent, 0.1, "the work goes on")
 
-    def test_searches(self):
+    def test_taking_results(self):
         self.db.search(KINASE).to_pandas()  # The import of pandas can swallow an interruption.
         for use in (list, strandline.Results.to_pandas, lambda results: results.write("hits.tsv")):
-            results = self.db.search(endless())
+            results = self.small_database().search(endless())
             self.assert_interrupted(lambda use=use, results=results: use(results))
             with self.assertRaisesRegex(strandline.Error, "cancelled"):
-                list(results)
-        self.assertEqual(os.listdir(), [])
+                list(itertools.islice(results, 200_000))
+        self.assertEqual(os.listdir(), ["small.fa"])
+
+    def test_a_scan_and_the_search_after_it(self):
+        self.assert_interrupted(lambda: self.db.search(endless()))
         self.assertEqual(self.db.search(QUERIES).to_string(), self.program_search())
 
     def test_building(self):
@@ -78,8 +81,9 @@ class Processes(PackageCase):
                 import itertools, multiprocessing, os, sys, threading, time, strandline
                 PROTEINS, QUERIES = {str(PROTEINS)!r}, {str(QUERIES)!r}
                 db = strandline.Database(PROTEINS, device={device!r}, threads=3)
-                def endless():
-                    return ((number, {KINASE!r}) for number in itertools.count())
+                def endless_search():
+                    queries = ((number, {KINASE!r}) for number in itertools.count())
+                    return strandline.Database(QUERIES, device="cpu", memory="64M").search(queries, top=1)
             """)
             + textwrap.dedent(script)
         )
@@ -89,9 +93,10 @@ class Processes(PackageCase):
 
     def test_exit_with_searches_under_way(self):
         printed = self.run_script("""
-            db.search(endless())
-            waiting = db.search(endless())
-            threading.Thread(target=lambda: db.search(endless()).write("hits.tsv"), daemon=True).start()
+            endless_search()
+            waiting = endless_search()
+            threading.Thread(target=endless_search().write, args=["hits.tsv"], daemon=True).start()
+            threading.Thread(target=db.search, args=[enumerate(["MKW" * 100] * 100_000)], daemon=True).start()
             time.sleep(0.3)
             print("the end")
         """)
@@ -101,7 +106,7 @@ class Processes(PackageCase):
         printed = self.run_script("""
             def threads():
                 return len(os.listdir("/proc/self/task"))
-            before, results = threads(), db.search(endless())
+            before, results = threads(), endless_search()
             del results
             deadline = time.monotonic() + 20
             while threads() > before and time.monotonic() < deadline:
@@ -127,7 +132,7 @@ class Processes(PackageCase):
 
     def test_a_child_is_refused_a_running_search_and_exits_cleanly(self):
         printed = self.run_script("""
-            finished, running = db.search(QUERIES), db.search(endless())
+            finished, running = db.search(QUERIES), endless_search()
             expected = list(finished)
             if os.fork() == 0:
                 os.chdir("/")

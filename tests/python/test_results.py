@@ -3,6 +3,7 @@
 import gzip
 import io
 import math
+import os
 import pickle
 import re
 import time
@@ -100,9 +101,7 @@ class Reports(PackageCase):
 
     def test_a_failure_leaves_older_files_and_inputs_whole(self):
         def queries():
-            yield from (
-                (f"{number} {'x' * 10_000}", "MKW") for number in range(1000)
-            )  # More than is read ahead.
+            yield from ((f"{number} {'x' * 10_000}", "MKW") for number in range(5000))  # Several batches.
             raise KeyError("from the generator")
 
         old = self.write_fasta("old.fa", RECORDS[:1]).read_text()
@@ -110,7 +109,7 @@ class Reports(PackageCase):
             self.db.search("old.fa").write("old.fa")
         with self.assertRaisesRegex(strandline.OutputError, "no/such"):
             self.db.search(QUERIES).write("no/such/folder.tsv")
-        results = self.db.search(queries())
+        results = self.small_database().search(queries())
         for _ in range(2):
             with self.assertRaisesRegex(KeyError, "from the generator"):
                 results.write("old.fa")
@@ -241,7 +240,7 @@ class Tables(PackageCase):
 class Streaming(PackageCase):
     def setUp(self):
         super().setUp()
-        self.small = strandline.Database(self.write_fasta("small.fa", [("part", KINASE[:40])]), memory="64M")
+        self.small = self.small_database()
         self.taken = 0
 
     def queries(self, count):
@@ -273,6 +272,12 @@ class Streaming(PackageCase):
         self.assertEqual(len(list(results)), results.stats["queries"])
         with self.assertRaisesRegex(strandline.UsageError, "only once"):
             results.to_string()
+
+    def test_collected_results_hold_no_files(self):
+        before = len(os.listdir("/proc/self/fd"))
+        collected = [self.small.search("small.fa") for _ in range(20)]
+        self.assertEqual([len(list(results)) for results in collected], [1] * 20)
+        self.assertEqual(len(os.listdir("/proc/self/fd")), before)
 
     def test_a_search_within_a_loop_over_a_waiting_one(self):
         for result in self.small.search(self.queries(10**9)):
