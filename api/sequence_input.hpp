@@ -53,19 +53,23 @@ struct NamedSequence {
 // family, as with `-q`; with a stated alphabet, A3M gives its rows as plain sequences.
 [[nodiscard]] SequenceInput read_file(const std::string& name, const InputOptions& options = {});
 // The bytes of such a file, in any format and compression. The stream must outlive the result.
-[[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {},
-                                        const std::string& name = "stream");
+[[nodiscard]] SequenceInput read_stream(std::istream& stream, const InputOptions& options = {});
 // Alignments of proteins or finished profiles, in any format. FASTA is taken to be aligned.
 [[nodiscard]] SequenceInput read_profiles(const std::string& path, const ProfileInputOptions& options = {});
-[[nodiscard]] SequenceInput read_profiles(std::istream& stream, const ProfileInputOptions& options = {},
-                                          const std::string& name = "stream");
 // The letters are read as those of a FASTA record would be.
 [[nodiscard]] SequenceInput read_sequences(const std::vector<NamedSequence>& sequences,
                                            const InputOptions& options = {});
 
+// Adds the sequence to a FASTA text. Throws Fault::input, with its `number`, unless it makes one record.
+void append_record(std::string& fasta, const NamedSequence& sequence, std::uint64_t number);
+
 // Only in the role of queries can it hold alignments.
 [[nodiscard]] SequenceInput read_source(const Source& source, const MessageSink& warn,
                                         KeptTaxa kept = KeptTaxa::all);
+// These two take a file's bytes from a stream, which must outlive the result. The path only names it.
+[[nodiscard]] SequenceInput read_source(std::istream& stream, const Source& source, const MessageSink& warn);
+[[nodiscard]] SequenceInput read_profiles(std::istream& stream, const std::string& path,
+                                          const ProfileInputOptions& options = {});
 // One after the other, each opened in its turn. Throws Fault::input if their types differ, or their
 // taxa cannot be joined.
 [[nodiscard]] SequenceInput read_sources(std::vector<Source> sources, const MessageSink& warn,

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -127,9 +128,19 @@ class Results(ServerCase):
         self.assertEqual(server.ask("GET", "/health").json["status"], "ok")
         self.assertEqual(server.ask("HEAD", "/health").status, 200)
 
+    def test_the_manuals_examples(self):
+        section = (
+            (ROOT / "docs" / "server.md").read_text().partition("## The JSON API")[2].partition("###")[0]
+        )
+        script = "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
+        shutil.copy(QUERIES, self.folder)
+        done = self.run_command("env", f"URL={self.serve().url}", "no_proxy=*", "bash", "-euc", script)
+        self.assertTrue(done.stdout.startswith(self.program(QUERIES, PROTEINS, top=5)))
+        self.assertIn("Q3J517", (self.folder / "hits.html").read_text())
+
     def test_warnings_reach_the_client(self):
         server = self.serve()
-        request = {"query": FIRST, "min_identity": 0.9}
+        request = {"query": FIRST.split()[-1], "min_identity": 0.9}  # Bare letters give none.
         warning = "--min-identity is in per cent; did you mean 90?"
         self.assertEqual(server.ask("POST", "/api/jobs", request).json["warnings"], [warning])
         header = server.ask("POST", "/api/search", request).headers["Strandline-Warnings"]

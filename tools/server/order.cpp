@@ -12,6 +12,7 @@
 #include "sequence/input/decompression.hpp"
 #include "sequence/input/text_file.hpp"
 #include "server/client_options.hpp"
+#include "support/ascii.hpp"
 
 namespace strandline::server {
 namespace {
@@ -36,17 +37,24 @@ std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes,
     return input::located([] { return std::string(kNameOfInput) + ": "; }, read);
 }
 
+// One run of letters is the usual query of a request, and deserves no warning. It gets the reader's own name.
+std::string with_header(std::string text) {
+    const std::string_view letters = trimmed(text);
+    if (!letters.empty() && std::ranges::all_of(letters, ascii::is_letter))
+        return fmt::format(">sequence_1\n{}", letters);
+    return text;
+}
+
 // All are read at once, so that bad input is refused before it joins the queries of other clients.
 SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, const Limits& limits,
                            Budget& transit, const MessageSink& warn) {
     Lease memory;  // For the text, and for the sequences in it.
-    std::istringstream text(decompressed_text(bytes, limits.request_bytes, [&](std::size_t more) {
-        memory.add({transit, 2 * more});
-    }));
+    const auto on_growth = [&](std::size_t more) { memory.add({transit, 2 * more}); };
+    std::istringstream text(with_header(decompressed_text(bytes, limits.request_bytes, on_growth)));
     SequenceInput input =
         never_empty(settings.queries_are_aligned
-                        ? read_profiles(text, {.warn = warn}, kNameOfInput)
-                        : read_stream(text, {.alphabet = settings.query_type, .warn = warn}, kNameOfInput));
+                        ? read_profiles(text, kNameOfInput, {.warn = warn})
+                        : read_stream(text, kNameOfInput, {.alphabet = settings.query_type, .warn = warn}));
     std::deque<Sequence> queries;
     for (Sequence query; input.next(query); queries.push_back(std::exchange(query, {})))
         if (queries.size() == limits.queries)
