@@ -51,10 +51,13 @@ SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, co
     Lease memory;  // For the text, and for the sequences in it.
     const auto on_growth = [&](std::size_t more) { memory.add({transit, 2 * more}); };
     std::istringstream text(with_header(decompressed_text(bytes, limits.request_bytes, on_growth)));
-    SequenceInput input =
-        never_empty(settings.queries_are_aligned
-                        ? read_profiles(text, kNameOfInput, {.warn = warn})
-                        : read_stream(text, kNameOfInput, {.alphabet = settings.query_type, .warn = warn}));
+    SequenceInput input = never_empty(
+        settings.queries_are_aligned
+            ? read_profiles(text, kNameOfInput, {.warn = warn})
+            : read_source(
+                  text,
+                  {.path = kNameOfInput, .alphabet = settings.query_type, .role = Source::Role::queries},
+                  warn));
     std::deque<Sequence> queries;
     for (Sequence query; input.next(query); queries.push_back(std::exchange(query, {})))
         if (queries.size() == limits.queries)
