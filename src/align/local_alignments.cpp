@@ -130,6 +130,7 @@ private:
 
     // False if no further alignment can be returned, or is wanted; 0 wants all.
     bool add(Alignment alignment, std::size_t wanted) {
+        search_.check_cancelled();
         const Alphabet alphabet = search_.query.alphabet();
         const Region box = alignment.box();
         const Nesting nesting = nestings_.find(box, found_.alignments);

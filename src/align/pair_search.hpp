@@ -37,9 +37,13 @@ struct PairSearch {
     std::function<int(const Alignment&)> least_rival = nullptr;
     // If no alignment has this score, none is of use, and an aligner may leave them all out.
     int useful_score = 1;
-    ThreadPool* pool = nullptr;  // For large pairs.
+    ThreadPool* pool = nullptr;                   // For large pairs.
+    const std::function<void()>* poll = nullptr;  // As in AlignResources, since one pair can take minutes.
 
     [[nodiscard]] bool has_masks() const { return !query_mask.empty() || subject_mask; }
+    void check_cancelled() const {
+        if (poll != nullptr) (*poll)();
+    }
 };
 
 struct PairAlignments {

@@ -66,6 +66,7 @@ std::uint64_t Tiling::tile_bytes() const {
 }
 
 TileResult Tiling::compute(TileIndex tile, const IncomingBorders& incoming, bool is_start) const {
+    search_.check_cancelled();
     // Among few tiles, it is a fair guess that this one reaches the pair's best score.
     const bool holds_best = claims_.empty() && rows_ <= 2 && columns_ <= 2;
     return run(letters_of(tile), false,
@@ -81,6 +82,7 @@ TileResult Tiling::compute(TileIndex tile, const IncomingBorders& incoming, bool
 }
 
 TileResult Tiling::compute_backwards(TileIndex tile, const IncomingBorders& incoming, bool is_start) const {
+    search_.check_cancelled();
     return run(letters_of(tile), true,
                {.subject = {},
                 .incoming = incoming,

@@ -176,6 +176,7 @@ std::vector<FinishedSubject> Finisher::align(std::span<const SubjectCandidates> 
             pairs[i]->batch = &batch;
             pairs[i]->place = i;
             batch.searches[i] = search_of(*pairs[i], subjects[subject].worst_useful_evalue);
+            batch.searches[i].poll = &resources_.poll;
             batch.least_scores[i] = least_score(*pairs[i], batch.searches[i]);
             ++i;
         });

@@ -88,6 +88,23 @@ unsigned rounds(unsigned usual) {
     return usual * (factor ? std::stoul(factor) : 1);
 }
 
+TEST(LocalAlignments, APollCanCancelInTheMiddleOfAPair) {
+    int cancelled = 0;
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        std::mt19937 random(seed);
+        const auto pair = random_pair(random, 280);
+        const Tuning tuning = seed % 2 == 0 ? Tuning{} : Tuning{.small_cells = 0};
+        if (local_alignments(pair->search, tuning).alignments.size() < 2) continue;
+        const std::function<void()> poll = [calls = 0]() mutable {
+            if (++calls == 2) throw std::runtime_error("cancelled");
+        };
+        pair->search.poll = &poll;
+        EXPECT_THROW((void)local_alignments(pair->search, tuning), std::runtime_error) << "seed " << seed;
+        ++cancelled;
+    }
+    EXPECT_GT(cancelled, 5);
+}
+
 TEST(LocalAlignments, EqualTheReferenceWithAnyTilesOnEveryTarget) {
     for (unsigned seed = 0; seed < rounds(150); ++seed) {
         std::mt19937 random(seed);

@@ -149,6 +149,7 @@ PairAlignments align_candidates(const PairSearch& pair, const ExtensionRules& ru
     result.capped = std::ranges::find(pair.regions, kCapped) != pair.regions.end();
     EarlierAlignments earlier(rules);
     while (!heap.empty()) {
+        pair.check_cancelled();
         std::ranges::pop_heap(heap, is_worse);
         Alignment next = std::move(heap.back());
         heap.pop_back();
