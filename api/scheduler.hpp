@@ -3,35 +3,15 @@
 #pragma once
 #include <condition_variable>
 #include <cstdint>
-#include <exception>
-#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <thread>
 #include <vector>
 
-#include "api/search.hpp"
+#include "api/shared_scan.hpp"
 
 namespace strandline {
-
-struct ScanOutcome {
-    std::exception_ptr failure = nullptr;
-    double scan_seconds = 0;        // Of the scan that it shared.
-    std::uint64_t shared_with = 0;  // The other searches in that scan.
-};
-
-// The scheduler's threads call the functions, of which `advance` may run beside `write`.
-struct ScheduledSearch {
-    // It has read all its queries, and is not run itself.
-    std::shared_ptr<Search> search;
-    // Searches of one searcher and kind share a scan, so their requests must be the same.
-    std::string kind;
-    std::function<void(double)> advance;  // Hears the share of the scan that is done, from 0.
-    ResultSink write;                     // What it throws fails this search alone.
-    std::function<void(const ScanOutcome&)> end;
-};
 
 // Searches are sorted into classes by their expected time, each eight times as long as the last. A class runs
 // one scan at a time, for its oldest search and others of that kind. The classes run beside each other.
@@ -52,21 +32,21 @@ public:
     void withdraw(Handle handle);
 
 private:
-    struct Member;
-    class SharedScan;
+    using Line = std::list<std::shared_ptr<Passenger>>;
 
     void work(const std::stop_token& stop);
+    void stop_scans_that_hold_others_up();
     // These need the lock.
-    [[nodiscard]] std::shared_ptr<SharedScan> next_scan();
-    void tell_of_change();
+    [[nodiscard]] Line::iterator next_in_line();
+    [[nodiscard]] std::shared_ptr<SharedScan> board(Line::iterator first);
 
-    std::mutex mutex_;  // Guards the next four.
+    std::mutex mutex_;  // Guards the next three.
     Handle last_handle_ = 0;
-    std::uint64_t changes_ = 0;                   // That may let a scan start.
-    std::list<std::shared_ptr<Member>> waiting_;  // Oldest first.
+    Line waiting_;  // Oldest first, here and in the next.
     std::list<std::shared_ptr<SharedScan>> running_;
-    std::condition_variable_any changed_;
+    std::condition_variable_any may_start_;
     std::vector<std::jthread> workers_;
+    std::jthread supervisor_;
 };
 
 }  // namespace strandline

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "report/numbers.hpp"
 #include "sequence/input/text_stream.hpp"
@@ -24,21 +25,29 @@ void warn_of_own_numbers(const TaxonList& list, const Taxonomy& taxonomy, const 
 
 TaxonChoice::Resolved::Resolved(const Taxonomy& taxonomy, TaxonList asked) : list(std::move(asked)) {
     for (const std::string& word : list.taxa) {
-        const TaxonId id = taxon_meant(taxonomy, word, list.name);
-        for (const TaxonId member :
-             clades.emplace_back(list.with_descendants ? taxonomy.clade(id) : std::vector{id}))
-            members.add(member);
+        const TaxonId top = tops.emplace_back(taxon_meant(taxonomy, word, list.name));
+        if (members.contains(top)) continue;  // And so is all of its clade.
+        for (const TaxonId member : clade_of(top, taxonomy)) members.add(member);
     }
+}
+
+std::vector<TaxonId> TaxonChoice::Resolved::clade_of(TaxonId top, const Taxonomy& taxonomy) const {
+    return list.with_descendants ? taxonomy.clade(top) : std::vector{top};
 }
 
 void TaxonChoice::Resolved::check_against(const TaxonSet& present, const Taxonomy& taxonomy,
                                           const MessageSink& warn) const {
     if (warn && taxonomy.traits().has_own_numbers) warn_of_own_numbers(list, taxonomy, warn);
     std::vector<std::string_view> absent;
-    for (std::size_t i = 0; i < clades.size(); ++i)
-        if (std::ranges::none_of(clades[i], [&](TaxonId id) { return present.contains(id); }))
-            absent.push_back(list.taxa[i]);
-    if (list.like_blast && absent.size() == clades.size())
+    std::map<TaxonId, bool> is_absent;  // A clade is walked once, however often it is named.
+    for (std::size_t i = 0; i < tops.size(); ++i) {
+        const auto [entry, is_new] = is_absent.try_emplace(tops[i]);
+        if (is_new)
+            entry->second = std::ranges::none_of(clade_of(tops[i], taxonomy),
+                                                 [&](TaxonId id) { return present.contains(id); });
+        if (entry->second) absent.push_back(list.taxa[i]);
+    }
+    if (list.like_blast && absent.size() == tops.size())
         throw Error(Fault::database,
                     "Taxonomy ID(s) not found. This could be because the ID(s) provided are not at or below "
                     "the species level, or because the database has no taxa.");
@@ -53,7 +62,7 @@ void TaxonChoice::Resolved::check_against(const TaxonSet& present, const Taxonom
     }
     if (absent.size() > 1)
         warn(fmt::format("{}: the database has no sequence of {} of the {} (the first is {})", list.name,
-                         with_commas(absent.size()), counted(clades.size(), "taxon", "taxa"),
+                         with_commas(absent.size()), counted(tops.size(), "taxon", "taxa"),
                          input::quote(absent.front())));
 }
 
@@ -68,6 +77,13 @@ std::string TaxonChoice::description() const {
         return one ? join(one->list.taxa, ",") : "";
     };
     return text_of(kept_) + '\n' + text_of(excluded_);
+}
+
+std::uint64_t TaxonChoice::bytes() const {
+    const auto bytes_of = [](const std::optional<Resolved>& one) {
+        return one ? one->members.bytes() + one->tops.size() * 2 * sizeof(std::string) : 0;
+    };
+    return bytes_of(kept_) + bytes_of(excluded_);
 }
 
 SubjectSet TaxonChoice::among(const SubjectSet& subjects, const MessageSink& warn) const {

@@ -39,6 +39,8 @@ public:
     }
     // Tells it from other choices.
     [[nodiscard]] std::string description() const;
+    // About the memory that it holds.
+    [[nodiscard]] std::uint64_t bytes() const;
     // Those of the subjects that stay. It takes a pass over the taxa of all.
     [[nodiscard]] SubjectSet among(const SubjectSet& subjects, const MessageSink& warn) const;
 
@@ -47,9 +49,11 @@ private:
         Resolved(const Taxonomy& taxonomy, TaxonList asked);
         // Warns or throws, as the list wants it, if some of its taxa are not among these.
         void check_against(const TaxonSet& present, const Taxonomy& taxonomy, const MessageSink& warn) const;
+        // The taxon, with its descendants if the list wants them.
+        [[nodiscard]] std::vector<TaxonId> clade_of(TaxonId top, const Taxonomy& taxonomy) const;
 
         TaxonList list;
-        std::vector<std::vector<TaxonId>> clades;  // One for each of the list's taxa.
+        std::vector<TaxonId> tops;  // One for each of the list's taxa.
         TaxonSet members;
     };
 

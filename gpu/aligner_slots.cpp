@@ -1,6 +1,7 @@
 #include "gpu/aligner_slots.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 namespace strandline::gpu {
 
@@ -40,10 +41,12 @@ AlignerSlots::Slot* AlignerSlots::find_free(Size size) {
     return found != slots_.end() ? &*found : nullptr;
 }
 
-AlignerSlots::Taken AlignerSlots::take(Size size, bool waits) {
+AlignerSlots::Taken AlignerSlots::take(Size size, double patience) {
     if (slots_.size() == 1) size = Size::large;
     std::unique_lock lock(mutex_);
-    if (waits) slot_freed_.wait(lock, [&] { return find_free(size) != nullptr; });
+    if (patience > 0)
+        slot_freed_.wait_for(lock, std::chrono::duration<double>(patience),
+                             [&] { return find_free(size) != nullptr; });
     Slot* const slot = find_free(size);
     if (slot == nullptr) return nullptr;
     slot->is_taken = true;

@@ -29,8 +29,8 @@ public:
         return slots_.front().aligners.front().admits(pair);
     }
 
-    // Null if none is free, unless it `waits`. It gives a large slot if there are no small ones.
-    [[nodiscard]] Taken take(Size size, bool waits);
+    // Null if none is free within so many seconds. It gives a large slot if there are no small ones.
+    [[nodiscard]] Taken take(Size size, double patience);
 
 private:
     struct Slot {

@@ -15,6 +15,8 @@ constexpr std::uint64_t kCellsPerCoreBeforeGpuPays = 4'000'000;
 constexpr std::uint64_t kCellsOfSmallPair = 1 << 16;
 // Among small pairs, a larger one would keep the launch running after all the others have ended.
 constexpr std::uint64_t kMostCellsAmongSmallPairs = 100'000;
+// For a slot, in seconds. A wait lasts about ten times as long as the cores would need.
+constexpr double kLeastPatience = 1, kCellsPerSecondOfPatience = 1e8;
 
 void align_on_host(std::span<const PairSearch> pairs, std::span<const std::size_t> chosen,
                    const AlignResources& resources, std::span<PairAlignments> results) {
@@ -52,8 +54,10 @@ std::vector<PairAlignments> GpuAligner::share_out(std::span<const PairSearch> pa
     std::vector<std::size_t> handed_back;
     {
         using enum AlignerSlots::Size;
-        const AlignerSlots::Taken slot =
-            slots_.take(are_small && resources.pool.size() == 1 ? small : large, takes_few_ || !are_small);
+        // Other searches may hold the slots for as long as their slowest pairs take on the host.
+        const double patience = kLeastPatience + cells / (kCellsPerSecondOfPatience * resources.pool.size());
+        const AlignerSlots::Taken slot = slots_.take(are_small && resources.pool.size() == 1 ? small : large,
+                                                     takes_few_ || !are_small ? patience : 0);
         if (!slot) return CpuAligner().align(pairs, resources);
         std::deque<DeviceAligner>& devices = *slot;
         std::erase_if(for_devices, [&](std::size_t i) {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-namespace strandline::server {
+namespace strandline {
 
 // Until the thread is destroyed, which does not wait out a pause.
 [[nodiscard]] inline std::jthread repeat_every(std::chrono::milliseconds pause,
@@ -19,4 +19,4 @@ namespace strandline::server {
     });
 }
 
-}  // namespace strandline::server
+}  // namespace strandline

@@ -23,6 +23,12 @@ public:
         return page < pages_.size() && pages_[page] && pages_[page]->test(id % kPageBits);
     }
 
+    [[nodiscard]] std::size_t bytes() const {
+        std::size_t sum = 0;
+        for (const std::unique_ptr<Page>& page : pages_) sum += sizeof page + (page ? sizeof(Page) : 0);
+        return sum;
+    }
+
 private:
     static constexpr std::size_t kPageBits = 1 << 15;
     using Page = std::bitset<kPageBits>;

@@ -77,6 +77,8 @@ class Results(ServerCase):
         self.assertEqual(found(), ["g0", "g1", "g2", "g3"])
         self.assertEqual(found(ids=["g1", "g2", "g3"], exclude_ids="g2"), ["g1", "g3"])
         self.assertEqual(found(ids=[]), [])
+        for listed in ["g1,g3", "g1, g3", '\ufeff>g1 first\r\n"g3"\r\n']:
+            self.assertEqual(found(ids=listed), ["g1", "g3"])
         self.assertEqual(found(taxa=["Bacteria"]), ["g0", "g2"])
         self.assertEqual(found(exclude_taxa=562, top=None, fast=False), ["g1", "g3"])
         bam = server.ask("POST", "/api/search", records[0][1], outfmt="bam").body

@@ -39,8 +39,11 @@ class Sizes(LimitCase):
         for body in [large, iter([large[:50_000]] * 40)]:  # The second is sent in chunks.
             self.assert_refused(server.ask("POST", "/api/jobs", body), 413, "larger than the limit of 64")
         for packed in [gzip.compress(large), lzma.compress(gzip.compress(large))]:
-            self.assert_refused(server.ask("POST", "/api/jobs", packed), 413, "once they are decompressed")
+            self.assert_refused(server.ask("POST", "/api/jobs", packed), 413, "once it is decompressed")
         self.assert_refused(server.ask("POST", "/api/jobs", gzip.compress(b">a\nMK")[:-4]), 400, "query:")
+        self.assert_refused(
+            server.ask("POST", "/api/jobs", SMALL, ids=gzip.compress(b"a\n" * 99_999)), 413, "ids:"
+        )
         self.assert_refused(server.ask("POST", "/api/jobs", ">a\nMKVL\n" * 4), 413, "at most 3 queries")
         self.submit(server, ">a\nMKVL\n" * 3)
         with socket.create_connection(server.address, timeout=30) as client:  # It need not send the body.
@@ -54,6 +57,7 @@ class Sizes(LimitCase):
         job = self.submit(server, f">a\n{FAMILY}\n" * 100)
         self.assertEqual(server.ask("GET", job, wait=60).json["state"], "failed")
         self.assert_refused(server.ask("GET", job + "/result"), 413, "the hits take more than the limit")
+        self.assert_refused(server.ask("POST", "/api/jobs", "LEV", max_mismatches=2), 413, "by chance alone")
         job = self.submit(server, SMALL, top=1)
         self.assertEqual(server.ask("GET", job + "/result", wait=60).status, 200)
         self.assert_refused(server.ask("GET", job + "/result", outfmt="html"), 413, "in this format")
@@ -127,6 +131,17 @@ class LargeJobs(LimitCase):
         self.wait_until(lambda: server.ask("GET", second).json["state"] == "running")
         self.assertEqual(server.ask("POST", "/api/search", SMALL).status, 200)
 
+    def test_clients_that_wait_leave_room_for_others(self):
+        server = self.serve()
+        job = self.start_large(server)
+        for _ in range(450):
+            poller = server.connect()
+            self.addCleanup(poller.close)
+            poller.request("GET", job + "?wait=60")
+        self.wait_until(lambda: server.ask("GET", job, wait=0.001).status == 503)
+        self.assert_refused(server.ask("POST", "/api/search", SMALL), 503, "too many clients are waiting")
+        self.assertEqual(server.ask("DELETE", job).json["state"], "cancelled")
+
     def test_work_is_refused_or_stopped(self):
         server = self.serve("--max-work", 0.1)
         self.assert_refused(server.ask("POST", "/api/jobs", self.LARGE), 413, "the scan would take about")
@@ -154,3 +169,33 @@ class LargeJobs(LimitCase):
             self.assert_refused(waiting.result(), 503, "the server is stopping")
             self.assertEqual(json.load(poller.getresponse())["state"], "cancelled")
             poller.close()
+
+
+class SlowAlignments(LimitCase):
+    """A satellite against itself is scanned at once, and then aligned for minutes."""
+
+    def setUp(self):
+        super().setUp()
+        chance = random.Random(1)
+        repeats = "ACGGT" * 1000
+        self.satellite = "".join(
+            base if chance.random() > 0.05 else chance.choice("ACGT") for base in repeats
+        )
+        self.gene = "".join(chance.choices("ACGT", k=200))
+        self.write_fasta("d.fa", [(f"s{i}", self.satellite) for i in range(30)] + [("gene", self.gene)])
+        self.server = self.serve("-d", "d.fa", "--device", "cpu", "--threads", 1)
+
+    def test_they_leave_a_worker_for_small_jobs_and_can_be_stopped(self):
+        jobs = [self.submit(self.server, self.satellite, mask="none", top=top) for top in range(1, 10)]
+        self.assertIn("\tgene\t", self.server.ask("POST", "/api/search", self.gene).text)
+        self.assertEqual({self.server.ask("GET", job).json["state"] for job in jobs}, {"running"})
+        started = time.monotonic()
+        self.assertEqual(self.server.stop(), 0)
+        self.assertLess(time.monotonic() - started, 10)
+
+    def test_those_who_share_their_scan_go_on_alone(self):
+        self.submit(self.server, self.satellite, mask="none", top=1)
+        self.submit(self.server, self.satellite, mask="none", top=2)  # Now the next two must wait together.
+        slow, small = (self.submit(self.server, one, mask="none") for one in (self.satellite, self.gene))
+        self.assertIn("\tgene\t", self.server.ask("GET", small + "/result", wait=60).text)
+        self.assertEqual(self.server.ask("GET", slow).json["state"], "running")

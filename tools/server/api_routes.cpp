@@ -36,8 +36,15 @@ Reply describe(const Job& job, const JobStatus& status) {
     return reply;
 }
 
+void require_room_to_wait(const HttpRequest& request) {
+    if (!request.may_wait)
+        throw HttpError(
+            503, "too many clients are waiting; try again later, or submit a job and poll without wait");
+}
+
 // Until the job ends, the time is up, or the client has gone.
 JobStatus wait_for(const Job& job, const HttpRequest& request, double seconds) {
+    if (seconds > 0 && !job.status().has_ended()) require_room_to_wait(request);
     for (const Stopwatch clock;;) {
         JobStatus status = job.wait(std::min(seconds - clock.seconds(), kSecondsBetweenLooksAtClient));
         if (status.has_ended() || clock.seconds() >= seconds || request.is_abandoned()) return status;
@@ -134,6 +141,7 @@ HttpResponse delete_job(const Service& service, const std::string& ticket) {
 
 // Nobody else knows the ticket, so the job goes with the request.
 HttpResponse search_at_once(const Service& service, const HttpRequest& request) {
+    require_room_to_wait(request);
     const std::shared_ptr<Job> job = submit_job(service, request);
     const JobStatus status = wait_for(*job, request, std::numeric_limits<double>::infinity());
     service.jobs.forget(*job);

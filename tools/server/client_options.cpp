@@ -18,7 +18,7 @@ namespace {
 constexpr auto kOutputOptions =
     std::to_array<std::string_view>({"outfmt", "header", "no-hit-rows", "max-pair-identity", "max-rows"});
 constexpr auto kOnlyOfTheProgram =
-    std::to_array<std::string_view>({"db", "resume", "quiet", "help", "check-recall"});
+    std::to_array<std::string_view>({"db", "db-type", "resume", "quiet", "help", "check-recall"});
 
 // A future option that takes a file is refused without being listed here.
 bool is_for_clients(const Option& option) {
@@ -28,11 +28,6 @@ bool is_for_clients(const Option& option) {
            std::ranges::count(hardware.options, option.name, &Option::name) == 0;
 }
 
-void add_ids(std::optional<IdList>& list, const std::string& name, std::string_view ids) {
-    if (!list) list = IdList{.ids = {}, .name = name};
-    for (std::string& id : split(ids)) list->ids.push_back(std::move(id));
-}
-
 }  // namespace
 
 SearchJob client_settings(const Fields& options) {
@@ -40,13 +35,9 @@ SearchJob client_settings(const Fields& options) {
     static const std::vector<Option> known = table.options();
     constexpr std::size_t kLongestName = 100, kLongestValue = 1 << 16;
     std::vector<std::string> words;
-    std::optional<IdList> ids, excluded_ids;
     for (const auto& [spelling, value] : options) {
         const std::string name = replaced(spelling, '_', "-");
-        if (name == "ids" || name == "exclude-ids") {
-            add_ids(name == "ids" ? ids : excluded_ids, name, value);
-            continue;
-        }
+        if (name == kIds || name == kExcludedIds) continue;
         if (name.size() > kLongestName || value.size() > kLongestValue)
             throw Error(Fault::usage, "an option is too long");
         const auto option = std::ranges::find(known, name, &Option::name);
@@ -61,10 +52,7 @@ SearchJob client_settings(const Fields& options) {
         else if (is_switched_on(name, value))
             words.push_back("--" + name);
     }
-    SearchJob job = search_settings(Arguments(table, words));
-    job.request.ids = std::move(ids);
-    job.request.excluded_ids = std::move(excluded_ids);
-    return job;
+    return search_settings(Arguments(table, words));
 }
 
 bool is_output_option(std::string_view name) {

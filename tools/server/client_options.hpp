@@ -8,8 +8,11 @@
 
 namespace strandline::server {
 
-// Names have no leading dashes, and may have '_' for '-'. A switch is on with "", "1" or "true", and off with
-// "0" or "false". `ids` and `exclude-ids` hold the IDs themselves. Throws Fault::usage.
+// These hold the IDs themselves, in place of a file's name.
+inline constexpr std::string_view kIds = "ids", kExcludedIds = "exclude-ids";
+
+// Without those two. Names have no leading dashes, and may have '_' for '-'. A switch is on with "", "1" or
+// "true", and off with "0" or "false". Throws Fault::usage.
 [[nodiscard]] SearchJob client_settings(const Fields& options);
 
 // Whether the option shapes only the text of a result.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/repeater.hpp"
+#include "support/repeater.hpp"
 
 namespace strandline::server {
 
@@ -33,10 +33,10 @@ void Connections::close(int socket) {
     entries_.erase(socket);
 }
 
-bool Connections::are_answering() const {
+std::size_t Connections::busy() const {
     const std::lock_guard lock(mutex_);
-    return std::ranges::any_of(entries_,
-                               [](const auto& entry) { return entry.second.stage != Stage::receiving; });
+    return std::ranges::count_if(entries_,
+                                 [](const auto& entry) { return entry.second.stage != Stage::receiving; });
 }
 
 void Connections::hang_up_on_the_slow() {

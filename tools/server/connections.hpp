@@ -25,8 +25,8 @@ public:
     void enter(int socket, Stage stage);
     void close(int socket);
 
-    // Whether some client waits for an answer.
-    [[nodiscard]] bool are_answering() const;
+    // The clients that wait for an answer, or are taking one.
+    [[nodiscard]] std::size_t busy() const;
 
 private:
     struct Entry {

@@ -33,6 +33,7 @@ struct HttpRequest {
     // The body as a form, URL-encoded or multipart. Throws HttpError 400 if it is neither.
     std::function<Fields()> form;
     std::function<bool()> is_abandoned;  // The client has hung up.
+    bool may_wait = true;  // Not if so many clients wait that new ones could find no connection.
 };
 
 struct HttpResponse {

@@ -17,6 +17,8 @@ namespace {
 using Stage = Connections::Stage;
 
 constexpr std::size_t kBytesOfConnection = 64 << 10;  // For the headers, and then as a buffer.
+// The other connections stay free for requests that are answered at once.
+constexpr std::size_t kMostWaitingClients = Connections::kMost * 4 / 5;
 constexpr double kSecondsToLinger = 2;
 
 // Sequences and tickets are private, and text must never be taken for a page.
@@ -103,7 +105,8 @@ public:
                    .basic_password = basic_password(connection),
                    .body = {},
                    .form = [this] { return parse_form(connection_, request_.body); },
-                   .is_abandoned = [this] { return has_hung_up(socket_); }} {}
+                   .is_abandoned = [this] { return has_hung_up(socket_); },
+                   .may_wait = server.connections_.busy() < kMostWaitingClients} {}
 
     ~Exchange() {
         if (is_refused_early_) linger(socket_);
@@ -231,7 +234,7 @@ HttpServer::HttpServer(Descriptor listener, const Limits& limits, Budget& transi
 
 HttpServer::~HttpServer() {
     MHD_quiesce_daemon(daemon_);  // It leaves the listener to its owner.
-    for (const Stopwatch clock; connections_.are_answering() && clock.seconds() < kSecondsToLinger;)
+    for (const Stopwatch clock; connections_.busy() > 0 && clock.seconds() < kSecondsToLinger;)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     MHD_stop_daemon(daemon_);
 }

@@ -140,10 +140,10 @@ void Job::store(std::size_t part, std::vector<QueryResult>&& results) {
     const std::uint64_t bytes = bytes_of_all(results);
     std::unique_lock lock(mutex_);
     if (hit_memory_.bytes() + bytes > limits_.result_bytes)
-        throw HttpError(413,
-                        fmt::format("the hits take more than the limit of {}; lower top or evalue, or send "
-                                    "fewer queries",
-                                    readable_bytes(limits_.result_bytes)));
+        throw HttpError(
+            413,
+            fmt::format("the hits take more than the limit of {}; send fewer queries, or ask for fewer hits",
+                        readable_bytes(limits_.result_bytes)));
     check_fits_in_store(bytes);
     lock.unlock();  // Making room looks at other jobs.
     Lease memory(store_, bytes);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "program/text.hpp"
-#include "server/repeater.hpp"
+#include "support/repeater.hpp"
 
 namespace strandline::server {
 namespace {

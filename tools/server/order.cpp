@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <limits>
 #include <sstream>
 
 #include "api/report.hpp"
 #include "program/text.hpp"
+#include "search/finisher.hpp"
+#include "search/sites.hpp"
 #include "sequence/input/decompression.hpp"
 #include "sequence/input/text_file.hpp"
 #include "server/client_options.hpp"
@@ -19,22 +22,53 @@ namespace {
 
 constexpr const char* kNameOfInput = "query";
 
-// The readers would undo the compression themselves, but without a limit.
-std::string decompressed_text(std::string_view bytes, std::uint64_t most_bytes,
-                              const std::function<void(std::size_t)>& on_growth) {
-    const auto read = [&] {
-        input::ByteStream stream = input::decompressed(input::ByteStream::of_text(bytes));
-        std::string text;
-        for (std::string_view piece; !(piece = stream.peek()).empty(); stream.skip(piece.size())) {
-            if (text.size() + piece.size() > most_bytes)
-                throw HttpError(413, "the queries are larger than the limit of " +
-                                         readable_bytes(most_bytes) + " once they are decompressed");
-            on_growth(piece.size());
-            text += piece;
-        }
-        return text;
-    };
-    return input::located([] { return std::string(kNameOfInput) + ": "; }, read);
+// Reads the files of one order, and holds the memory for what is made of them.
+class FileReader {
+public:
+    FileReader(const Limits& limits, Budget& transit) : limits_(limits), transit_(transit) {}
+
+    // The library would undo the compression itself, but without a limit. Each byte of the text will take
+    // `expansion` bytes.
+    std::string text_of(std::string_view bytes, const std::string& name, std::uint64_t expansion) {
+        return input::located(
+            [&] { return name + ": "; },
+            [&] {
+                input::ByteStream stream = input::decompressed(input::ByteStream::of_text(bytes));
+                std::string text;
+                for (std::string_view piece; !(piece = stream.peek()).empty(); stream.skip(piece.size())) {
+                    if ((bytes_read_ += piece.size()) > limits_.request_bytes)
+                        throw HttpError(
+                            413, fmt::format(
+                                     "{}: the request is larger than the limit of {} once it is decompressed",
+                                     name, readable_bytes(limits_.request_bytes)));
+                    memory_.add({transit_, expansion * piece.size()});
+                    text += piece;
+                }
+                return text;
+            });
+    }
+
+private:
+    const Limits& limits_;
+    Budget& transit_;
+    std::uint64_t bytes_read_ = 0;
+    Lease memory_;
+};
+
+// A value of several lines is read as the program reads the file. One line may list several IDs.
+std::optional<IdList> read_ids(const Fields& options, std::string_view name, FileReader& files) {
+    constexpr std::uint64_t kExpansion = 16;  // A string for each ID of one letter.
+    std::optional<IdList> all;
+    for (const auto& [spelling, value] : options) {
+        if (replaced(spelling, '_', "-") != name) continue;
+        if (!all) all = IdList{.ids = {}, .name = std::string(name)};
+        std::string text = files.text_of(value, all->name, kExpansion);
+        if (text.find_first_of("\r\n") == std::string::npos)
+            text = replaced(replaced(text, ',', "\n"), ' ', "\n");
+        std::istringstream lines(std::move(text));
+        std::ranges::move(read_id_list(lines, all->name).ids, std::back_inserter(all->ids));
+    }
+    return all;
 }
 
 // One run of letters is the usual query of a request, and deserves no warning. It gets the reader's own name.
@@ -47,10 +81,8 @@ std::string with_header(std::string text) {
 
 // All are read at once, so that bad input is refused before it joins the queries of other clients.
 SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, const Limits& limits,
-                           Budget& transit, const MessageSink& warn) {
-    Lease memory;  // For the text, and for the sequences in it.
-    const auto on_growth = [&](std::size_t more) { memory.add({transit, 2 * more}); };
-    std::istringstream text(with_header(decompressed_text(bytes, limits.request_bytes, on_growth)));
+                           FileReader& files, const MessageSink& warn) {
+    std::istringstream text(with_header(files.text_of(bytes, kNameOfInput, 2)));
     SequenceInput input = never_empty(
         settings.queries_are_aligned
             ? read_profiles(text, kNameOfInput, {.warn = warn})
@@ -71,6 +103,19 @@ SequenceInput read_queries(std::string_view bytes, const SearchJob& settings, co
     return {.alphabet = input.alphabet, .next = std::move(next), .has_profiles = input.has_profiles};
 }
 
+// All sites of a query are in memory before any limit on its result can act.
+void check_chance_sites(const Search& search, const Limits& limits) {
+    const SearchContext context(search.options(), search.searcher().database(), search.subjects(), true);
+    for (const NumberedQuery& query : search.queries().waiting()) {
+        const double sites = site_evalues(query.sequence, context).back();
+        if (sites * bytes_of_hit(query.sequence.letters.size()) > limits.result_bytes)
+            throw HttpError(
+                413, fmt::format("query '{}' would have about {:.0f} sites by chance alone, which take more "
+                                 "than the limit of {}; allow fewer mismatches",
+                                 id_of(query.sequence.title), sites, readable_bytes(limits.result_bytes)));
+    }
+}
+
 // Of the output options, only their effect on the top N reaches the search.
 std::string kind_of(Fields options, const SearchRequest& request) {
     std::erase_if(options, [](const auto& option) { return is_output_option(option.first); });
@@ -83,16 +128,20 @@ std::string kind_of(Fields options, const SearchRequest& request) {
 }  // namespace
 
 PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit, const MessageSink& warn) {
-    const SearchJob settings = client_settings(order.options);
+    SearchJob settings = client_settings(order.options);
+    FileReader files(limits, transit);
+    settings.request.ids = read_ids(order.options, kIds, files);
+    settings.request.excluded_ids = read_ids(order.options, kExcludedIds, files);
     for (const std::string& doubt : settings.doubts) warn(doubt);
     const auto search = std::make_shared<Search>(order.database.searcher,
-                                                 read_queries(order.queries, settings, limits, transit, warn),
+                                                 read_queries(order.queries, settings, limits, files, warn),
                                                  settings.request, Observer{.warn = warn});
     search->queries().read_ahead(std::numeric_limits<std::size_t>::max(),
                                  std::numeric_limits<std::uint64_t>::max());
     const Report trial(*search, settings.format,
                        [](std::string_view) {});  // The format must suit the search.
     warn_of_missing_taxa(*search, settings.format);
+    if (settings.request.max_mismatches) check_chance_sites(*search, limits);
 
     if (const double seconds = search->estimate_scan().seconds; seconds > limits.work_seconds)
         throw HttpError(413,
@@ -101,7 +150,7 @@ PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit
                                     search->uses_seeds() ? "" : ", or give the option fast"));
     PreparedSearch prepared{search, kind_of(order.options, settings.request), 0};
     prepared.bytes = search->queries().waiting_bytes() + 2 * search->subjects().bitmap().size_bytes() +
-                     prepared.kind.size();
+                     prepared.kind.size() + search->taxa().bytes();
     return prepared;
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "program/text.hpp"
+#include "server/client_options.hpp"
 #include "support/letter_case.hpp"
 
 namespace strandline::server {
@@ -32,13 +33,14 @@ public:
         if (!is_allowed)
             throw HttpError(400,
                             "the JSON must be one object of texts, numbers, truth values and lists of those");
-        // An empty list of IDs chooses no subject, where a missing one chooses all.
-        if (event == Event::array_start && name_ == "ids") fields_.emplace_back(name_, "");
+        // One field holds a list of IDs, a line for each. An empty one still chooses: no subject.
+        if (event == Event::array_start || event == Event::array_end)
+            is_in_ids_ = event == Event::array_start && (name_ == kIds || name_ == kExcludedIds);
+        if (event == Event::array_start && is_in_ids_) fields_.emplace_back(name_, "");
         if (event != Event::value) return true;
         if (value.is_null()) return false;
         std::string text = value.is_string() ? std::move(value.get_ref<std::string&>()) : value.dump();
-        // One field holds any number of IDs.
-        if (name_.ends_with("ids") && !fields_.empty() && fields_.back().first == name_)
+        if (is_in_ids_)
             fields_.back().second.append(1, '\n').append(text);
         else
             fields_.emplace_back(name_, std::move(text));
@@ -48,6 +50,7 @@ public:
 private:
     Fields& fields_;
     std::string name_;
+    bool is_in_ids_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "server/colabfold/downloads.hpp"
 
-#include "server/repeater.hpp"
+#include "support/repeater.hpp"
 
 namespace strandline::server::colabfold {
 
