@@ -1,4 +1,20 @@
 # Sets CMAKE_CUDA_COMPILER if there is an nvcc that works, and warns if there is one that does not.
+# Run as a script, it only fails if there is no nvcc at all.
+
+# CMake does not look in the folder where NVIDIA's installers put it.
+if("$ENV{CUDACXX}" STREQUAL "")
+  find_program(found_nvcc nvcc PATHS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin NO_CMAKE_SYSTEM_PATH NO_CACHE)
+  if(found_nvcc)
+    set(ENV{CUDACXX} ${found_nvcc})
+  endif()
+endif()
+if(CMAKE_SCRIPT_MODE_FILE)
+  if("$ENV{CUDACXX}" STREQUAL "")
+    message(FATAL_ERROR "nvcc was not found")
+  endif()
+  return()
+endif()
+
 include(CheckLanguage)
 
 # CMake's own check keeps the reason to itself, so nvcc is asked again.
@@ -25,11 +41,7 @@ endfunction()
 function(strandline_warn_of_unusable_nvcc)
   separate_arguments(nvcc UNIX_COMMAND "$ENV{CUDACXX}")
   if(NOT nvcc)
-    find_program(nvcc_on_path nvcc PATHS ENV CUDA_PATH PATH_SUFFIXES bin NO_CACHE)
-    if(NOT nvcc_on_path)
-      return()
-    endif()
-    set(nvcc ${nvcc_on_path})
+    return()
   endif()
   strandline_nvcc_complaint(complaint ${nvcc})
   list(GET nvcc 0 program)

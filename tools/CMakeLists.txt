@@ -5,6 +5,10 @@ target_include_directories(strandline_options PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(strandline_options PUBLIC strandline_api Boost::program_options nlohmann_json::nlohmann_json)
 strandline_compile_options(strandline_options)
 
+if(SKBUILD)
+  return()
+endif()
+
 add_subdirectory(server)
 
 # The commands are a library, so that strandline and strandline-mpi share them.

@@ -35,13 +35,9 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Puts nvcc on the PATH, or says how to get it.
+# Says how to get nvcc if the build will not find one.
 find_cuda() {
-    [[ -z ${CUDACXX:-} ]] && ! command -v nvcc >/dev/null || return 0
-    if [[ -x /usr/local/cuda/bin/nvcc ]]; then
-        export PATH=$PATH:/usr/local/cuda/bin
-        return
-    fi
+    ! cmake -P cmake/check_nvcc.cmake 2>/dev/null || return 0
     cat >&2 <<'END'
 nvcc was not found, so this build searches on the CPU only. For an NVIDIA GPU, install CUDA Toolkit 12 or 13
 from https://developer.nvidia.com/cuda-downloads, delete build/, and run this script again.

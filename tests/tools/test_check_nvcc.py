@@ -1,6 +1,7 @@
 """What the scripts' configuration says about an nvcc that does not work."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -43,6 +44,12 @@ class UnusableNvcc(unittest.TestCase):
     def test_the_chosen_compilers_are_the_ones_asked(self):
         warning = self.configure(CUDACXX=str(self.nvcc), CUDAHOSTCXX="/bin/false")
         self.assertIn("given -ccbin=/bin/false", warning)
+
+    def test_the_usual_folder_need_not_be_on_the_path(self):
+        if not Path("/usr/local/cuda/bin/nvcc").exists() or shutil.which("nvcc", path="/usr/bin:/bin"):
+            self.skipTest("nvcc is not only in /usr/local/cuda")
+        warning = self.configure(PATH="/usr/bin:/bin", CUDAHOSTCXX="/bin/false")
+        self.assertIn("because /usr/local/cuda/bin/nvcc does not work", warning)
 
     def test_a_missing_nvcc_is_named(self):
         self.assertIn("/absent does not work", self.configure(CUDACXX=str(self.folder / "absent")))
