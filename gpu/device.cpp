@@ -19,6 +19,8 @@ std::string why_no_gpus(cudaError_t status) {
     if (status == cudaErrorInsufficientDriver)
         return fmt::format("the NVIDIA driver is for CUDA {}.{}, and this build needs CUDA {}", driver / 1000,
                            driver % 1000 / 10, CUDART_VERSION / 1000);
+    if (status == cudaErrorInitializationError)
+        return "CUDA cannot start, probably because this process was forked from one that had started it";
     return status == cudaSuccess || status == cudaErrorNoDevice ? "no NVIDIA GPU is visible"
                                                                 : cudaGetErrorString(status);
 }
