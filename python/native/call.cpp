@@ -21,8 +21,6 @@ bool is_option(std::string_view name) {
     });
 }
 
-bool aligns(const Arguments& arguments) { return arguments.command().name == "align"; }
-
 }  // namespace
 
 const Command& table_of(std::string_view command) { return find_command(all_tables(), command); }
@@ -45,7 +43,7 @@ Call::Call(std::string_view command, const std::vector<std::string>& words)
       command_line("strandline " + std::string(command) + ' ' + join(words, " ")) {}
 
 SearchJob Call::job() const {
-    const bool has_operands = aligns(arguments);
+    const bool has_operands = aligns();
     SearchJob job = has_operands ? align_settings(arguments) : search_settings(arguments);
     // A database is opened without queries.
     job.queries = has_operands ? arguments.operands()[0] : arguments.text("query").value_or("");
@@ -53,7 +51,7 @@ SearchJob Call::job() const {
     return job;
 }
 
-JobSteps Call::steps() const { return aligns(arguments) ? align_steps() : JobSteps(); }
+JobSteps Call::steps() const { return aligns() ? align_steps() : JobSteps(); }
 
 SequenceInput read_given(Mailbox& mailbox, const Source& source, bool is_aligned) {
     const std::shared_ptr<std::istream> stream = mailbox.input_stream();

@@ -23,9 +23,13 @@ struct Call {
     [[nodiscard]] SearchJob job() const;
     [[nodiscard]] JobSteps steps() const;
 
+    [[nodiscard]] bool aligns() const { return arguments.command().name == "align"; }
+
     Arguments arguments;
     std::string command_line;
 };
+
+inline bool no_sequences(Sequence& /*next*/) { return false; }
 
 // The sequences that Python gives to a task, as the bytes of a file. `source` says how to read them.
 [[nodiscard]] SequenceInput read_given(Mailbox& mailbox, const Source& source, bool is_aligned = false);

@@ -26,11 +26,9 @@ void claim_cuda() {
     if (find_gpus().gpus.empty()) cuda_process = 0;
 }
 
-// A forked child must leave the searcher alone, since it would wait for threads that it does not have.
-std::shared_ptr<Searcher> searcher_of(std::shared_ptr<const Database> database, const Hardware& hardware) {
-    return {new Searcher(std::move(database), hardware), [process = getpid()](Searcher* searcher) {
-                if (getpid() == process) delete searcher;
-            }};
+// Whether the note on using the CPU only says that the machine has no GPU or driver, or the build no CUDA.
+bool tells_of_absence(std::string_view note) {
+    return note.find(": no NVIDIA ") != note.npos || note.find("has no GPU support") != note.npos;
 }
 
 // Delivers sequences about a megabyte at a time.
@@ -61,6 +59,13 @@ private:
 
 }  // namespace
 
+// A forked child must leave the searcher alone, since it would wait for threads that it does not have.
+std::shared_ptr<Searcher> searcher_of(std::shared_ptr<const Database> database, const Hardware& hardware) {
+    return {new Searcher(std::move(database), hardware), [process = getpid()](Searcher* searcher) {
+                if (getpid() == process) delete searcher;
+            }};
+}
+
 void build_database(Mailbox& mailbox, const Call& call, bool is_given) {
     const Arguments& arguments = call.arguments;
     std::optional<SequenceInput> sequences;
@@ -74,16 +79,22 @@ void open_database(Mailbox& mailbox, const Call& call, bool is_given) {
     const SearchJob job = call.job();
     const Observer observer = mailbox.observer();
     if (job.hardware.device != DeviceChoice::cpu) claim_cuda();
-    const std::shared_ptr<Searcher> searcher = searcher_of(
+    const std::shared_ptr<const Database> database =
         is_given ? pack(never_empty(read_given(
                             mailbox, {.path = job.databases.front(), .alphabet = job.database_type})),
                         job.hardware, observer)
-                 : call.steps().open_subjects(job, observer),
-        job.hardware);
+                 : call.steps().open_subjects(job, observer);
+    const std::shared_ptr<Searcher> searcher = searcher_of(database, job.hardware);
+    const auto say_why_on_cpu = [&](const std::string& note) {
+        mailbox.sink_for(tells_of_absence(note) ? Message::Kind::note : Message::Kind::advice)(note);
+    };
     // A search of nothing waits for the GPUs, so that their faults show now.
-    Search trial(*searcher, {std::nullopt, [](Sequence&) { return false; }}, {}, observer);
-    mailbox.deliver(std::make_shared<OpenDatabase>(
-        OpenDatabase{searcher, trial.device().device, trial.subjects().totals()}));
+    Search trial(*searcher, {std::nullopt, no_sequences}, {},
+                 {.warn = observer.warn, .note = say_why_on_cpu});
+    const ScannerReport& device = trial.device();
+    mailbox.deliver(
+        std::make_shared<OpenDatabase>(OpenDatabase{database, searcher, device.device, device.is_gpu,
+                                                    trial.subjects().totals(), database->fingerprint()}));
 }
 
 void get_sequences(Mailbox& mailbox, const Database& database, const std::vector<std::string>& words,

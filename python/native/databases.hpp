@@ -10,10 +10,17 @@
 namespace strandline::python {
 
 struct OpenDatabase {
+    std::shared_ptr<const Database> database;
     std::shared_ptr<Searcher> searcher;
     std::string device;
+    bool is_on_gpu = false;
     SubjectTotals totals;
+    std::uint64_t fingerprint = 0;
 };
+
+// A forked child may drop it.
+[[nodiscard]] std::shared_ptr<Searcher> searcher_of(std::shared_ptr<const Database> database,
+                                                    const Hardware& hardware);
 
 void build_database(Mailbox& mailbox, const Call& call, bool is_given);
 // Delivers an OpenDatabase, once its devices are ready.

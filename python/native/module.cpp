@@ -54,12 +54,7 @@ void bind_task(py::module_& module) {
                 without_gil([&] { task.wait(std::chrono::duration<double>(seconds)); });
             },
             "seconds"_a)
-        .def("take_messages",
-             [](Task& task) {
-                 return list_of(task.take_messages(), [](const Message& message) {
-                     return py::make_tuple(message.is_warning, printable(with_keywords(message.text)));
-                 });
-             })
+        .def("take_messages", [](Task& task) { return list_of(task.take_messages(), message_fields); })
         .def("take",
              [](Task& task) {
                  const std::optional<Parcel> parcel = task.take();
@@ -100,6 +95,9 @@ void bind_call(py::module_& module) {
         },
         "outfmt"_a);
     module.def("spells_sequence", spells_sequence, "text"_a);
+    module.def(
+        "is_database",
+        [](const std::string& name) { return locate(name).kind != Source::Kind::sequence_file; }, "name"_a);
     module.def(
         "fasta_record",
         [](std::string title, std::string letters, std::uint64_t number) {
@@ -162,12 +160,14 @@ void bind_database(py::module_& module) {
 
     using Self = const OpenDatabase&;
     py::class_<OpenDatabase, std::shared_ptr<OpenDatabase>>(module, "OpenDatabase")
+        .def_readonly("fingerprint", &OpenDatabase::fingerprint)
+        .def_readonly("device", &OpenDatabase::device)
+        .def_readonly("is_on_gpu", &OpenDatabase::is_on_gpu)
         .def("facts",
              [](Self self) {
-                 const Database& database = self.searcher->database();
-                 const bool is_dna = database.alphabet() == Alphabet::dna;
-                 return py::make_tuple(printable(database.info().title), is_dna ? "dna" : "protein",
-                                       self.totals.count, self.totals.letters, self.device);
+                 const bool is_dna = self.database->alphabet() == Alphabet::dna;
+                 return py::make_tuple(printable(self.database->info().title), is_dna ? "dna" : "protein",
+                                       self.totals.count, self.totals.letters);
              })
         .def(
             "search",
@@ -175,7 +175,7 @@ void bind_database(py::module_& module) {
                std::optional<Words> excluded_ids) {
                 const GivenInputs given{is_given, std::move(ids), std::move(excluded_ids)};
                 return std::make_unique<Task>(
-                    [=](Mailbox& mailbox) { run_search(mailbox, self.searcher, call, given); });
+                    [=](Mailbox& mailbox) { run_search(mailbox, self, call, given); });
             },
             "call"_a, "is_given"_a, "ids"_a, "excluded_ids"_a)
         .def(
@@ -183,14 +183,14 @@ void bind_database(py::module_& module) {
             [](Self self, const Words& words, const Words& listed,
                const std::optional<std::string>& list_file) {
                 return std::make_unique<Task>([=](Mailbox& mailbox) {
-                    get_sequences(mailbox, self.searcher->database(), words,
+                    get_sequences(mailbox, *self.database, words,
                                   list_file ? read_id_list(*list_file).ids : listed);
                 });
             },
             "words"_a, "listed"_a, "list_file"_a)
         .def("get_all", [](Self self) {
             return std::make_unique<Task>(
-                [=](Mailbox& mailbox) { get_all_sequences(mailbox, self.searcher->database()); });
+                [=](Mailbox& mailbox) { get_all_sequences(mailbox, *self.database); });
         });
 }
 

@@ -27,8 +27,12 @@ SequenceStream closing_at_end(SequenceStream stream) {
     };
 }
 
-std::shared_ptr<Run> prepare(Mailbox& mailbox, const std::shared_ptr<Searcher>& searcher,
-                             const SearchJob& job, const JobSteps& steps, const GivenInputs& given) {
+struct Runs {
+    std::shared_ptr<Run> searching, for_reports;
+};
+
+Runs prepare(Mailbox& mailbox, const OpenDatabase& opened, const Call& call, const SearchJob& job,
+             const GivenInputs& given) {
     const Observer observer = mailbox.observer();
     check_names(job);
     SearchRequest request = job.request;
@@ -36,14 +40,19 @@ std::shared_ptr<Run> prepare(Mailbox& mailbox, const std::shared_ptr<Searcher>& 
     request.excluded_ids = id_list(job.excluded_id_file, given.excluded_ids, "--exclude-ids");
     const Source source{.path = job.queries, .alphabet = job.query_type, .role = Source::Role::queries};
     SequenceInput queries = given.has_queries ? read_given(mailbox, source, job.queries_are_aligned)
-                                              : steps.open_queries(job, observer);
+                                              : call.steps().open_queries(job, observer);
     queries.next = closing_at_end(std::move(queries.next));
     // The searcher has its devices already, so only the refusal matters.
-    std::ignore = hardware_for(job, queries.alphabet, searcher->database().alphabet());
-    auto run = std::make_shared<Run>(searcher, std::move(queries), request, observer);
+    std::ignore = hardware_for(job, queries.alphabet, opened.database->alphabet());
+    const SequenceInput none{
+        .alphabet = queries.alphabet, .next = no_sequences, .has_profiles = queries.has_profiles};
+    const auto run = std::make_shared<Run>(opened.searcher, std::move(queries), request, observer);
     warn_of_doubts(job, run->search);
-    advise_of_slow_scan(job, run->search, observer.note);
-    return run;
+    advise_of_slow_scan(job, run->search, mailbox.sink_for(Message::Kind::advice));
+    if (!call.aligns()) return {run, run};
+    // Each call of align has a searcher of its own, whose threads must not last as long as the results.
+    const Hardware one_thread{.device = DeviceChoice::cpu, .threads = 1};
+    return {run, std::make_shared<Run>(searcher_of(opened.database, one_thread), none, request, observer)};
 }
 
 // Null after the last.
@@ -54,17 +63,16 @@ std::shared_ptr<Page> next_page(Mailbox& mailbox) {
 
 }  // namespace
 
-void run_search(Mailbox& mailbox, const std::shared_ptr<Searcher>& searcher, const Call& call,
-                const GivenInputs& given) {
+void run_search(Mailbox& mailbox, const OpenDatabase& opened, const Call& call, const GivenInputs& given) {
     const Stopwatch clock;
     const SearchJob job = call.job();
-    const std::shared_ptr<Run> run = prepare(mailbox, searcher, job, call.steps(), given);
-    Search& search = run->search;
+    const Runs runs = prepare(mailbox, opened, call, job, given);
+    Search& search = runs.searching->search;
     std::optional<Classifier> classifier;
     if (job.request.within) classifier.emplace(search);
     std::optional<OutputFile> stats_file;
     if (job.stats) stats_file.emplace(*job.stats);
-    mailbox.deliver(run);
+    mailbox.deliver(runs.for_reports);
 
     ResultCounts counts;
     RecallSample sample(job.recall_sample.value_or(0));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "python/native/call.hpp"
+#include "python/native/databases.hpp"
 
 namespace strandline::python {
 
@@ -26,8 +26,7 @@ struct GivenInputs {
 };
 
 // Delivers the Run, then each Page, and last the bytes of --stats.
-void run_search(Mailbox& mailbox, const std::shared_ptr<Searcher>& searcher, const Call& call,
-                const GivenInputs& given);
+void run_search(Mailbox& mailbox, const OpenDatabase& opened, const Call& call, const GivenInputs& given);
 
 // These two take the pages as their input, and follow the options for output in `call`.
 // This one delivers the bytes of the output that is named "-".

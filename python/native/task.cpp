@@ -84,16 +84,14 @@ std::shared_ptr<std::istream> Mailbox::input_stream() {
 
 Observer Mailbox::observer() {
     const std::shared_ptr<Mailbox> self = shared_from_this();
-    return {.warn =
-                [self](const std::string& text) {
-                    self->post({true, text});
-                },
-            .note =
-                [self](const std::string& text) {
-                    self->post({false, text});
-                },
+    return {.warn = sink_for(Message::Kind::warning),
+            .note = sink_for(Message::Kind::note),
             .reading = [self](const ReadingProgress&) { self->throw_if_stopped(); },
             .writing = [self](double) { self->throw_if_stopped(); }};
+}
+
+MessageSink Mailbox::sink_for(Message::Kind kind) {
+    return [self = shared_from_this(), kind](const std::string& text) { self->post({kind, text}); };
 }
 
 void Mailbox::throw_if_stopped() const {

@@ -32,7 +32,8 @@ using Parcel = std::variant<std::string, std::vector<PartText>, std::shared_ptr<
                             std::shared_ptr<Page>, std::shared_ptr<Run>, std::shared_ptr<Table>>;
 
 struct Message {
-    bool is_warning = false;  // Otherwise it is a note.
+    // Advice is a note that should be seen even by those who have not asked for notes.
+    enum class Kind { warning, advice, note } kind = Kind::note;
     std::string text;
 };
 
@@ -48,6 +49,7 @@ public:
 
     // It passes messages on, and ends the packing of a database once the task is stopped.
     [[nodiscard]] Observer observer();
+    [[nodiscard]] MessageSink sink_for(Message::Kind kind);
     [[nodiscard]] std::stop_token stop_token() const { return stop_.get_token(); }
     void throw_if_stopped() const;
     void stop();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "python/native/databases.hpp"
@@ -26,6 +27,14 @@ py::list list_of(const Range& items, Convert convert) {
     return list;
 }
 
+inline py::tuple message_fields(const Message& message) {
+    constexpr auto kKindNames = std::to_array({"warning", "advice", "note"});
+    return py::make_tuple(kKindNames.at(static_cast<std::size_t>(message.kind)),
+                          printable(with_keywords(message.text)));
+}
+
+inline py::object none_if_nan(double number) { return std::isnan(number) ? py::none() : py::cast(number); }
+
 // The next four give the fields of the classes in strandline/_records.py, in their order. Titles are those
 // of the reports, and so valid UTF-8.
 inline py::tuple sequence_fields(std::string_view title, const std::string& letters) {
@@ -35,9 +44,10 @@ inline py::tuple sequence_fields(std::string_view title, const std::string& lett
 inline py::tuple alignment_fields(const Hsp& hsp) {
     std::string cigar;
     append_cigar(cigar, cigar_of(hsp, AlignmentSide::subject));
-    return py::make_tuple(hsp.score, hsp.bits, hsp.evalue, hsp.query.begin, hsp.query.end, hsp.subject.begin,
-                          hsp.subject.end, hsp.query_frame, hsp.subject_frame, hsp.identities, hsp.positives,
-                          hsp.gaps, hsp.gap_opens, cigar, hsp.query_row, hsp.subject_row);
+    return py::make_tuple(hsp.score, none_if_nan(hsp.bits), none_if_nan(hsp.evalue), hsp.query.begin,
+                          hsp.query.end, hsp.subject.begin, hsp.subject.end, hsp.query_frame,
+                          hsp.subject_frame, hsp.identities, hsp.positives, hsp.gaps, hsp.gap_opens, cigar,
+                          hsp.query_row, hsp.subject_row);
 }
 
 inline py::tuple hit_fields(const Hit& hit) {

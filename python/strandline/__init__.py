@@ -18,30 +18,43 @@ from ._errors import (
     StrandlineWarning,
     UsageError,
 )
+from ._inputs import Sequences
+from ._keywords import (
+    AlignOptions,
+    BuildOptions,
+    ClassifyOptions,
+    DatabaseOptions,
+    LayoutOptions,
+    SearchOptions,
+)
 from ._records import Alignment, Classification, Hit, QueryResult, Sequence
-from ._results import Classifications, Results
+from ._results import Classifications, Destination, Results
 
 __version__: str = _native.VERSION
 __all__ = [
+    "AlignOptions",
     "Alignment",
+    "BuildOptions",
     "Classification",
     "Classifications",
+    "ClassifyOptions",
     "Database",
     "DatabaseError",
+    "DatabaseOptions",
+    "Destination",
     "Error",
     "GpuError",
     "Hit",
     "InputError",
+    "LayoutOptions",
     "OutOfMemoryError",
     "OutputError",
     "QueryResult",
     "Results",
+    "SearchOptions",
     "Sequence",
+    "Sequences",
     "StrandlineWarning",
     "UsageError",
     "align",
 ]
-
-# Tracebacks and pickles then have the public names, which outlast any change of the private modules.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

@@ -4,27 +4,36 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from . import _native
-from ._errors import UsageError
-from ._inputs import Input, Sequences, input_of
-from ._keywords import AlignOptions, BuildOptions, ClassifyOptions, DatabaseOptions, Path, SearchOptions
+from ._errors import DatabaseError, InputError, UsageError
+from ._inputs import Input, Sequences, id_of, ids_of, input_of, inputs_to_pack, is_file
+from ._keywords import (
+    AlignOptions,
+    BuildOptions,
+    ClassifyOptions,
+    DatabaseOptions,
+    Id,
+    Path,
+    SearchOptions,
+    Unpack,
+)
 from ._options import CommandLine, check_keywords, is_path, lists_options, word_of
 from ._pages import RunningSearch
 from ._records import Sequence
 from ._results import Classifications, Results
 from ._tasks import Listener, follow
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+ID_OPTIONS = ("ids", "exclude_ids")
 
 
 class Database:
     """A database that stays open, with its threads and with its letters on the GPU.
 
     Threads may share it, and their searches run at once. A process that gets it by a fork or a pickle opens
-    the same files again. `len()` gives the number of sequences, and iterating gives them in input order.
+    the same files again, and raises DatabaseError if they have changed. `len()` gives the number of
+    sequences, iterating gives them in input order, and `in` looks for an ID.
 
     Attributes:
         title: As it was built, or the names of its files.
@@ -50,7 +59,10 @@ class Database:
             raise TypeError("Database() needs at least one path")
         self._line = CommandLine("search", {**settled(options), "db": names})
         self._folder = os.getcwd()
-        self._open()
+        opened = open_database(self._line)
+        self.title, self.type, self._count, self.total_length = opened.facts()
+        self.device, self._is_on_gpu, self._fingerprint = opened.device, opened.is_on_gpu, opened.fingerprint
+        self._hold(opened)
 
     @staticmethod
     @lists_options("build")
@@ -58,16 +70,19 @@ class Database:
         """Packs sequences into a database file, as `strandline makedb` does. `Database(path)` opens it.
 
         Args:
-            sequences: A list of paths, or anything that `search` takes as queries.
+            sequences: Any iterable of paths, or anything that `search` takes as queries. A Database is read
+                from its files, with its taxa.
             path: An older file stays whole until the new one is complete.
         """
         check_keywords("build", options)
-        if isinstance(sequences, list | tuple) and sequences and all(map(is_path, sequences)):
-            names, chunks = tuple(map(word_of, sequences)), None
+        given: dict[str, object] = {**settled(options), "output": path}
+        if isinstance(sequences, Database):
+            sequences._open_again(needs_gpu=False)  # It raises if the files have changed.
+            given["type"] = given.get("type") or sequences.type
+            names, chunks = sequences._paths(), None
         else:
-            name, chunks = input_of(sequences, "sequences", "sequence")
-            names = (name,)
-        call = CommandLine("makedb", {**options, "output": path}, names).parse()
+            names, chunks = inputs_to_pack(sequences)
+        call = CommandLine("makedb", given, names).parse()
         list(follow(_native.build_database(call, chunks is not None), Listener(options.get("quiet")), chunks))
 
     @lists_options("search")
@@ -75,11 +90,15 @@ class Database:
         """Searches as `strandline search` does. It returns with the first results, and the rest stream.
 
         With `output`, `also` or `stats` it returns only when those files are written. `ids` and `exclude_ids`
-        take the IDs themselves too.
+        take the IDs themselves too, or hits.
+
+        Lists, dicts and the like are copied. Files, generators and lazy mappings such as SeqIO.index are read
+        as the search goes on, so they must stay open and unchanged until the last result is taken.
 
         Args:
             queries: A path; a text of bare letters or in a file's format; an open file; a record of
-                Biopython's or a Sequence; any iterable of those or of pairs of ID and letters; or a dict.
+                Biopython's or a Sequence; any iterable of records, of bare letters or of pairs of ID and
+                letters; or a dict. Empty sequences are skipped with a warning, and have no result.
             keep: If false, the results can be gone through only once, and take no room on the disk.
         """
         return Results(*self._start("search", queries, keep, options))
@@ -91,25 +110,21 @@ class Database:
         """Says what taxon each query is from, as `strandline classify` does. See `search` for arguments."""
         return Classifications(*self._start("classify", queries, keep, options))
 
-    def get(self, *names: str, ids: Path | Iterable[str] = ()) -> list[Sequence]:
+    def get(self, names: Id | Iterable[Id] = (), *, ids: Path | Iterable[Id] | None = None) -> list[Sequence]:
         """Fetches sequences, as `strandline get` does. One that is not found raises InputError.
 
         Args:
-            names: Each is "ID" or "ID:FROM-TO", and gives every sequence with that ID. "P12345" also finds
-                sp|P12345|NAME. These positions count from 1 and include both ends; if FROM is above TO,
-                DNA is reverse-complemented.
-            ids: More of them, or the path of a file with one a line. These give each sequence only once.
+            names: One or many. Each is "ID" or "ID:FROM-TO", and gives every sequence with that ID. "P12345"
+                also finds sp|P12345|NAME, and a Hit stands for its ID. These positions count from 1 and
+                include both ends; if FROM is above TO, DNA is reverse-complemented.
+            ids: As for `search`, the path of a file with one a line, or a list. Each sequence comes once.
         """
-        if not all(isinstance(name, str) for name in names):
-            raise TypeError("get() takes each ID as a text of its own, and a list of them as ids=")
-        listed = ids_in(ids)
-        file = word_of(ids) if listed is None else None
-        return list(sequences_of(self._opened().get(list(map(word_of, names)), listed or [], file)))
+        listed, file = ids_in(ids), word_of(ids) if is_path(ids) else None
+        return list(sequences_of(self._opened().get(ids_of(names), listed or [], file)))
 
     def close(self) -> None:
         """Frees the files, the threads and the GPU's memory, as soon as no results of it are left open."""
-        self._handle: _native.OpenDatabase | None = None
-        self._process = os.getpid()
+        self._hold(None)
 
     def __enter__(self) -> Database:
         return self
@@ -123,36 +138,64 @@ class Database:
     def __iter__(self) -> Iterator[Sequence]:
         return sequences_of(self._opened().get_all())
 
+    def __contains__(self, name: Id) -> bool:
+        """Whether `get` finds a sequence with this ID."""
+        try:
+            # One letter will do, where the whole could be a chromosome.
+            return any(sequences_of(self._opened().get([id_of(name) + b":1-1"], [], None)))
+        except InputError:
+            return False
+
     def __repr__(self) -> str:
         return f"<Database {self.title!r}: {len(self):,} {self.type} sequences on {self.device}>"
 
     def __getstate__(self) -> dict[str, object]:
-        self._opened()
+        self._require_open()
         # It is opened at its first use, since a pool of processes hangs if unpickling fails.
         return {**self.__dict__, "_handle": None, "_process": None}
 
-    def _open(self) -> _native.OpenDatabase:
-        opened = open_database(self._line)
-        self.title, self.type, self._count, self.total_length, self.device = opened.facts()
-        self._handle, self._process = opened, os.getpid()
-        return opened
+    def _hold(self, handle: _native.OpenDatabase | None, lacks_gpu: bool = False) -> None:
+        self._handle, self._is_closed, self._lacks_gpu = handle, handle is None, lacks_gpu
+        self._process = os.getpid()
 
-    def _opened(self) -> _native.OpenDatabase:
-        # A forked process lacks the threads, and they may have held locks of the open database.
-        if self._process != os.getpid():
-            if os.getcwd() != self._folder:
-                folder, names = os.fsencode(self._folder), paths_in(self._line.options["db"])
-                self._line = self._line.replace({"db": [os.path.join(folder, name) for name in names]})
-            return self._open()
-        if self._handle is None:
+    def _require_open(self) -> None:
+        if self._is_closed:
             raise UsageError("the database is closed")
-        return self._handle
+
+    def _opened(self, to_search: bool = False) -> _native.OpenDatabase:
+        self._require_open()
+        handle = self._handle
+        # A forked process lacks the threads, and they may have held locks of the open database.
+        if handle is None or self._process != os.getpid() or (to_search and self._lacks_gpu):
+            handle = self._open_again(needs_gpu=to_search and self._is_on_gpu)
+            self._hold(handle, lacks_gpu=self._is_on_gpu and not to_search)
+            if to_search:
+                self.device = handle.device
+        return handle
+
+    def _paths(self) -> tuple[bytes, ...]:
+        folder = b"" if os.getcwd() == self._folder else os.fsencode(self._folder)
+        return tuple(os.path.join(folder, name) for name in paths_in(self._line.options["db"]))
+
+    def _open_again(self, needs_gpu: bool) -> _native.OpenDatabase:
+        line = self._line.replace({"db": self._paths()})
+        opened = open_database(line if needs_gpu else line.replace({"device": "cpu"}))
+        title, *sizes = opened.facts()
+        # The fingerprint of a sequence file covers its name, which is another from another folder.
+        if title != self.title and self._folder in title:
+            is_same = sizes == [self.type, self._count, self.total_length]
+        else:
+            is_same = opened.fingerprint == self._fingerprint
+        if not is_same:
+            names = " ".join(map(os.fsdecode, self._paths()))
+            raise DatabaseError(f"{names}: has changed since this Database opened it; open it anew")
+        return opened
 
     def _start(
         self, command: str, queries: Sequences, keep: bool, options: Mapping[str, object]
     ) -> tuple[RunningSearch, CommandLine]:
         check_keywords(command, options)
-        opened = self._opened()
+        opened = self._opened(to_search=True)
         name, chunks = input_of(queries, "queries", "query")
         line = CommandLine(command, {**self._line.options, **settled(options), "query": name})
         return start_search(opened, line, chunks, keep)
@@ -179,8 +222,15 @@ def side_of(sequences: Sequences, name: str) -> Input:
 
 
 def settled(options: Mapping[str, object]) -> dict[str, object]:
-    """Options are read again for each report, so generators among them become lists."""
-    return {key: list(value) if isinstance(value, Iterator) else value for key, value in options.items()}
+    """Options are read again for each report, so their generators and containers are copied."""
+    copies = dict(options)
+    for keyword, value in options.items():
+        if is_file(value):
+            advice = "; results.write() takes one" if keyword == "output" else ""
+            raise TypeError(f"{keyword} does not take an open file, only a path{advice}")
+        if isinstance(value, Iterable) and not is_path(value):
+            copies[keyword] = ids_of(value) if keyword in ID_OPTIONS else list(value)
+    return copies
 
 
 def paths_in(paths: Any) -> list[bytes]:
@@ -192,7 +242,7 @@ def paths_in(paths: Any) -> list[bytes]:
 
 def ids_in(value: Any) -> list[bytes] | None:
     """None unless the IDs themselves are given."""
-    return None if value is None or is_path(value) else list(map(word_of, value))
+    return None if value is None or is_path(value) else ids_of(value)
 
 
 def listener_for(line: CommandLine) -> Listener:
@@ -207,7 +257,7 @@ def open_database(line: CommandLine, chunks: Iterator[bytes] | None = None) -> _
 def start_search(
     database: _native.OpenDatabase, line: CommandLine, chunks: Iterator[bytes] | None, keep: bool
 ) -> tuple[RunningSearch, CommandLine]:
-    lists = {keyword: ids_in(line.options.get(keyword)) for keyword in ("ids", "exclude_ids")}
+    lists = {keyword: ids_in(line.options.get(keyword)) for keyword in ID_OPTIONS}
     line = line.replace({keyword: None for keyword, ids in lists.items() if ids is not None})
     task = database.search(line.parse(), chunks is not None, lists["ids"], lists["exclude_ids"])
     return RunningSearch(task, chunks, listener_for(line), keep), line

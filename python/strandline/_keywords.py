@@ -1,11 +1,27 @@
 """The keywords' types, for editors and type checkers. A test compares them with the program's tables."""
 
 import os
+import sys
 from collections.abc import Iterable
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, Protocol, TypeAlias, TypedDict
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack
+else:
+    from typing_extensions import Unpack as Unpack
 
 Path: TypeAlias = str | os.PathLike[str]
 SequenceType = Literal["protein", "dna"]
+
+
+class Identified(Protocol):
+    """A Hit, a Sequence or a record of Biopython's, which stands for its ID."""
+
+    @property
+    def id(self) -> str | None: ...
+
+
+Id: TypeAlias = str | Identified
 
 
 class Quiet(TypedDict, total=False):
@@ -63,8 +79,8 @@ class FormatOptions(TypedDict, total=False):
 
 
 class DatabaseSearchOptions(CommonOptions, total=False):
-    ids: Path | Iterable[str] | None
-    exclude_ids: Path | Iterable[str] | None
+    ids: Path | Iterable[Id] | None
+    exclude_ids: Path | Iterable[Id] | None
     taxa: int | str | Iterable[int | str] | None
     exclude_taxa: int | str | Iterable[int | str] | None
     stats: Path | None

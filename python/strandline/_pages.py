@@ -125,7 +125,9 @@ class RunningSearch:
             if number == self._fetched:
                 return self._fetch()
             if store is None:
-                raise UsageError("with keep=False the results can be gone through only once")
+                raise UsageError(
+                    "with keep=False the results can be gone through only once, and not after stats"
+                )
             return store[number]
 
     def _fetch(self) -> _native.Page | None:

@@ -1,9 +1,8 @@
-"""What a search finds, as plain values that can be compared and pickled."""
+"""What a search finds, as plain values that can be compared, hashed and pickled."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,9 +35,13 @@ class Alignment:
     strand, so `letters[query_start:query_end]` is the aligned part. A translated side counts bases. Tables
     and reports have BLAST's positions, which count from 1, include the end and descend on a minus strand.
 
+    The rows and the CIGAR run as in BLAST's reports. A side with a negative frame is reverse-complemented, so
+    its row runs from its end down to its start. For DNA against DNA that side is the subject: the CIGAR
+    follows the query, and on a minus strand it is the reverse of SAM's and PAF's.
+
     Attributes:
         score: The raw score.
-        bit_score, evalue: NaN if the scoring has no statistics.
+        bit_score, evalue: None if the scoring has no statistics.
         query_frame, subject_frame: 0 for a protein, and -3 to 3 for a translated side. DNA against DNA has
             query frame 1, and subject frame 1 or -1.
         identities, positives, gaps: Numbers of columns.
@@ -48,8 +51,8 @@ class Alignment:
     """
 
     score: int
-    bit_score: float
-    evalue: float
+    bit_score: float | None
+    evalue: float | None
     query_start: int
     query_end: int
     subject_start: int
@@ -109,55 +112,37 @@ class Hit:
         return self.alignments[0].score
 
     @property
-    def bit_score(self) -> float:
+    def bit_score(self) -> float | None:
         """That of the best alignment."""
         return self.alignments[0].bit_score
 
     @property
-    def evalue(self) -> float:
+    def evalue(self) -> float | None:
         """That of the best alignment."""
         return self.alignments[0].evalue
 
     def __repr__(self) -> str:
-        return f"<Hit {self.id!r}: score {self.score}, evalue {self.evalue:.2g}>"
+        evalue = "" if self.evalue is None else f", evalue {self.evalue:.2g}"
+        return f"<Hit {self.id!r}: score {self.score}{evalue}>"
 
 
-Hits = tuple[Hit, ...]
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class QueryResult:
     """A query and its hits.
 
     Attributes:
         query: The query as it was searched.
+        hits: Best first.
         truncated: Whether `top` left out further subjects that reached the threshold.
         iterations: The number of rounds that were searched.
         converged: Whether an iterated search ended because it found no new subject.
     """
 
     query: Sequence
+    hits: tuple[Hit, ...] = field(repr=False)
     truncated: bool
     iterations: int
     converged: bool
-    _hits: Hits | Callable[[], Hits] = field(repr=False)
-
-    @property
-    def hits(self) -> Hits:
-        """Best first. Their objects are made at the first use."""
-        hits = self._hits
-        if not isinstance(hits, tuple):
-            hits = self.__dict__["_hits"] = hits()
-        return hits
-
-    def _values(self) -> tuple[object, ...]:
-        return self.query, self.truncated, self.iterations, self.converged, self.hits
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, QueryResult) and self._values() == other._values()
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return QueryResult, self._values()
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +155,7 @@ class Classification:
         rank: None if the database does not know it.
         name: The taxon's name, or "unclassified".
         lineage: The names from the top down, joined by ";".
-        percent_identity: The best of the alignments that count; NaN without one.
+        percent_identity: The best of the alignments that count; None without one.
         subjects: The number of subjects that the verdict rests on.
     """
 
@@ -179,11 +164,11 @@ class Classification:
     rank: str | None
     name: str
     lineage: str
-    percent_identity: float
+    percent_identity: float | None
     subjects: int
 
 
-def hits_on(page: _native.Page, result: int) -> Hits:
+def hits_on(page: _native.Page, result: int) -> tuple[Hit, ...]:
     return tuple(
         Hit(identifier, title, length, taxids, tuple(Alignment(*fields) for fields in alignments))
         for identifier, title, length, taxids, alignments in page.hits(result)
@@ -192,6 +177,4 @@ def hits_on(page: _native.Page, result: int) -> Hits:
 
 def results_on(page: _native.Page) -> Iterator[QueryResult]:
     for result, (query, truncated, iterations, converged) in enumerate(page.results()):
-        yield QueryResult(
-            Sequence(*query), truncated, iterations, converged, functools.partial(hits_on, page, result)
-        )
+        yield QueryResult(Sequence(*query), hits_on(page, result), truncated, iterations, converged)

@@ -9,12 +9,12 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, TypeVar
 
 from . import _native
 from ._errors import UsageError
-from ._keywords import LayoutOptions, Path
-from ._options import CommandLine, check_keywords, is_path
+from ._keywords import LayoutOptions, Path, Unpack
+from ._options import CommandLine, is_path, table_of
 from ._pages import RunningSearch
 from ._records import Classification, QueryResult, results_on
 from ._tables import data_frame, rows_of
@@ -22,9 +22,15 @@ from ._tasks import follow
 
 if TYPE_CHECKING:
     import pandas
-    from typing_extensions import Unpack
 
-Target: TypeAlias = Path | IO[str] | IO[bytes]
+
+class Writable(Protocol):
+    """A file that is open for text or for bytes."""
+
+    def write(self, data: Any, /) -> object: ...
+
+
+Destination: TypeAlias = Path | Writable
 Self = TypeVar("Self", bound="Outcome")
 
 # The options that name files for reports.
@@ -50,7 +56,10 @@ class Outcome:
 
     @property
     def stats(self) -> dict[str, Any]:
-        """What the program's --stats writes, such as "device" and "scan_seconds". It waits for the end."""
+        """What the program's --stats writes, such as "device" and "scan_seconds".
+
+        It waits for the end. With keep=False that discards the results not yet taken, so read it last.
+        """
         return dict(json.loads(self._search.stats()))
 
     def close(self) -> None:
@@ -141,7 +150,9 @@ class Results(Outcome):
             outfmt = "tsv"
         return self._data_frame(self._line_for(str(outfmt), {"no_hit_rows": no_hit_rows}))
 
-    def write(self, output: Target, outfmt: str | int | None = None, **layout: Unpack[LayoutOptions]) -> None:
+    def write(
+        self, output: Destination, outfmt: str | int | None = None, **layout: Unpack[LayoutOptions]
+    ) -> None:
         """Writes the program's report.
 
         Args:
@@ -159,9 +170,9 @@ class Results(Outcome):
         return self._text(self._line_for(outfmt, layout))
 
     def _line_for(self, outfmt: str | int | None, layout: Mapping[str, object]) -> CommandLine:
-        for keyword in layout.keys() - LayoutOptions.__annotations__:
-            raise TypeError(f"{keyword!r} is not one of {', '.join(LayoutOptions.__annotations__)}")
-        check_keywords(self._line.command, layout)
+        known = [name for name in LayoutOptions.__annotations__ if name in table_of(self._line.command)]
+        for keyword in layout.keys() - known:
+            raise TypeError(f"{keyword!r} is not one of {', '.join(known)}")
         line = self._line
         if (chosen := line.options.get("outfmt") if outfmt is None else outfmt) is not None:
             has_columns, is_alignment, _ = _native.format_traits(str(chosen))
@@ -190,7 +201,7 @@ class Classifications(Outcome):
         """A table with a row for each query, and the program's columns."""
         return self._data_frame(self._line)
 
-    def write(self, output: Target, *, header: bool | None = None) -> None:
+    def write(self, output: Destination, *, header: bool | None = None) -> None:
         """Writes the program's rows to a path, where they appear only when whole, or to an open file."""
         self._write(output, self._line_for(header))
 
@@ -198,7 +209,7 @@ class Classifications(Outcome):
         """The text that `write` would write."""
         return self._text(self._line_for(header))
 
-    def write_report(self, output: Target) -> None:
+    def write_report(self, output: Destination) -> None:
         """Writes the number of queries in each clade, in Kraken's layout, to a path or an open file."""
         self._write(output, self._line.replace({"output": os.devnull}), "report")
 

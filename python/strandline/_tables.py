@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -35,12 +36,14 @@ def data_frame(tables: Iterable[_Table]) -> pandas.DataFrame:
 
 
 def rows_of(table: _Table) -> Iterator[tuple[Any, ...]]:
-    """For a table without missing integers."""
+    """For a table without missing integers. Other missing values are None."""
 
     def column(dtype: str, values: bytes | list[str | None]) -> Iterable[object]:
         if not isinstance(values, bytes):
             return values
         numbers = memoryview(values).cast("d")
-        return map(int, numbers) if dtype == "int64" else numbers
+        return (
+            map(int, numbers) if dtype == "int64" else (None if math.isnan(one) else one for one in numbers)
+        )
 
     return zip(*(column(dtype, values) for _, dtype, values in table), strict=True)

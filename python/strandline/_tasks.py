@@ -27,21 +27,23 @@ def level_of_user() -> int:
 
 
 class Listener:
-    """Passes on each message once: warnings as warnings, and notes to the logger "strandline"."""
+    """Passes on each message once: warnings as warnings, and advice and notes to the logger "strandline"."""
 
     def __init__(self, quiet: bool | None = None) -> None:
         self._quiet = quiet
         self._heard: set[str] = set()
 
     def __call__(self, task: _native.Task[Any]) -> None:
-        for is_warning, text in task.take_messages():
+        for kind, text in task.take_messages():
             if text in self._heard:
                 continue
             self._heard.add(text)
-            if is_warning:
+            if kind == "warning":
                 warnings.warn(text, StrandlineWarning, stacklevel=level_of_user())
             elif not self._quiet:
-                logging.getLogger("strandline").info(text)
+                logging.getLogger("strandline").log(
+                    logging.WARNING if kind == "advice" else logging.INFO, text
+                )
 
 
 def require_process(process: int) -> None:

@@ -1,11 +1,15 @@
 """Every option of the program's tables is a keyword that does the same, or is refused with a reason."""
 
+import inspect
+import io
 import json
 import logging
 import re
+import sys
 import typing
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import strandline
 from example_case import GENES, PROTEINS, QUERIES, read_fasta
@@ -115,6 +119,22 @@ class Options(PackageCase):
         with self.assertNoLogs("strandline", logging.INFO):
             list(self.db.search(QUERIES, top=1, quiet=True))
 
+    def test_a_slow_scan_is_logged_as_a_warning(self):
+        db = strandline.Database(
+            self.write_fasta("long.fa", [("long", RECORDS[0][1] * 8000)]), device="cpu", threads=1
+        )
+        with (
+            self.assertLogs("strandline", logging.WARNING) as logs,
+            mock.patch("strandline._pages.RunningSearch.wait_for_first_page"),
+        ):
+            db.search(enumerate([RECORDS[0][1]] * 10_000)).close()
+        self.assertRegex(logs.output[0], "the full scan will take .*; fast")
+
+    def test_a_missing_gpu_is_no_warning(self):
+        script = f"import strandline; print(strandline.Database({str(PROTEINS)!r}).device)"
+        done = self.run_command("env", "CUDA_VISIBLE_DEVICES=", sys.executable, "-c", script)
+        self.assertEqual((done.stdout[:3], done.stderr), ("CPU", ""))
+
     def test_hardware_belongs_to_the_database(self):
         for keyword in OF_DATABASE:
             with self.assertRaisesRegex(TypeError, rf"use Database\(\.\.\., {keyword}="):
@@ -153,6 +173,8 @@ class Options(PackageCase):
             (TypeError, "top takes one value", {"top": [1, 2]}),
             (ValueError, "^min_identity must be a number from 0 to 100, not '101'", {"min_identity": 101}),
             (ValueError, "^ungapped and gap_open cannot", {"ungapped": True, "gap_open": 1}),
+            (TypeError, r"only a path; results.write\(\)", {"output": io.StringIO()}),
+            (TypeError, "an ID must be a text", {"ids": [("a", "b")]}),
             (ValueError, "null character", {"matrix": "a\0b"}),
         ]:
             with self.subTest(options), self.assertRaisesRegex(error, message):
@@ -173,6 +195,23 @@ class Options(PackageCase):
         genes = self.build_genes_with_taxa()
         text = strandline.Database(genes).search(GENES, taxa=iter(["Listeria", "Thermus"])).to_string()
         self.assertEqual(text, self.program_search(GENES, genes, taxa="Listeria,Thermus"))
+
+    def test_hits_stand_for_their_ids(self):
+        (result,) = self.db.search(RECORDS[:1], top=2)
+        (again,) = self.db.search(RECORDS[:1], ids=result.hits)
+        for found in (again.hits, self.db.get(result.hits)):
+            self.assertEqual([one.id for one in found], [hit.id for hit in result.hits])
+
+    def test_the_public_names_can_be_inspected(self):
+        for public in (strandline.Database, strandline.Hit, strandline.QueryResult, strandline.UsageError):
+            self.assertIn(f"class {public.__name__}", inspect.getsource(public))
+        for public in (
+            strandline.QueryResult,
+            strandline.Database.search,
+            strandline.Results.write,
+            strandline.align,
+        ):
+            self.assertTrue(typing.get_type_hints(public))
 
     def test_the_types_and_docstrings_follow_the_tables(self):
         for function, types, documented in [

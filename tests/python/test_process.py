@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import pickle
 import signal
 import sys
 import textwrap
@@ -9,10 +10,12 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import strandline
 from example_case import PROTEINS, QUERIES
 from package_case import KINASE, RECORDS, PackageCase
+from strandline import _database
 
 
 def endless():
@@ -84,6 +87,13 @@ class Processes(PackageCase):
                 def endless_search():
                     queries = ((number, {KINASE!r}) for number in itertools.count())
                     return strandline.Database(QUERIES, device="cpu", memory="64M").search(queries, top=1)
+                def threads():
+                    return len(os.listdir("/proc/self/task"))
+                def threads_fall_to(count):
+                    deadline = time.monotonic() + 20
+                    while threads() > count and time.monotonic() < deadline:
+                        time.sleep(0.01)
+                    return threads() <= count
             """)
             + textwrap.dedent(script)
         )
@@ -104,16 +114,19 @@ class Processes(PackageCase):
 
     def test_an_abandoned_search_leaves_no_thread(self):
         printed = self.run_script("""
-            def threads():
-                return len(os.listdir("/proc/self/task"))
             before, results = threads(), endless_search()
             del results
-            deadline = time.monotonic() + 20
-            while threads() > before and time.monotonic() < deadline:
-                time.sleep(0.01)
-            print(threads() <= before)
+            print(threads_fall_to(before))
         """)
         self.assertEqual(printed, "True\n")
+
+    def test_finished_alignments_hold_no_thread(self):
+        printed = self.run_script("""
+            before = threads()
+            kept = [strandline.align(QUERIES, QUERIES, threads=3) for _ in range(10)]
+            print(threads_fall_to(before), len({results.to_string() for results in kept}))
+        """)
+        self.assertEqual(printed, "True 1\n")
 
     def test_pools_of_processes(self):
         printed = self.run_script("""
@@ -148,6 +161,17 @@ class Processes(PackageCase):
         """)
         self.assertEqual(printed.split(), ["True", "True", "True", "7"])
 
+    def test_a_copy_asks_for_a_gpu_only_to_search_as_the_original_did(self):
+        def devices_asked(was_on_gpu):
+            copy = pickle.loads(pickle.dumps(strandline.Database(QUERIES)))
+            copy._is_on_gpu = was_on_gpu
+            with mock.patch.object(_database, "open_database", wraps=_database.open_database) as opening:
+                copy.search(copy.get(list(copy)))
+                copy.search(KINASE)
+            return [call.args[0].options.get("device") for call in opening.call_args_list]
+
+        self.assertEqual((devices_asked(False), devices_asked(True)), (["cpu"], ["cpu", None]))
+
     def test_a_fork_after_cuda_has_started(self):
         try:
             strandline.Database(QUERIES, device="gpu")
@@ -155,6 +179,7 @@ class Processes(PackageCase):
             self.skipTest(str(error))
         script = """
             if os.fork() == 0:
+                assert "A6L8C6" in db and db.get("A6L8C6") and list(db)
                 try:
                     db.search(QUERIES)
                 except strandline.GpuError as error:

@@ -1,5 +1,6 @@
 """Results hold the program's rows, as objects, tables and reports, however often they are gone through."""
 
+import dataclasses
 import gzip
 import io
 import math
@@ -98,6 +99,8 @@ class Reports(PackageCase):
         self.assertEqual(results.to_string("a3m", max_rows=2), self.program_search(outfmt="a3m", max_rows=2))
         with self.assertRaisesRegex(TypeError, "'top' is not one of header"):
             results.to_string(top=1)
+        with self.assertRaisesRegex(TypeError, "'max_rows' is not one of header, no_hit_rows$"):
+            strandline.align(KINASE, KINASE).to_string(max_rows=1)
 
     def test_a_failure_leaves_older_files_and_inputs_whole(self):
         def queries():
@@ -184,6 +187,27 @@ class Objects(PackageCase):
         self.assertEqual(pickle.loads(pickle.dumps(list(results))), list(results))
         with self.assertRaisesRegex(TypeError, "a list of its items can"):
             pickle.dumps(results)
+
+    def test_results_are_plain_dataclasses(self):
+        results = self.db.search(QUERIES, top=2)
+        self.assertEqual(len({*results, *results}), len(RECORDS))
+        self.assertEqual(dataclasses.asdict(next(iter(results)))["hits"][0]["id"], "A6L8C6")
+        self.assertEqual(
+            list(pandas.DataFrame(results)), ["query", "hits", "truncated", "iterations", "converged"]
+        )
+
+    def test_missing_statistics_are_none(self):
+        results = strandline.align("GGTTGACTA", "TGTTACGG", match=5, gap_open=0, gap_extend=4)
+        (hit,) = next(iter(results)).hits
+        self.assertEqual((hit.bit_score, hit.evalue, repr(hit)), (None, None, "<Hit 'B': score 21>"))
+        self.assertEqual(list(results), list(results))
+
+    def test_the_cigar_follows_the_query(self):
+        subject = read_fasta(GENES)[0][1][:200]
+        (result,) = strandline.align(reverse_complement(subject[:50] + subject[53:]), subject)
+        best = result.hits[0].alignments[0]
+        self.assertEqual((best.strand, best.aligned_subject), ("-", reverse_complement(subject).upper()))
+        self.assertRegex(best.cigar, r"^14\dM3D5\dM$")
 
     def test_titles_that_are_not_utf8(self):
         warnings.simplefilter("ignore", strandline.StrandlineWarning)
@@ -272,6 +296,10 @@ class Streaming(PackageCase):
         self.assertEqual(len(list(results)), results.stats["queries"])
         with self.assertRaisesRegex(strandline.UsageError, "only once"):
             results.to_string()
+        results = self.db.search(QUERIES, keep=False)
+        self.assertEqual(results.stats["queries"], len(RECORDS))
+        with self.assertRaisesRegex(strandline.UsageError, "not after stats"):
+            list(results)
 
     def test_collected_results_hold_no_files(self):
         before = len(os.listdir("/proc/self/fd"))

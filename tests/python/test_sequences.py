@@ -1,7 +1,10 @@
 """The forms of queries; and opening, building, `get`, `align` and `classify`, each against the program."""
 
+import collections
+import contextlib
 import gzip
 import io
+import pickle
 from pathlib import Path
 
 import pandas
@@ -45,6 +48,8 @@ class Queries(PackageCase):
             (SeqRecord(Seq(KINASE), id="AK"), "AK"),
             (SeqRecord(Seq(KINASE), id="AK", description="a kinase"), "AK a kinase"),
             (enumerate([KINASE]), "0"),
+            ([KINASE], "query_1"),
+            (iter([Seq(KINASE)]), "query_1"),
         ]:
             (result,) = self.db.search(query)
             self.assertEqual((result.query.title, result.query.letters), (title, KINASE))
@@ -58,6 +63,22 @@ class Queries(PackageCase):
             with self.assertWarns(strandline.StrandlineWarning):
                 self.assertEqual(list(self.db.search(nothing)), [])
 
+    def test_an_empty_sequence_has_no_result(self):
+        with self.assertWarns(strandline.StrandlineWarning):
+            self.assertEqual([result.query.id for result in self.db.search({"a": "", "b": KINASE})], ["b"])
+
+    def test_a_container_may_change_once_search_has_returned(self):
+        db, pairs = self.small_database(), [(f"{number} {'x' * 10_000}", "MKW") for number in range(4000)]
+        for kind in (list, collections.deque, set, dict):
+            with self.subTest(kind):
+                results = db.search(batch := kind(pairs))
+                batch.clear()
+                self.assertEqual(len(list(results)), len(pairs))
+
+    def test_a_blast_database_is_not_taken_for_letters(self):
+        self.run_command("makeblastdb", "-in", QUERIES, "-dbtype", "prot", "-out", "queries")
+        self.assertEqual(len(list(self.db.search("queries"))), len(RECORDS))
+
     def test_an_alignment_as_text(self):
         Path("kinases.a3m").write_text(text := self.db.search(KINASE).to_string("a3m"))
         self.assertEqual(self.db.search(text).to_string(), self.program_search("kinases.a3m"))
@@ -67,7 +88,14 @@ class Queries(PackageCase):
             (strandline.InputError, "missing.fa: .*No such file", "missing.fa"),
             (strandline.InputError, "sequence 2: its title has a line break", [("a", "MK"), ("b\nc", "MK")]),
             (strandline.InputError, "'>' is not a letter", {"a": "MK\n>b\nMK"}),
-            (TypeError, "enumerate", [KINASE]),
+            (strandline.InputError, "^.{9,40}: no such file; .* capitals", KINASE.lower()),
+            (strandline.InputError, "^.{9,40}: no such file; .* without gaps", f"{KINASE}-..{KINASE}"),
+            (strandline.InputError, "^'mkwv': no such file; .* capitals", "mkwv"),
+            (TypeError, "^sequence 2 is .{9,40}; .* capitals", [KINASE, KINASE.lower()]),
+            (TypeError, "is a path; give one file", [QUERIES, QUERIES]),
+            (TypeError, "is a path; give one file", (str(QUERIES), str(QUERIES))),
+            (TypeError, r"in a list, as in \[\('AK', letters", ("AK", KINASE)),
+            (TypeError, "two of its columns", pandas.DataFrame({"id": ["a"], "seq": [KINASE]})),
             (TypeError, "letters are a float", {"a": float("nan")}),
             (TypeError, "not int", 7),
         ]:
@@ -90,6 +118,30 @@ class Databases(PackageCase):
             (len(self.db), self.db.total_length, self.db.type), (len(records), letters, "protein")
         )
 
+    def test_in_looks_for_an_id(self):
+        (result,) = self.db.search(KINASE, top=1)
+        for name in ("A6L8C6", result.hits[0], next(iter(self.db))):
+            self.assertIn(name, self.db)
+        for name in ("absent", "A6L8C6:1-5", result.query):
+            self.assertNotIn(name, self.db)
+
+    def test_a_copy_refuses_a_rebuilt_file(self):
+        for name, build in [
+            ("a.sdb", strandline.Database.build),
+            ("a.fa", lambda pairs, path: self.write_fasta(path, pairs)),
+        ]:
+            build([("a", KINASE)], name)
+            db = strandline.Database(name, device="cpu")
+            pickled = pickle.dumps(db)
+            self.assertIn("a", pickle.loads(pickled))
+            with contextlib.chdir("/"):
+                self.assertIn("a", pickle.loads(pickled))
+            build([("a", KINASE[::-1])], name)
+            with self.assertRaisesRegex(strandline.DatabaseError, f"{name}: has changed"):
+                pickle.loads(pickled).search(KINASE)
+            with self.assertRaisesRegex(strandline.DatabaseError, f"{name}: has changed"):
+                strandline.Database.build(db, "copy.sdb")
+
     def test_results_outlast_their_database(self):
         with self.db:
             results = self.db.search(QUERIES)
@@ -104,11 +156,22 @@ class Databases(PackageCase):
     def test_build_writes_the_programs_file(self):
         options = {"title": "genes", "lineages": GENES, "type": "dna"}
         self.program("makedb", GENES, output="theirs.sdb", **options)
-        for sequences in (GENES, [GENES], read_fasta(GENES)):
+        records = read_fasta(GENES)
+        for sequences in (GENES, [str(GENES)], GENES.parent.glob(GENES.name), records, iter(records)):
             strandline.Database.build(sequences, "ours.sdb", **options)
             self.assertEqual(Path("ours.sdb").read_bytes(), Path("theirs.sdb").read_bytes())
         with self.assertRaisesRegex(strandline.UsageError, "ours.sdb"):
             strandline.Database.build("ours.sdb", "ours.sdb")
+
+    def test_build_keeps_the_taxa_of_a_database(self):
+        genes = self.build_genes_with_taxa()
+        self.program("makedb", genes, output="theirs.sdb")
+        strandline.Database.build(strandline.Database(genes), "ours.sdb")
+        self.assertEqual(Path("ours.sdb").read_bytes(), Path("theirs.sdb").read_bytes())
+
+    def test_build_numbers_bare_letters(self):
+        strandline.Database.build([KINASE, KINASE[:50]], "bare.sdb")
+        self.assertEqual([one.id for one in strandline.Database("bare.sdb")], ["sequence_1", "sequence_2"])
 
     def test_get(self):
         db = strandline.Database(GENES)
@@ -117,10 +180,10 @@ class Databases(PackageCase):
         Path("ids.txt").write_text("\n".join(listed))
         self.program("get", GENES, *names, ids="ids.txt", output="got.fa")
         for ids in (listed, "ids.txt"):
-            sequences = [(sequence.title, sequence.letters) for sequence in db.get(*names, ids=ids)]
+            sequences = [(sequence.title, sequence.letters) for sequence in db.get(iter(names), ids=ids)]
             self.assertEqual(sequences, read_fasta(Path("got.fa")))
         with self.assertRaisesRegex(strandline.InputError, "no sequence has the ID 'x'; in all, 2 of 3"):
-            db.get(first, "x", "y")
+            db.get([first, "x", "y"])
 
 
 class OtherCommands(PackageCase):
@@ -156,6 +219,8 @@ class OtherCommands(PackageCase):
         self.assertEqual(
             [(one.taxid, one.name) for one in classes], list(zip(table.taxid, table.name, strict=True))
         )
+        self.assertIsNone(list(classes)[-1].percent_identity)
+        self.assertEqual(list(classes), list(classes))
         self.assertEqual(classes.stats["queries_classified"], 4)
         with self.assertRaisesRegex(strandline.DatabaseError, "no taxa"):
             self.db.classify(QUERIES)
