@@ -197,10 +197,10 @@ def title_and_letters(item: Any, number: int, bare_id: str) -> tuple[object, obj
 
 
 def fault_of(item: object) -> str:
-    if isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.lexists(item)):
-        return "is a path; give one file to each call"
-    if isinstance(item, str):
+    if isinstance(item, str) and LOOSE_LETTERS.fullmatch(item) and not os.path.lexists(item):
         return f"is {reprlib.repr(item)}; {ADVICE_FOR_LETTERS}"
+    if isinstance(item, str | os.PathLike):
+        return f"is {reprlib.repr(os.fspath(item))}, not letters; if it is a path, give one file to each call"
     return f"is a {type(item).__name__}, not letters, a record or a pair of ID and letters"
 
 
