@@ -182,11 +182,11 @@ class SlowAlignments(LimitCase):
             base if chance.random() > 0.05 else chance.choice("ACGT") for base in repeats
         )
         self.gene = "".join(chance.choices("ACGT", k=200))
-        self.write_fasta("d.fa", [(f"s{i}", self.satellite) for i in range(30)] + [("gene", self.gene)])
+        self.write_fasta("d.fa", [(f"s{i}", self.satellite) for i in range(60)] + [("gene", self.gene)])
         self.server = self.serve("-d", "d.fa", "--device", "cpu", "--threads", 1)
 
     def test_they_leave_a_worker_for_small_jobs_and_can_be_stopped(self):
-        jobs = [self.submit(self.server, self.satellite, mask="none", top=top) for top in range(1, 10)]
+        jobs = [self.submit(self.server, self.satellite, mask="none", top=100 + i) for i in range(9)]
         self.assertIn("\tgene\t", self.server.ask("POST", "/api/search", self.gene).text)
         self.assertEqual({self.server.ask("GET", job).json["state"] for job in jobs}, {"running"})
         started = time.monotonic()
@@ -194,8 +194,8 @@ class SlowAlignments(LimitCase):
         self.assertLess(time.monotonic() - started, 10)
 
     def test_those_who_share_their_scan_go_on_alone(self):
-        self.submit(self.server, self.satellite, mask="none", top=1)
-        self.submit(self.server, self.satellite, mask="none", top=2)  # Now the next two must wait together.
+        self.submit(self.server, self.satellite, mask="none", top=100)
+        self.submit(self.server, self.satellite, mask="none", top=101)  # Now the next two must wait together.
         slow, small = (self.submit(self.server, one, mask="none") for one in (self.satellite, self.gene))
         self.assertIn("\tgene\t", self.server.ask("GET", small + "/result", wait=60).text)
         self.assertEqual(self.server.ask("GET", slow).json["state"], "running")
