@@ -1,10 +1,11 @@
-"""Ten thousand requests, good and bad, leave every good one answered and the memory flat."""
+"""Ten thousand requests or more, good and bad, leave every good one answered and the memory flat."""
 
 import collections
 import contextlib
 import gzip
 import os
 import random
+import select
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,10 @@ from pathlib import Path
 from example_case import PROTEINS, read_fasta
 from server_case import ServerCase
 
-REQUESTS, ROUNDS, CLIENTS = 10_000, 5, 16
+REQUESTS, REQUESTS_OF_ROUND, CLIENTS = 10_000, 1_000, 16
+# Slow clients and abandoned jobs are held for 10 s, as is memory that the allocator has got back. So the
+# memory must have settled after this time, and is then watched for as long again.
+SECONDS_TO_SETTLE = 15
 OPTIONS = [{}, {}, {}, {"top": 1}, {"outfmt": "7"}, {"faster": ""}, {"iterations": 2}]
 HEAD = b"POST /api/search HTTP/1.1\r\nHost: localhost\r\n"
 TOO_LARGE = b">a\n" + b"MKVL" * 50_000
@@ -107,7 +111,7 @@ class Load(ServerCase):
             self.slow_client: 2,
         }
         chance, counts = random.Random(seed), collections.Counter()
-        while counts.total() < REQUESTS / ROUNDS / CLIENTS:
+        while counts.total() < REQUESTS_OF_ROUND / CLIENTS:
             (act,) = chance.choices(list(weights), list(weights.values()))
             counts[act.__name__] += act(chance)
         return counts
@@ -116,17 +120,24 @@ class Load(ServerCase):
         pages = Path(f"/proc/{self.server.process.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
-    def test_the_load(self):
-        counts, memory = collections.Counter(), []
-        with ThreadPoolExecutor(CLIENTS) as clients:
-            for first in range(0, ROUNDS * CLIENTS, CLIENTS):
-                counts = sum(clients.map(self.run_client, range(first, first + CLIENTS)), counts)
-                memory.append(round(self.resident_megabytes()))
-        print(f"{counts.total()} requests, {dict(counts)}; MB after each fifth: {memory}")
-
-        for client in self.slow:
-            with client, contextlib.suppress(ConnectionError):
+    def check_slow_clients(self, seconds):
+        """The server hangs up on each, without an answer."""
+        while self.slow and select.select(self.slow[:1], [], [], seconds)[0]:
+            with self.slow.pop(0) as client, contextlib.suppress(ConnectionError):
                 self.assertEqual(client.recv(1), b"")
+
+    def test_the_load(self):
+        counts, memory, start = collections.Counter(), {}, time.monotonic()
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            while counts.total() < REQUESTS or max(memory) < 2 * SECONDS_TO_SETTLE:
+                seeds = range(counts.total(), counts.total() + CLIENTS)
+                counts = sum(clients.map(self.run_client, seeds), counts)
+                memory[round(time.monotonic() - start)] = round(self.resident_megabytes())
+                self.check_slow_clients(0)
+        print(f"{counts.total()} requests: {dict(counts)}; MB at each second: {memory}")
+
+        self.check_slow_clients(60)
+        self.assertEqual(self.slow, [])
         deadline = time.monotonic() + 60
         while (health := self.server.ask("GET", "/health").json)["stored_bytes"] > 0:
             self.assertLess(time.monotonic(), deadline, health)
@@ -134,4 +145,5 @@ class Load(ServerCase):
         self.assertEqual([health[name] for name in ["waiting", "running", "kept"]], [0, 0, 0])
         self.assertLess(len(os.listdir(f"/proc/{self.server.process.pid}/task")), 30)
         if "STRANDLINE_SANITIZED" not in os.environ:  # The sanitizers hold memory of their own.
-            self.assertLess(memory[-1], memory[1] + 16)
+            settled = [size for second, size in memory.items() if second >= SECONDS_TO_SETTLE]
+            self.assertLess(settled[-1], settled[0] + 16)
