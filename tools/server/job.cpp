@@ -74,7 +74,8 @@ void Job::start() {
             {.search = parts_[part].search,
              .kind = std::move(kinds_[part]),
              .advance = [self, part](double share) { self->advance(part, share); },
-             .write = [self, part](auto&& results) { self->store(part, std::move(results)); },
+             .write = [self,
+                       part](std::vector<QueryResult>&& results) { self->store(part, std::move(results)); },
              .end = [self](const ScanOutcome& outcome) { self->end_part(outcome); }}));
     }
 }
