@@ -265,9 +265,9 @@ class PageTest(ServerCase):
         self.submit(">bad\nMKV{LA\n")
         self.await_text("#error", "query:2")
         self.assertEqual(self.value("#text"), ">bad\nMKV{LA\n")
-        self.submit("MKWWHHPC")
+        self.submit(">numbered\n1 MKWWHHPC\n")
         self.await_text("#job-state", "No hits")
-        self.assertIn("no header", self.text("#warnings"))
+        self.assertIn("dropped 1 digit", self.text("#warnings"))
         self.assertIn("E-value", self.text("#advice"))
         self.assertEqual(self.browser.texts("#error:not(:empty), #download, #cancel, iframe"), [])
 
