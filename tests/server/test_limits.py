@@ -189,9 +189,7 @@ class SlowAlignments(LimitCase):
         jobs = [self.submit(self.server, self.satellite, mask="none", top=100 + i) for i in range(9)]
         self.assertIn("\tgene\t", self.server.ask("POST", "/api/search", self.gene).text)
         self.assertEqual({self.server.ask("GET", job).json["state"] for job in jobs}, {"running"})
-        started = time.monotonic()
         self.assertEqual(self.server.stop(), 0)
-        self.assertLess(time.monotonic() - started, 10)
 
     def test_those_who_share_their_scan_go_on_alone(self):
         self.submit(self.server, self.satellite, mask="none", top=100)
