@@ -3,24 +3,11 @@
 #include <utility>
 
 #include "resume/encoding.hpp"
+#include "search/finisher.hpp"
 
 namespace strandline::python {
 
 STRANDLINE_SERIALIZE(Page, results, query_alphabet, bytes)
-
-namespace {
-
-std::uint64_t bytes_of(const QueryResult& result) {
-    std::uint64_t bytes = sizeof result + result.query.title.size() + result.query.letters.size();
-    for (const Relative& row : result.query.family.relatives) bytes += sizeof row + row.letters.size();
-    for (const Hit& hit : result.hits) {
-        bytes += sizeof hit + hit.title.size();
-        for (const Hsp& hsp : hit.hsps) bytes += sizeof hsp + 2 * hsp.length();
-    }
-    return bytes;
-}
-
-}  // namespace
 
 void cut_into_pages(std::vector<QueryResult> results, Alphabet query_alphabet,
                     const std::function<void(std::shared_ptr<Page>)>& take) {

@@ -13,6 +13,7 @@
 #include "search/hsp.hpp"
 #include "search/own_record.hpp"
 #include "search/profile_scores.hpp"
+#include "search/query_queue.hpp"
 #include "search/relatives.hpp"
 #include "search/sites.hpp"
 #include "search/subject_frames.hpp"
@@ -327,6 +328,15 @@ FinishedSubject Finisher::make_hit(const SubjectCandidates& subject, std::vector
                 static_cast<std::uint32_t>(subject.letters.size()), std::move(hsps), capped, number,
                 catalog.has_parsed_id(number), false, std::move(taxa)},
             capped};
+}
+
+std::uint64_t bytes_of(const QueryResult& result) {
+    std::uint64_t bytes = sizeof result + bytes_of(result.query);
+    for (const Hit& hit : result.hits) {
+        bytes += hit.title.size();
+        for (const Hsp& hsp : hit.hsps) bytes += bytes_of_hit(hsp.length());
+    }
+    return bytes;
 }
 
 }  // namespace strandline

@@ -75,5 +75,7 @@ private:
 
 // About the memory of a hit with one alignment of so many columns.
 [[nodiscard]] constexpr std::uint64_t bytes_of_hit(std::uint64_t columns) { return 512 + 2 * columns; }
+// The same for a query with all its hits.
+[[nodiscard]] std::uint64_t bytes_of(const QueryResult& result);
 
 }  // namespace strandline

@@ -1,6 +1,7 @@
 """A base for tests that run the programs on the example data, in a folder of their own."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -28,6 +29,14 @@ class ExampleCase(unittest.TestCase):
         path = self.folder / name
         path.write_text("".join(f">{title}\n{letters}\n" for title, letters in records))
         return path
+
+    def examples_of(self, name: str, language: str) -> list[tuple[str, str]]:
+        """Each block of code on a page of the manual, with the output that is shown below it, if any."""
+        page = (ROOT / "docs" / name).read_text()
+        examples = re.findall(rf"```{language}\n(.*?)```\n(?:\n```text\n(.*?)```)?", page, re.DOTALL)
+        self.assertEqual(len(examples), page.count(f"```{language}"))
+        self.assertEqual(sum(bool(shown) for _, shown in examples), page.count("```text"))
+        return examples
 
     def run_command(
         self, *words: object, status: int = 0, stdin: str = ""

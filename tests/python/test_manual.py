@@ -22,10 +22,7 @@ strandline.Database.build(pathlib.Path().glob("*.fa"), "a.sdb")
 
 class Manual(ExampleCase):
     def test_every_example(self):
-        page = (ROOT / "docs/python.md").read_text()
-        examples = re.findall(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", page, re.DOTALL)
-        self.assertEqual(len(examples), page.count("```python"))
-        self.assertEqual(sum(bool(shown) for _, shown in examples), page.count("```text"))
+        examples = self.examples_of("python.md", "python")
         (self.folder / "data").symlink_to(ROOT / "data")
         script = "".join(f"{code}print('END OF EXAMPLE')\n" for code, _ in examples)
         output = self.run_command(sys.executable, "-W", "error::UserWarning", "-c", script).stdout

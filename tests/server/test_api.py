@@ -147,6 +147,8 @@ class Results(ServerCase):
         self.assertEqual(server.ask("POST", "/api/jobs", request).json["warnings"], [warning])
         header = server.ask("POST", "/api/search", request).headers["Strandline-Warnings"]
         self.assertEqual(json.loads(header), [warning])
+        answer = server.ask("POST", "/api/jobs", FIRST, evalue=1, gap_open=50, top=1)
+        self.assertIn("--evalue has no effect", answer.json["warnings"][0])
 
 
 class Mistakes(ServerCase):

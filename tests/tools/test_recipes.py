@@ -1,7 +1,6 @@
 """Runs the commands of docs/recipes.md in order, and compares what they print with what the page shows."""
 
 import os
-import re
 from pathlib import Path
 
 from example_case import ROOT, STRANDLINE, ExampleCase
@@ -9,10 +8,7 @@ from example_case import ROOT, STRANDLINE, ExampleCase
 
 class Recipes(ExampleCase):
     def test_every_recipe(self):
-        page = (ROOT / "docs/recipes.md").read_text()
-        recipes = re.findall(r"```sh\n(.*?)```\n(?:\n```text\n(.*?)```)?", page, re.DOTALL)
-        self.assertEqual(len(recipes), page.count("```sh"))
-        self.assertEqual(sum(bool(shown) for _, shown in recipes), page.count("```text"))
+        recipes = self.examples_of("recipes.md", "sh")
         # The page starts in a checkout.
         build = Path(STRANDLINE).parent
         (self.folder / "data").symlink_to(ROOT / "data")

@@ -10,6 +10,7 @@
 
 #include "api/excerpt.hpp"
 #include "api/sequence_input.hpp"
+#include "sequence/input/decompression.hpp"
 #include "support/paths.hpp"
 
 namespace strandline {
@@ -24,7 +25,7 @@ constexpr std::uint64_t kSamples = 32, kSampleBytes = 8 << 10, kTailBytes = 64 <
 std::vector<std::string> twin_names(const std::string& fasta) {
     std::vector<fs::path> stems = {fasta};
     const auto drop_ending = [&] { stems.push_back(fs::path(stems.back()).replace_extension()); };
-    for (const char* const ending : {".gz", ".bz2", ".xz", ".zst"})
+    for (const std::string_view ending : input::kCompressedEndings)
         if (fasta.ends_with(ending)) drop_ending();
     if (stems.back().has_extension()) drop_ending();
     std::vector<std::string> names;

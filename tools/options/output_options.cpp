@@ -6,6 +6,7 @@
 #include <array>
 
 #include "options/search_options.hpp"
+#include "sequence/input/decompression.hpp"
 #include "support/environment.hpp"
 
 namespace strandline {
@@ -76,7 +77,6 @@ std::vector<std::string> doubts(const Arguments& arguments, const SearchJob& job
                                                                                             {".sto", "sto"},
                                                                                             {".stk", "sto"},
                                                                                             {".afa", "afa"}});
-    constexpr auto kCompressed = std::to_array<std::string_view>({".gz", ".bz2", ".xz", ".zst"});
     std::vector<std::string> found;
     const std::string& output = job.output;
     for (const auto& [ending, format] : kFormats)
@@ -86,7 +86,7 @@ std::vector<std::string> doubts(const Arguments& arguments, const SearchJob& job
                                  ? "the rows are separated by tabs"
                                  : fmt::format("did you mean --outfmt {}?", format)));
     for (const ReportFile& report : job.reports())
-        for (const std::string_view ending : kCompressed)
+        for (const std::string_view ending : input::kCompressedEndings)
             if (report.path.ends_with(ending))
                 found.push_back(report.path + ": is not compressed; pipe stdout to a compressor for that");
     return found;

@@ -79,12 +79,11 @@ HttpResponse list_databases(const Service& service) {
     Reply databases = Reply::array();
     for (const ServedDatabase& served : service.databases.all()) {
         const Database& database = served.searcher.database();
-        const SubjectTotals totals = SubjectSet(database).totals();
         databases.push_back({{"name", served.name},
                              {"title", database.info().title},
                              {"type", database.alphabet() == Alphabet::dna ? "dna" : "protein"},
-                             {"sequences", totals.count},
-                             {"letters", totals.letters},
+                             {"sequences", served.totals.count},
+                             {"letters", served.totals.letters},
                              {"has_taxa", database.has_taxa()},
                              {"device", served.device},
                              {"example", served.example}});

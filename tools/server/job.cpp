@@ -26,18 +26,6 @@ std::string new_ticket() {
     return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
 }
 
-std::uint64_t bytes_of_all(const std::vector<QueryResult>& results) {
-    std::uint64_t bytes = 0;
-    for (const QueryResult& result : results) {
-        bytes += sizeof result + bytes_of(result.query);
-        for (const Hit& hit : result.hits) {
-            bytes += hit.title.size();
-            for (const Hsp& hsp : hit.hsps) bytes += bytes_of_hit(hsp.length());
-        }
-    }
-    return bytes;
-}
-
 }  // namespace
 
 Job::Job(std::span<const Order> orders, std::string its_purpose, const Limits& limits, Budget& store,
@@ -138,7 +126,8 @@ void Job::advance(std::size_t part, double share) {
 }
 
 void Job::store(std::size_t part, std::vector<QueryResult>&& results) {
-    const std::uint64_t bytes = bytes_of_all(results);
+    std::uint64_t bytes = 0;
+    for (const QueryResult& result : results) bytes += bytes_of(result);
     std::unique_lock lock(mutex_);
     if (hit_memory_.bytes() + bytes > limits_.result_bytes)
         throw HttpError(

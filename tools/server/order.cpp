@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "api/report.hpp"
+#include "job/run.hpp"
 #include "program/text.hpp"
 #include "search/finisher.hpp"
 #include "search/sites.hpp"
@@ -132,7 +133,6 @@ PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit
     FileReader files(limits, transit);
     settings.request.ids = read_ids(order.options, kIds, files);
     settings.request.excluded_ids = read_ids(order.options, kExcludedIds, files);
-    for (const std::string& doubt : settings.doubts) warn(doubt);
     const auto search = std::make_shared<Search>(order.database.searcher,
                                                  read_queries(order.queries, settings, limits, files, warn),
                                                  settings.request, Observer{.warn = warn});
@@ -140,7 +140,7 @@ PreparedSearch prepare(const Order& order, const Limits& limits, Budget& transit
                                  std::numeric_limits<std::uint64_t>::max());
     const Report trial(*search, settings.format,
                        [](std::string_view) {});  // The format must suit the search.
-    warn_of_missing_taxa(*search, settings.format);
+    warn_of_doubtful_options(settings, *search);
     if (settings.request.max_mismatches) check_chance_sites(*search, limits);
 
     if (const double seconds = search->estimate_scan().seconds; seconds > limits.work_seconds)

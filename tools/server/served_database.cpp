@@ -10,6 +10,7 @@
 #include "api/excerpt.hpp"
 #include "api/search.hpp"
 #include "report/text.hpp"
+#include "sequence/input/decompression.hpp"
 #include "support/words.hpp"
 
 namespace strandline::server {
@@ -26,7 +27,7 @@ NamedPath named(const std::string& given) {
     if (const std::size_t sign = given.find('='); !is_file && sign > 0 && sign < given.find('/'))
         return {given.substr(0, sign), given.substr(sign + 1)};
     std::filesystem::path name = std::filesystem::path(given).filename();
-    for (const char* const ending : {".gz", ".bz2", ".xz", ".zst"})
+    for (const std::string_view ending : input::kCompressedEndings)
         if (name.extension() == ending) name = name.stem();
     return {is_file ? name.stem() : name, given};
 }
@@ -66,6 +67,7 @@ ServedDatabase::ServedDatabase(std::string its_name, std::shared_ptr<const Datab
     query.letters.resize(std::min(query.letters.size(), kLettersToWarmUp));
     Search first(searcher, read_sequences({query}, {.alphabet = searcher.database().alphabet()}),
                  {.top = 1, .max_hsps = 1}, {.note = observer.note});
+    totals = first.subjects().totals();
     device = first.device().device;
     if (first.device().is_gpu) std::ignore = first.results();
 }

@@ -17,8 +17,9 @@ struct ServedDatabase {
 
     const std::string name;  // By which clients choose it.
     Searcher searcher;
-    std::string device;   // For people.
-    std::string example;  // FASTA of a query that has a hit.
+    SubjectTotals totals;  // Without the subjects that an alias leaves out.
+    std::string device;    // For people.
+    std::string example;   // FASTA of a query that has a hit.
 };
 
 class ServedDatabases {
